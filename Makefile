@@ -7,11 +7,12 @@ RELEASE := fe5e3ca
 STUDIES := holding hoarding hoarding-by-hand ranking-duel ranking-four seats luck opening-cards forgetting holding-by-rules length-by-rules cheating
 REPORTS := $(STUDIES:%=reports/%)
 GAME := reports/hoarding-game
+NOTEBOOK := examples/when_to_attack.ipynb
 
 MASTERS := bulgarian bulgarian-literal short-demands hungarian polish romanian prsi mau-mau crazy-eights
 FIRST_PLAYER := out/players/first/player.npz
 
-.PHONY: run hold reports $(REPORTS) $(GAME) players $(MASTERS) test lint bench clean
+.PHONY: run hold reports $(REPORTS) $(GAME) notebook players $(MASTERS) test lint bench clean
 
 run: $(VENV)/installed
 	$(BIN)/makao-sim run --seed 1 --out out/default --force
@@ -30,6 +31,10 @@ $(GAME): $(VENV)/installed
 
 $(REPORTS): reports/%: $(VENV)/installed
 	$(BIN)/makao-sim experiment experiments/$*.toml --out $@ --force
+
+notebook: $(VENV)/installed-dev
+	$(BIN)/python -c 'import nbclient, nbformat; notebook = nbformat.read("$(NOTEBOOK)", 4); \
+		nbformat.write(nbclient.execute(notebook, record_timing=False), "$(NOTEBOOK)")'
 
 players: $(MASTERS)
 
@@ -69,7 +74,7 @@ $(VENV)/installed: pyproject.toml | $(VENV)/pyvenv.cfg
 	@touch $@
 
 $(VENV)/installed-%: pyproject.toml | $(VENV)/pyvenv.cfg
-	$(BIN)/pip install --quiet --editable '.[$*,dask,pettingzoo]'
+	$(BIN)/pip install --quiet --editable '.[$*,dask,gymnasium,parquet,pettingzoo]'
 	@touch $@
 
 $(VENV)/release-%: | $(VENV)/pyvenv.cfg

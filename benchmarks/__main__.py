@@ -9,7 +9,7 @@ from functools import partial
 from importlib.metadata import version
 from typing import NamedTuple
 
-from benchmarks import cluster, processes, release
+from benchmarks import analysis, cluster, processes, release
 from benchmarks.throughput import (
     games_a_second,
     in_plain_python,
@@ -18,6 +18,7 @@ from benchmarks.throughput import (
     plug_in,
     side_by_side,
 )
+from makao_sim import game_log, move_log
 from makao_sim.rules.presets import PRESETS
 from makao_sim.simulation.lineup import DEFAULT_TABLE
 from makao_sim.strategies.contract import Strategy
@@ -36,7 +37,9 @@ class Measure(NamedTuple):
 
     def __str__(self) -> str:
         bounds = [("at least", self.least), ("at most", self.most)]
-        target = ", ".join(f"{words} {limit:g}" for words, limit in bounds if math.isfinite(limit))
+        target = ", ".join(
+            f"{words} {limit:,.7g}" for words, limit in bounds if math.isfinite(limit)
+        )
         missed = "" if self.met else " MISSED"
         decimals = 2 if self.value < 30 else 0
         return f"| {self.what} | {self.value:,.{decimals}f} {self.unit} | {target}{missed} |"
@@ -72,6 +75,17 @@ def throughput() -> Iterator[Measure]:
     ]
     for what, names, games, least in tables:
         yield Measure(f"{what}, one core", games_a_second(names, games), "games a second", least)
+
+
+def from_python() -> Iterator[Measure]:
+    games = analysis.rows_a_second(game_log, 1_000_000) / 2
+    yield Measure("`game_log` of `random` duels, one core", games, "games a second", 200_000)
+    moves = analysis.rows_a_second(move_log, 200_000)
+    yield Measure("`move_log` of the same", moves, "moves a second", 1_000_000)
+    two_cores, one_core = side_by_side(analysis.stepper(2), analysis.stepper(1))
+    what = f"`vector_env({analysis.TABLES})` against `random`, one core"
+    yield Measure(what, one_core, "steps a second", 1_000_000)
+    yield Measure("The same on two cores", two_cores / one_core, "times", least=1.7)
 
 
 def against_the_release() -> Iterator[Measure]:
@@ -131,6 +145,9 @@ def commands() -> Iterator[Measure]:
         few, many = (processes.peak_memory(f"{command} --games {n}") for n in (games, 10 * games))
         what = f"Peak memory of `{command} --out` at ten times the games"
         yield Measure(what, many / few, "times", most=1.1)
+    logging = "run random --log-moves {out}/moves.parquet --games"
+    few, many = (processes.peak_memory(f"{logging} {games}") for games in (10**5, 10**6))
+    yield Measure("The same for `run random --log-moves`", many / few, "times", most=1.1)
 
 
 def main() -> int:
@@ -139,7 +156,7 @@ def main() -> int:
     print(f"{machine}, Python {platform.python_version()}, {libraries}")
     print("\n| Measure | Result | Target |\n|---|---|---|")
     all_met = True
-    for group in (against_the_release, throughput, commands, on_a_cluster):
+    for group in (against_the_release, throughput, from_python, commands, on_a_cluster):
         for measure in group():
             print(measure, flush=True)
             all_met &= measure.met

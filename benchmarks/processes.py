@@ -44,7 +44,7 @@ def peak_memory(arguments: str) -> float:
         "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     )
     with tempfile.TemporaryDirectory() as out:
-        command = [*COMMAND, *arguments.split(), "--out", out]
+        command = [*COMMAND, *arguments.format(out=out).split(), "--out", out]
         return float(subprocess.check_output([sys.executable, "-c", probe, *command]))
 
 

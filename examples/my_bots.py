@@ -4,6 +4,7 @@ from makao_sim import (
     best,
     can_go_out,
     cards,
+    chance,
     greedy,
     longest_run,
     members,
@@ -24,6 +25,18 @@ def careful(me, table):
     if attacks and table.hand_size[next_seat(table)] <= me.value:
         return pick(me, attacks)
     return pick(me, ~WILDS)
+
+
+@strategy(parameters={"near": 2, "nerve": 0.5})
+def patient(me, table):
+    """Keeps its penalty cards until the next player is nearly out, unless it loses its nerve."""
+    if can_go_out(me, table):
+        return greedy(me, table)
+    attacks = me.playable & table.rules.attacks
+    if attacks and table.hand_size[next_seat(table)] <= me.parameters.near:
+        return pick(me, attacks)
+    others = me.playable & ~WILDS & ~attacks
+    return pick(me, others if others and chance(me, me.parameters.nerve) else ~WILDS)
 
 
 @strategy

@@ -11,14 +11,18 @@ from makao_sim.common.public import PUBLIC_NAMES
 from makao_sim.version import __version__
 
 if TYPE_CHECKING:
-    from makao_sim.api import Comparison, aec_env, compare, load
-    from makao_sim.engine.game import Game
+    from makao_sim.api.coaching import advise, review
+    from makao_sim.api.environments import aec_env, vector_env
+    from makao_sim.api.questions import experiment, exploit, hold, sweep, tournament, train, tune
+    from makao_sim.api.results import Comparison, Result, load
+    from makao_sim.api.tables import card_names, compare, game_log, move_log, replay
+    from makao_sim.engine.observation import ACTIONS
     from makao_sim.engine.state import same_rank, same_suit
-    from makao_sim.engine.view import ACTIONS
     from makao_sim.native.bits import count
     from makao_sim.native.masks import members
     from makao_sim.rules.cards import cards
     from makao_sim.rules.moves import DRAW, STOP, TAKE
+    from makao_sim.simulation.game import Game
     from makao_sim.strategies.bases import greedy
     from makao_sim.strategies.plugins.compiling import strategy
     from makao_sim.strategies.plugins.interpreted import python_strategy
@@ -39,11 +43,13 @@ if TYPE_CHECKING:
     )
 
 __all__ = [
-    "ACTIONS", "DRAW", "STOP", "TAKE", "Comparison", "Game", "InputError", "StrategyError",
-    "__version__", "aec_env", "best", "can_go_out", "cards", "chance", "cheat", "compare", "count",
-    "demand", "greedy", "is_legal", "load", "longest_run", "members", "name_suit", "next_seat",
-    "pass_move", "pick", "python_strategy", "same_rank", "same_suit", "strategy", "take_only",
-    "unseen",
+    "ACTIONS", "DRAW", "STOP", "TAKE", "Comparison", "Game", "InputError", "Result",
+    "StrategyError", "__version__", "advise", "aec_env", "best", "can_go_out", "card_names",
+    "cards", "chance", "cheat", "compare", "count", "demand", "experiment", "exploit", "game_log",
+    "greedy", "hold", "is_legal", "load", "longest_run", "members", "move_log", "name_suit",
+    "next_seat", "pass_move", "pick", "python_strategy", "replay", "review", "same_rank",
+    "same_suit", "strategy", "sweep", "take_only", "tournament", "train", "tune", "unseen",
+    "vector_env",
 ]  # fmt: skip
 
 

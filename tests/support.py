@@ -75,8 +75,8 @@ def run(*names, players=None, games=None, precision=None, seed=1, jobs=2, rules=
 
 
 def records(*names, players=None, games, seed=1, twin=None, rules="bulgarian"):
-    replayer = Replayer(new_line_up(names, players, seed, rules), twin)
-    return [replayer.replay(game).record for game in range(games)]
+    replayer = Replayer(new_line_up(names, players, seed, rules))
+    return [replayer.replay(game, twin).record for game in range(games)]
 
 
 def cli(*arguments, typed=""):

@@ -15,7 +15,7 @@ from tests.support import cli, run
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-PLAY_MANY_GAMES = ("run", "hold", "sweep", "experiment", "tournament", "train", "exploit")
+PLAY_MANY_GAMES = ("run", "hold", "sweep", "experiment", "tournament", "tune", "train", "exploit")
 
 
 def blocks(language):

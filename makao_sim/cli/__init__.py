@@ -6,10 +6,11 @@ from makao_sim.cli.advise import advise
 from makao_sim.cli.exits import Commands
 from makao_sim.cli.listings import rules, strategies
 from makao_sim.cli.play import play
-from makao_sim.cli.questions import experiment, exploit, hold, run, sweep, tournament, train
+from makao_sim.cli.questions import experiment, exploit, hold, sweep, tournament, train, tune
 from makao_sim.cli.replay import replay
 from makao_sim.cli.report import report
 from makao_sim.cli.review import review
+from makao_sim.cli.run import run
 from makao_sim.version import __version__
 
 
@@ -17,7 +18,7 @@ from makao_sim.version import __version__
     cls=Commands,
     commands=[
         *(hold, run, sweep, experiment, replay, report, strategies, rules),
-        *(tournament, train, exploit, advise, play, review),
+        *(tournament, tune, train, exploit, advise, play, review),
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )

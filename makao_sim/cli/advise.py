@@ -55,11 +55,11 @@ def advise(output: options.OutputOptions, **asked: Any) -> None:
       makao-sim advise --hand "7S 8S AH" --top 7H --others 3,5
     """
     from makao_sim.cli.feedback import playing
-    from makao_sim.cli.tasks import carry_out
+    from makao_sim.cli.tasks import print_the_answer
     from makao_sim.tasks.advice import new_advice
 
     if stray := click.get_current_context().args:
         raise InputError(f'{stray[0]!r} belongs to no option. Quote several cards: --hand "7S 8S".')
     with playing():
         task = new_advice(**asked)
-    carry_out(task, output)
+    print_the_answer(task, output)

@@ -11,7 +11,8 @@ from makao_sim.common.words import printable
 
 _NAMING = (
     "Name a strategy as BASE[=VALUE][+MODIFIER[=VALUE]]..., such as greedy+keep-wilds+bluff=0.1, "
-    "and one of your own as my_bots.py:careful. Modifiers apply from left to right. No hold "
+    "and one of your own as my_bots.py:careful, or with parameters as "
+    "my_bots.py:patient=near:3/nerve:0.2. Modifiers apply from left to right. No hold "
     "applies while the player can go out. CARDS are written A/JK, or as wilds, suit-cards, "
     "penalties or demand-cards. Conditions follow a modifier, as in +draw@stuck@hand:4-12: @duel, "
     "@crowd, @demand, @stuck, and with a count or range @hand, @next, @groups and @turns."

@@ -2,7 +2,6 @@
 
 import dataclasses
 import functools
-import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
@@ -10,7 +9,8 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 import click
 
 from makao_sim.cli.exits import warn
-from makao_sim.common.errors import InputError
+from makao_sim.common.ranges import parse_sizes
+from makao_sim.runner.options import RunOptions
 from makao_sim.version import __version__
 
 if TYPE_CHECKING:
@@ -85,13 +85,7 @@ table_size = click.option(
 
 
 def _sizes(context: click.Context, option: click.Parameter, typed: tuple[str, ...]) -> list[int]:
-    sizes: list[int] = []
-    for word in re.split(r"[,\s]+", " ".join(typed).strip(", ")) if typed else ():
-        span = re.fullmatch(r"([0-9]{1,3})(?:-([0-9]{1,3}))?", word)
-        if not span or int(span[2] or span[1]) < int(span[1]):
-            raise InputError(f"--players takes table sizes, as in 2, 2,4 or 3-5, not {word!r}.")
-        sizes += range(int(span[1]), int(span[2] or span[1]) + 1)
-    return sizes
+    return parse_sizes(" ".join(typed)) if typed else []
 
 
 def table_sizes(usual: str) -> Callable[[Command], Command]:
@@ -103,26 +97,12 @@ def games(meaning: str) -> Callable[[Command], Command]:
     return click.option("--games", metavar="N", help=meaning)
 
 
-def assumed_format() -> int:
-    """Of the rules. Interrupted work goes on under the presets that it began with."""
-    from makao_sim.rules.presets import RULES_FORMAT
+def chosen_rules(source: str | None, changes: Sequence[str]) -> "Rules":
+    from makao_sim.rules import reading
 
     given = click.get_current_context().params
-    if not (given.get("resume") and given["out"]):
-        return RULES_FORMAT
-    from makao_sim.storage.resuming import stored_rules_format
-
-    return stored_rules_format(given["out"])
-
-
-def chosen_rules(source: str | None, changes: Sequence[str]) -> "Rules":
-    from makao_sim.rules.explain import without_effect
-    from makao_sim.rules.reading import changed, find_rules, parse_change
-
-    start = find_rules() if source is None else find_rules(source, assumed_format())
-    chosen = changed(start, map(parse_change, changes))
-    warn(*without_effect(chosen))
-    return chosen
+    resuming = RunOptions(out=given.get("out"), resume=given.get("resume"))
+    return reading.chosen_rules(source, changes, resuming.rules_format, warn)
 
 
 def rules(command: Command) -> Command:
@@ -136,15 +116,8 @@ def rules(command: Command) -> Command:
 
 
 @dataclasses.dataclass(frozen=True)
-class OutputOptions:
-    """The options that change no figure."""
-
-    jobs: int | None
-    out: Path | None
-    force: bool
-    as_json: bool
-    resume: bool | None = None  # None if the command has no such option
-    scheduler: str | None = None
+class OutputOptions(RunOptions):
+    as_json: bool = False
     full: bool = False
 
 
@@ -158,13 +131,7 @@ def output_options(*further: Any, usual_folder: Path | None = None) -> Callable[
                 field.name for field in dataclasses.fields(OutputOptions) if field.name in others
             ]
             output = OutputOptions(**{name: others.pop(name) for name in names})
-            if output.resume and not output.out:
-                raise InputError("--resume needs the --out folder of the run that was interrupted.")
-            if output.resume and output.out and seed is None:
-                from makao_sim.storage.resuming import stored_seed
-
-                seed = stored_seed(output.out)
-            return command(output=output, seed=seed, **others)
+            return command(output=output, seed=output.seed(seed), **others)
 
         decorated: Any = with_output_options
         for option in reversed([jobs, _out(usual_folder), force, *further, as_json]):

@@ -5,12 +5,13 @@ import sys
 
 import click
 
-from makao_sim.cli.feedback import playing, progress_bar
+from makao_sim.cli.feedback import playing
 from makao_sim.coach.interactive import InteractiveGame, Played
 from makao_sim.common.errors import InputError, StrategyError
 from makao_sim.common.words import counted, listed, printable
 from makao_sim.engine.describe import describe_points, describe_position
 from makao_sim.execution.executor import Executor
+from makao_sim.report.progress import progress_bar
 from makao_sim.report.terminal import new_console, print_section
 from makao_sim.report.views import document_of
 from makao_sim.rules.cards import split_names

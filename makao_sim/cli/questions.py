@@ -8,12 +8,13 @@ from typing import Any
 import click
 
 from makao_sim.cli import options
+from makao_sim.cli.exits import warn
 
 
 def _carry_out(task: Any, output: options.OutputOptions) -> None:
-    from makao_sim.cli.tasks import carry_out
+    from makao_sim.cli.tasks import print_the_answer
 
-    carry_out(task, output)
+    print_the_answer(task, output)
 
 
 def _names(typed: tuple[str, ...]) -> list[str]:
@@ -64,33 +65,6 @@ def hold(
     _carry_out(ShortTask(asked) if is_short else HoldTask(asked), output)
 
 
-@click.command(short_help="Play one table: win rates, game length and keep values.")
-@options.strategy_names
-@options.players
-@options.games("Such as 250k or 1e6; a million by default. Twin games come on top.")
-@options.precision
-@options.seed
-@options.rules
-@options.for_a_long_run
-def run(
-    games: str | None, precision: float | None, output: options.OutputOptions, **table: Any
-) -> None:
-    """Play one table of strategies: who wins, how long games last, what holding back is worth.
-
-    \b
-    A STRATEGY is BASE[=VALUE][+MODIFIER[=VALUE]]...; `makao-sim strategies` lists them.
-      makao-sim run
-      makao-sim run greedy+keep-wilds random --players 4 --games 250k
-      makao-sim run my_bots.py:careful greedy --out results
-    """
-    from makao_sim.execution.budget import new_budget
-    from makao_sim.simulation.lineup import new_line_up
-    from makao_sim.tasks.run.task import RunTask
-
-    budget = new_budget(games, precision)
-    _carry_out(RunTask(new_line_up(**table), budget), output)
-
-
 @click.command(short_help="Ask one question under several rule sets.")
 @options.strategy_names
 @click.option(
@@ -98,15 +72,15 @@ def run(
     multiple=True,
     metavar="WHAT",
     help="presets (the default); some, as in polish,ours.toml; or a setting's values, as in "
-    "hand_size=3,5,7, hand_size=3..9, notice_chance=0..1:0.1 or runs. May be repeated.",
+    "hand_size=3,5,7, hand_size=3..9, notice_chance=0..1:0.1 or runs. May be repeated. Or a "
+    "parameter of the STRATEGY, as in near=1..5.",
 )
 @click.option(
     "--ask",
-    default="holding",
-    show_default=True,
     metavar="QUESTION",
     help="holding: what holds gain over the twin. wins: what each STRATEGY wins above an even "
-    "share. length: how long and how fair games are.",
+    "share. length: how long and how fair games are. By default holding, or over a parameter of a "
+    "STRATEGY without a hold, wins.",
 )
 @click.option(
     "--opponents",
@@ -120,34 +94,22 @@ def run(
 @options.rules_source
 @options.changes
 @options.for_a_long_run
-def sweep(
-    names: tuple[str, ...],
-    over: tuple[str, ...],
-    ask: str,
-    rules: str | None,
-    changes: tuple[str, ...],
-    output: options.OutputOptions,
-    **question: Any,
-) -> None:
-    """Ask one question under each preset, or each value of a setting, and say where the answer
-    changes. Without a STRATEGY that has a hold, it tries the habits of keeping and of passing.
+def sweep(opponents: str | None, output: options.OutputOptions, **question: Any) -> None:
+    """Ask one question under each preset, or each value of a setting or parameter, and say where
+    the answer changes. Without a STRATEGY that has a hold, it tries the habits of keeping and of
+    passing.
 
     \b
       makao-sim sweep
       makao-sim sweep greedy+keep-wilds --over hand_size=3..9
       makao-sim sweep --ask length --over runs --over jokers=0
+      makao-sim sweep my_bots.py:patient --over near=0..5
     """
-    from makao_sim.rules.reading import parse_change
-    from makao_sim.rules.writing import typed_options
-    from makao_sim.tasks.sweep.axis import named, new_axis
-    from makao_sim.tasks.sweep.task import SweepTask, question_named
+    from makao_sim.tasks.sweep.task import new_sweep
 
-    base = options.chosen_rules(rules, changes)
-    parsed = [*map(parse_change, changes)]
-    found = named(over or ["presets"], base, parsed, rules is not None, options.assumed_format())
-    typed = [*typed_options(rules, changes), *(word for each in over for word in ("--over", each))]
-    axis = new_axis(found, base)
-    _carry_out(SweepTask(axis, base, question_named(ask), names, **question, typed=typed), output)
+    others = [] if opponents is None else [opponents]
+    task = new_sweep(**question, rules_format=output.rules_format, note=warn, opponents=others)
+    _carry_out(task, output)
 
 
 @click.command(short_help="Run a study that a TOML file describes.")
@@ -170,7 +132,7 @@ def experiment(output: options.OutputOptions, **study: Any) -> None:
     """
     from makao_sim.tasks.studies.files import read_study
 
-    _carry_out(read_study(**study, assumed_format=options.assumed_format()), output)
+    _carry_out(read_study(**study, assumed_format=output.rules_format), output)
 
 
 @click.command(short_help="Rank many strategies, each against each.")
@@ -189,6 +151,39 @@ def tournament(output: options.OutputOptions, **question: Any) -> None:
     from makao_sim.tasks.tournament import TournamentTask
 
     _carry_out(TournamentTask(**question), output)
+
+
+@click.command(short_help="Find the best values of a strategy's parameters.")
+@click.argument("strategy")
+@click.option(
+    "--over",
+    multiple=True,
+    metavar="NAME=VALUES",
+    help="A parameter's values, as in near=1,2,3, near=1..5 or nerve=0..1:0.1. May be repeated.",
+)
+@click.option(
+    "--opponents",
+    multiple=True,
+    metavar="STRATEGY",
+    help="Who takes the next seat; may be repeated. By default reader+keep-wilds.",
+)
+@options.players
+@options.games("For the winner's test, and for a setting that lasts the search; 100k by default.")
+@options.seed
+@options.rules
+@options.for_a_long_run
+def tune(over: tuple[str, ...], output: options.OutputOptions, **question: Any) -> None:
+    """Try every mix of these values on the same deals, drop the worse half in each round, and test
+    the winner on fresh deals.
+
+    \b
+      makao-sim tune my_bots.py:patient --over near=0..5 --over nerve=0,0.1,0.3
+      makao-sim tune tidy+attack --over attack=1..6
+    """
+    from makao_sim.tasks.tuning.ranges import parse_ranges
+    from makao_sim.tasks.tuning.task import TuneTask
+
+    _carry_out(TuneTask(ranges=parse_ranges(over), **question), output)
 
 
 DEFAULT_FOLDER = Path("trained")

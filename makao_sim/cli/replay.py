@@ -22,9 +22,7 @@ def _chosen_games(game: int | None, games: str | None) -> range:
 @click.command(short_help="Show games of a run, move by move.")
 @options.strategy_names
 @options.players
-@click.option(
-    "--game", type=click.IntRange(0, 10**12 + 10), metavar="K", help="One game, counted from 0."
-)
+@click.option("--game", type=int, metavar="K", help="One game, counted from 0.")
 @options.games("The first N games.")
 @click.option(
     "--twin", type=int, metavar="I", help="With the twin of the I-th strategy in its place."
@@ -50,10 +48,10 @@ def replay(
     line_up = new_line_up(**table)
     warn(*unfamiliar_rules(line_up.entries, [line_up.rules]))
     with playing():
-        replayer = Replayer(line_up, twin)
+        replayer = Replayer(line_up)
     for number in chosen:
         with playing():
-            played = replayer.replay(number)
+            played = replayer.replay(number, twin)
         if not as_json:
             click.echo("\n".join(narrate(played)))
         if played.fault:

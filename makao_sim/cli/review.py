@@ -26,11 +26,11 @@ def review(output: options.OutputOptions, **asked: Any) -> None:
       makao-sim review out/game --out out/game
     """
     from makao_sim.cli.feedback import playing
-    from makao_sim.cli.tasks import carry_out
+    from makao_sim.cli.tasks import print_the_answer
     from makao_sim.storage.games import read_record
     from makao_sim.tasks.review import new_review
 
     place, game = asked.pop("place"), asked.pop("game")
     with playing():
         task = new_review(read_record(place, game), str(place), game, **asked)
-    carry_out(task, output)
+    print_the_answer(task, output)

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from makao_sim.common.errors import InputError
-from makao_sim.engine.game import Game
 from makao_sim.engine.legal import legal_moves, possible_cheats
 from makao_sim.engine.state import NOBODY, Seat, State
 from makao_sim.engine.stock import drawn_between
@@ -15,11 +14,10 @@ from makao_sim.engine.worlds import view_of
 from makao_sim.execution.workers import interruptibly
 from makao_sim.native.records import copy_record
 from makao_sim.rules.cards import (
-    ALL_CARDS,
+    CARD_NAMES,
     JOKER_NAME,
     Card,
     card_name,
-    card_names,
     suit_letter,
     why_no_card,
 )
@@ -29,6 +27,7 @@ from makao_sim.rules.ruleset import check_player_count
 from makao_sim.rules.tables import FORBIDDEN
 from makao_sim.simulation.context import GameContext, play_move, start_deal, start_game
 from makao_sim.simulation.faults import reporting_faults
+from makao_sim.simulation.game import Game
 from makao_sim.simulation.lineup import LineUp, new_line_up
 from makao_sim.simulation.records import PERSON, GameRecord, record_of
 from makao_sim.strategies.compatibility import unfamiliar_rules
@@ -85,7 +84,7 @@ def _check(move: str, game: Game, seat: Seat) -> None:
         return
     if move in ("draw", "take") and game._state.table.rules.must_lay:
         raise InputError(f"You cannot play {move} now: by these rules you must lay if you can.")
-    if move in card_names(ALL_CARDS) and move not in game.hands[seat]:
+    if move in CARD_NAMES and move not in game.hands[seat]:
         raise InputError(f"You do not hold {move}.")
     if move in MOVE_NAMES.values():
         raise InputError(f"You cannot play {move} now.")
@@ -118,7 +117,7 @@ class InteractiveGame:
         self._called_in_turn = 0
         self._history: list[tuple[Game, str]] = []  # each move, and the game before it
         self.seat, self.seed, self.rules = seat, self._line_up.seed, self._line_up.rules
-        self.game = Game._of(self._context.state)
+        self.game = Game._of(self._context.state, self.rules)
         self.advisers = new_line_up([MASTER.name], self._line_up.players, self.seed, self.rules)
         self.warnings = unfamiliar_rules(
             self._line_up.entries + self.advisers.entries, [self.rules]
@@ -162,7 +161,7 @@ class InteractiveGame:
     def let_the_next_play(self) -> Played:
         turn, earlier, moves = self.game.turns, list[Game](), list[str]()
         trial = copy_record(self._context)  # So that Ctrl-C leaves no half of a turn.
-        game = Game._of(trial.state)
+        game = Game._of(trial.state, self.rules)
         with reporting_faults(self._line_up, trial, replayable=False):
             while game.turns == turn and not game.over:
                 earlier.append(game.copy())

@@ -3,8 +3,9 @@
 import contextlib
 import os
 import secrets
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import BinaryIO
 
 
 class FileInUseError(OSError):
@@ -45,6 +46,18 @@ def write_files(contents: Mapping[Path, bytes | None], durably: bool = True) -> 
         for path in [*new][-1:]:  # Once the last is in place, there is nothing to undo.
             _put(new[path], path)
         undoing.pop_all()
+
+
+@contextlib.contextmanager
+def drafting(path: Path) -> Iterator[BinaryIO]:
+    """For one file that is too large to hold in memory."""
+    draft = _draft_for(path)
+    try:
+        with draft.open("xb") as file:
+            yield file
+        _put(draft, path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def remove_drafts(path: Path) -> None:

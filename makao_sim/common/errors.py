@@ -3,7 +3,10 @@
 import contextlib
 import difflib
 import re
+import traceback
 from collections.abc import Iterable, Iterator
+
+from makao_sim.common.notebook import cell_name
 
 LONGEST_WORD, LONGEST_MESSAGE = 260, 3000  # characters
 
@@ -17,6 +20,15 @@ class InputError(ValueError):
         end = LONGEST_MESSAGE // 2
         is_long = len(message) > LONGEST_MESSAGE
         super().__init__(f"{message[:end]} ... {message[-end:]}" if is_long else message)
+
+    def _render_traceback_(self) -> list[str]:
+        """What IPython shows: the user's own lines, and none of ours."""
+        calls = [
+            f"{cell}, line {frame.lineno}: {frame.line}"
+            for frame in traceback.extract_tb(self.__traceback__)
+            if (cell := cell_name(frame.filename))
+        ]
+        return [*calls, f"{type(self).__name__}: {self}"]
 
 
 class StrategyError(InputError):

@@ -6,7 +6,7 @@ import os
 import re
 import shlex
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 
 def counted(number: int, noun: str) -> str:
@@ -45,6 +45,11 @@ def _quoted(word: str) -> str:
 def shell_command(words: Sequence[str]) -> str:
     """With double quotes where they do, since cmd.exe reads no others."""
     return " ".join(map(_quoted, words))
+
+
+def python_call(function: str, arguments: Sequence[object], keywords: Mapping[str, object]) -> str:
+    given = [*map(repr, arguments), *(f"{name}={value!r}" for name, value in keywords.items())]
+    return f"{function}({', '.join(given)})"
 
 
 def _without_settings(command: str) -> list[str]:

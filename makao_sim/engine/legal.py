@@ -11,6 +11,7 @@ from makao_sim.rules.cards import DECK_SIZE, FIRST_JOKER, SUIT_COUNT, CardSet
 from makao_sim.rules.moves import (
     FIRST_ACTION,
     FIRST_CHEAT,
+    FIRST_SHORT_TAKE,
     MAY_DEMAND_LOWEST,
     MAY_DRAW,
     MAY_NAME_A_SUIT,
@@ -108,3 +109,13 @@ def is_among(move: Move, playable: CardSet, actions: ActionSet) -> bool:
         return False
     mask = select(move < FIRST_ACTION, playable, actions)
     return (mask >> (move % FIRST_ACTION)) & 1 != 0
+
+
+@inlined
+def is_open(move: Move, playable: CardSet, actions: ActionSet, cheats: CardSet, owed: int) -> bool:
+    """The same, with the possible cheats."""
+    if move < FIRST_CHEAT:
+        return is_among(move, playable, actions)
+    if move < FIRST_SHORT_TAKE:
+        return (cheats >> (move - FIRST_CHEAT)) & 1 != 0
+    return move - FIRST_SHORT_TAKE < owed

@@ -60,7 +60,15 @@ class Executor:
         jobs = [interruptibly(functools.partial(self._start, part)) for part in parts]
         self._prove([job for job in jobs if job.proof and games_repeat])
         self._jobs += jobs
-        self._finish(jobs, self._note_progress)
+        for job, _ in self._chunks(jobs):
+            self._note_progress(job)
+
+    def stream(self, part: Part[T]) -> Iterator[T]:
+        """What each chunk gives, in the order of the deals. Play runs only a few chunks ahead."""
+        self._jobs.append(interruptibly(lambda: self._job(part)))
+        for job, played in self._chunks(self._jobs[-1:]):
+            self._note_progress(job)
+            yield played
 
     def _job(self, part: Part[T], so_far: T | None = None, proof: Proof | None = None) -> Job[T]:
         play = part.measurement.prepare(so_far)
@@ -79,12 +87,13 @@ class Executor:
             self._job(Part(part.key, part.measurement, Budget(deals * part.measurement.rotations)))
             for part, (deals, _) in proofs
         ]
-        self._finish(again, lambda job: None)
+        for _ in self._chunks(again):
+            pass
         for (part, proof), job in zip(proofs, again, strict=True):
             if self._checkpoint and digest(job.tally) != proof.digest:
                 raise self._checkpoint.other_behaviour(part.measurement.description)
 
-    def _finish(self, jobs: list[Job[Any]], on_chunk: Callable[[Job[Any]], None]) -> None:
+    def _chunks(self, jobs: list[Job[Any]]) -> Iterator[tuple[Job[Any], Any]]:
         """Later jobs fill the threads that earlier ones leave idle."""
         while jobs := [job for job in jobs if not job.is_done]:
             threads = self.workers.threads
@@ -95,8 +104,7 @@ class Executor:
                     room -= 1
             waiting = [job for job in jobs if job.pending]
             job = waiting[self.workers.wait_for_one([job.pending[0][0] for job in waiting])]
-            job.merge_chunk(self.workers.chunk_seconds)
-            on_chunk(job)
+            yield job, job.merge_chunk(self.workers.chunk_seconds)
 
     def _note_progress(self, job: Job[Any]) -> None:
         if self._checkpoint:

@@ -5,7 +5,7 @@ short enough for a lively progress bar, however slow the strategies are.
 """
 
 from collections import deque
-from typing import Generic
+from typing import Generic, cast
 
 from makao_sim.execution.checkpoint import Proof
 from makao_sim.execution.measurement import T, digest
@@ -13,7 +13,6 @@ from makao_sim.execution.plan import Part
 from makao_sim.execution.workers import Chunk, Submit
 
 CHUNK_GROWTH = 8
-MAX_CHUNK_DEALS = 1 << 20  # Small enough that a chunk's sums of squares fit in 64 bits.
 # With a precision, the widths are looked at after fixed numbers of deals, and a difference never.
 FIRST_LOOK_DEALS = 200
 LOOK_GROWTH_PERCENT = 10
@@ -55,18 +54,21 @@ class Job(Generic[T]):
         self.pending.append((self._submit(self._submitted, deals), deals))
         self._submitted += deals
 
-    def merge_chunk(self, chunk_seconds: float) -> None:
+    def merge_chunk(self, chunk_seconds: float) -> T:
         """In order, so that a strategy's fault is always that of the earliest deal."""
         chunk, deals = self.pending.popleft()
         played, seconds = chunk.result()
         self.tally += played
         fitting = int(deals * chunk_seconds / max(seconds, _INSTANT))
-        most = min(max(CHUNK_GROWTH * deals, self._chunk_deals), MAX_CHUNK_DEALS)
+        most = min(
+            max(CHUNK_GROWTH * deals, self._chunk_deals), self.part.measurement.most_chunk_deals
+        )
         self._chunk_deals = max(min(fitting, most), 1)
         if self._proof_seconds > 0:
             self._proof_seconds -= seconds
             self.proof = Proof(self.tally.deals, digest(self.tally))
         self._look()
+        return cast(T, played)
 
     def _look(self) -> None:
         """A look that a resumed run is past had found the intervals too wide."""

@@ -56,6 +56,10 @@ class Measurement(ABC, Generic[T]):
         """All of them, as the progress bar counts."""
         return self.rotations
 
+    @property
+    def most_chunk_deals(self) -> int:
+        return 1 << 20  # Few enough that a chunk's sums of squares fit in 64 bits.
+
     @abstractmethod
     def prepare(self, so_far: T | None = None) -> PlayChunk[T]:
         """Compile what it needs. Several threads may call the result at once, unless the

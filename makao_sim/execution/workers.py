@@ -50,9 +50,12 @@ class Threads:
         if jobs is None:
             allowed = getattr(os, "sched_getaffinity", None)
             jobs = len(allowed(0)) if allowed else os.cpu_count() or 1
-        elif not isinstance(jobs, int) or not 1 <= jobs <= MAX_JOBS:
+        elif not hasattr(jobs, "__index__") or not 1 <= jobs <= MAX_JOBS:
             raise InputError(f"The number of jobs must be from 1 to {MAX_JOBS}, not {jobs!r}.")
-        self.threads, self.pool = jobs, ThreadPoolExecutor(jobs, thread_name_prefix="makao-sim")
+        self.threads, self.pool = (
+            int(jobs),
+            ThreadPoolExecutor(jobs, thread_name_prefix="makao-sim"),
+        )
 
     def submitter(self, measurement: Measurement[T], play: PlayChunk[T]) -> Submit:
         return lambda first, deals: self.pool.submit(lambda: timed(play, first, deals))

@@ -2,23 +2,16 @@
 
 from typing import Any, ClassVar
 
-import numpy as np
-from gymnasium import spaces
 from pettingzoo import AECEnv
 
 from makao_sim.common.errors import InputError, suggest
 from makao_sim.common.seeds import derived_seed, resolve_seed
-from makao_sim.engine.game import Game
-from makao_sim.engine.view import ACTIONS, MOST, OBSERVATION_SIZE, PlayerView
+from makao_sim.engine.observation import ACTIONS
+from makao_sim.engine.view import PlayerView
+from makao_sim.learning import spaces
 from makao_sim.rules.reading import RulesSource, find_rules
 from makao_sim.rules.ruleset import check_player_count
-
-
-def _observation_space() -> spaces.Dict:
-    return spaces.Dict(
-        observation=spaces.Box(0, MOST, (OBSERVATION_SIZE,), np.int8),
-        action_mask=spaces.Box(0, 1, (len(ACTIONS),), np.int8),
-    )
+from makao_sim.simulation.game import Game
 
 
 class MakaoEnv(AECEnv):  # type: ignore[misc]
@@ -40,13 +33,13 @@ class MakaoEnv(AECEnv):  # type: ignore[misc]
             )
         self.render_mode = render_mode
         self.possible_agents = [f"player_{seat}" for seat in range(players)]
-        self.observation_spaces = {agent: _observation_space() for agent in self.possible_agents}
-        self.action_spaces = {
-            agent: spaces.Discrete(len(ACTIONS)) for agent in self.possible_agents
+        self.observation_spaces = {
+            agent: spaces.observation_space() for agent in self.possible_agents
         }
+        self.action_spaces = {agent: spaces.action_space() for agent in self.possible_agents}
         self._seed, self._deals = resolve_seed(None), 0
 
-    def observation_space(self, agent: str) -> spaces.Dict:
+    def observation_space(self, agent: str) -> Any:
         return self.observation_spaces[agent]
 
     def action_space(self, agent: str) -> Any:

@@ -24,7 +24,7 @@ from makao_sim.simulation.context import (
     GameContext,
     agent_in,
     goes_on,
-    play_move,
+    play_until_a_learner_moves,
     share_of,
     start_deal,
     start_game,
@@ -168,15 +168,12 @@ def _start_practice(context: GameContext, batch: Batch, game: int) -> int:
 @threaded
 def practise(context: GameContext, batch: Batch, network: Network, first: int, end: int) -> int:
     """Plays these games, or fewer if the batch fills. Gives the first that it did not play."""
-    state, table = context.state, context.state.table
+    table = context.state.table
     for game in range(first, end):
         if batch.count > MOST_SAMPLES - _LONGEST_GAME:
             return game
         most_turns, first_sample = _start_practice(context, batch, game), batch.count
-        while goes_on(state, table.players - 1) and table.turns <= most_turns:
-            if context.occupant[table.seat] < batch.learners:
-                _play_and_sample(context, batch, network)
-            else:
-                play_move(context)
+        while play_until_a_learner_moves(context, batch.learners, table.players - 1, most_turns):
+            _play_and_sample(context, batch, network)
         _set_targets(context, batch, first_sample)
     return end

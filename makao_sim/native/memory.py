@@ -67,6 +67,16 @@ def overwriter(without: range = range(0)) -> Callable[[Record, Record], None]:
 overwrite = overwriter()
 
 
+def _wipe(typing_context: Any, record: Any) -> Any:
+    def build(context: Any, builder: ir.IRBuilder, signature: Any, values: Any) -> None:
+        cgutils.memset(builder, values[0], cgutils.intp_t(record.size), 0)
+
+    return types.none(record), build
+
+
+wipe = cast(Callable[[Record], None], intrinsic(_wipe))
+
+
 def _differ(typing_context: Any, first: Any, second: Any) -> Any:
     def build(context: Any, builder: ir.IRBuilder, signature: Any, values: Any) -> ir.Value:
         kind = ir.FunctionType(cgutils.int32_t, [*[cgutils.voidptr_t] * 2, cgutils.intp_t])

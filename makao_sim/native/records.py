@@ -3,6 +3,7 @@
 from typing import Annotated, Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
 import numpy as np
+from numpy.typing import NDArray
 
 Layout = TypeVar("Layout", bound="Record")
 
@@ -47,6 +48,11 @@ def new_records(layout: type[Layout], length: int) -> list[Layout]:
 
 def new_record(layout: type[Layout]) -> Layout:
     return new_records(layout, 1)[0]
+
+
+def as_records(layout: type[Layout], numbers: NDArray[Any]) -> list[Layout]:
+    """The same memory, with a record for each row."""
+    return cast(list[Layout], numbers.reshape(-1).view(dtype_of(layout)))
 
 
 def copy_record(record: Layout) -> Layout:

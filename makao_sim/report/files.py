@@ -1,5 +1,8 @@
 """The files that show a result in its folder."""
 
+from pathlib import Path
+
+from makao_sim.common.textfiles import read_bytes
 from makao_sim.report.views import VIEWS, document_of
 from makao_sim.storage.results import RESULT_FILE
 from makao_sim.tasks.result import Result
@@ -13,6 +16,12 @@ def file_names(kind: type[Result]) -> list[str]:
     view = VIEWS[kind]
     drawn = [*(f"{name}.png" for name in view.plots), *(f"{name}.csv" for name in view.tables)]
     return [RESULT_FILE, PAGE_FILE, MARKDOWN_FILE, *drawn, *view.other_files]
+
+
+def other_files_in(folder: Path, result: Result) -> dict[str, bytes]:
+    """Those that cannot be drawn from the result, as a trained player cannot."""
+    paths = [folder / name for name in VIEWS[type(result)].other_files]
+    return {path.name: read_bytes(path) for path in paths if path.is_file()}
 
 
 def drawings(result: Result) -> dict[str, bytes]:

@@ -2,23 +2,35 @@
 
 import itertools
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from makao_sim.common.words import counted, printable
 from makao_sim.engine.describe import describe_pending, describe_points
 from makao_sim.engine.state import State
-from makao_sim.rules.cards import ALL_CARDS, card_name, card_names
+from makao_sim.rules.cards import CARD_NAMES, card_name, card_names
 from makao_sim.rules.moves import DRAW, STOP, TAKE, move_name
 from makao_sim.rules.writing import label
 from makao_sim.simulation.records import Replay, Step, cards_drawn
 
+TURN_TITLES = ("Turn", "Seat", "In force", "Hand", "Plays")
 _PASSES = [move_name(move) for move in (DRAW, TAKE, STOP)]
-_CARDS = set(card_names(ALL_CARDS))
+
+
+class Turn(NamedTuple):
+    number: int
+    first_step: int
+    seat: int
+    top: str
+    pending: list[str]
+    hand: list[str]
+    moves: list[str]
+    plays: str  # the moves, with what came of them
 
 
 def _remarks(step: Step, before: State, after: State, drawn: list[int]) -> Iterator[str]:
-    kept = [move for move in step.legal if move in _CARDS]
+    kept = [move for move in step.legal if move in CARD_NAMES]
     if step.move in _PASSES and kept:
         yield f"could lay {' '.join(kept)}"
     if step.caught is not None:
@@ -34,7 +46,7 @@ def _remarks(step: Step, before: State, after: State, drawn: list[int]) -> Itera
         yield "is out"
 
 
-def _turn_rows(replay: Replay) -> Iterator[list[str]]:
+def turns_of(replay: Replay) -> Iterator[Turn]:
     steps, states = replay.record.steps, replay.states.view(np.recarray)
     turns, drawn = replay.states["table"]["turns"], cards_drawn(replay.states)
 
@@ -44,14 +56,17 @@ def _turn_rows(replay: Replay) -> Iterator[list[str]]:
 
     for turn, group in itertools.groupby(range(len(steps)), key=turns.__getitem__):
         indices = list(group)
-        opening, seat = states[indices[0]], steps[indices[0]].seat
-        yield [
-            str(turn),
-            str(seat),
-            ", ".join([card_name(opening.table.top), *describe_pending(opening.table)]),
-            " ".join(card_names(opening.hands[seat])),
+        before, seat = states[indices[0]], steps[indices[0]].seat
+        yield Turn(
+            int(turn),
+            indices[0],
+            seat,
+            card_name(before.table.top),
+            describe_pending(before.table),
+            card_names(before.hands[seat]),
+            [steps[index].move for index in indices],
             " ".join(map(told, indices)),
-        ]
+        )
 
 
 def _aligned(rows: list[list[str]]) -> Iterator[str]:
@@ -60,16 +75,28 @@ def _aligned(rows: list[list[str]]) -> Iterator[str]:
         yield "  ".join(text.ljust(width) for text, width in zip(row, widths, strict=True)).rstrip()
 
 
-def narrate(replay: Replay) -> Iterator[str]:
+def opening(replay: Replay) -> Iterator[str]:
     record = replay.record
     yield f"Game {record.game}, seed {record.seed}, {printable(label(record.rules))}"
     for seat, (name, hand) in enumerate(zip(record.strategies, record.hands, strict=True)):
         yield f"Seat {seat} is {printable(name)}, dealt {' '.join(hand)}"
-    yield f"{record.top} is turned up.\n"
-    yield from _aligned([["Turn", "Seat", "In force", "Hand", "Plays"], *_turn_rows(replay)])
-    if not replay.fault:
-        by_place = sorted(range(len(record.places)), key=record.places.__getitem__)
-        places = ", ".join(f"{record.places[seat]}. seat {seat}" for seat in by_place)
-        ending = "Unfinished" if record.unfinished else "Over"
-        points = f"{describe_points(record.points)}\n" if record.points else ""
-        yield f"\n{ending} after {counted(record.turns, 'turn')}. Places: {places}\n{points}"
+    yield f"{record.top} is turned up."
+
+
+def closing(replay: Replay) -> Iterator[str]:
+    record = replay.record
+    by_place = sorted(range(len(record.places)), key=record.places.__getitem__)
+    places = ", ".join(f"{record.places[seat]}. seat {seat}" for seat in by_place)
+    ending = "Unfinished" if record.unfinished else "Over"
+    yield f"{ending} after {counted(record.turns, 'turn')}. Places: {places}"
+    if record.points:
+        yield describe_points(record.points)
+
+
+def narrate(replay: Replay) -> list[str]:
+    rows = [
+        [str(t.number), str(t.seat), ", ".join([t.top, *t.pending]), " ".join(t.hand), t.plays]
+        for t in turns_of(replay)
+    ]
+    ending = [] if replay.fault else ["", *closing(replay), ""]
+    return [*opening(replay), "", *_aligned([[*TURN_TITLES], *rows]), *ending]

@@ -12,7 +12,7 @@ from makao_sim.report.cells import INTERVALS_NOTE
 from makao_sim.report.document import Document
 from makao_sim.report.drawing import canvas
 from makao_sim.rules import faces
-from makao_sim.rules.cards import ALL_CARDS, card_names
+from makao_sim.rules.cards import CARD_NAMES
 from makao_sim.rules.explain import choice_note, explain
 from makao_sim.rules.writing import label
 from makao_sim.tasks.result import Result
@@ -48,7 +48,7 @@ def render_page(result: Result, document: Document) -> str:
         face=faces.face,
         faces=faces.faces,
         card_style=faces.STYLE,
-        card_names={*card_names(ALL_CARDS)},
+        card_names=CARD_NAMES,
         intervals_note=INTERVALS_NOTE,
         wide=_images(document, canvas.WIDE),
         narrow=_images(document, canvas.NARROW),

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from makao_sim.common.words import printable
 from makao_sim.report import charts
-from makao_sim.report.document import Document
+from makao_sim.report.document import Document, Section
 from makao_sim.report.drawing import bars, curves, grids
 from makao_sim.report.drawing.canvas import LETTERS_PER_INCH, WIDE, house_style
 
@@ -24,18 +24,17 @@ _DRAW: dict[type, Callable[[Any, float], Axes]] = {
 }
 
 
-def figures(document: Document, width: float = WIDE, titled: bool = True) -> dict[str, Figure]:
-    drawn = {}
+def figure_of(section: Section, width: float = WIDE, titled: bool = True) -> Figure:
+    chart = section.chart
     with house_style():
-        for section in document.sections:
-            chart = section.chart
-            axes = _DRAW[type(chart)](chart, width)
-            if titled:
-                has_intervals = not isinstance(chart, charts.Histogram | charts.HeatMap)
-                title = printable(chart.title) + ", with 95% intervals" * has_intervals
-                axes.set_title(
-                    textwrap.fill(title, int(width * LETTERS_PER_INCH) - 14, max_lines=3)
-                )
-            assert isinstance(axes.figure, Figure)
-            drawn[section.key] = axes.figure
-    return drawn
+        axes = _DRAW[type(chart)](chart, width)
+        if titled:
+            has_intervals = not isinstance(chart, charts.Histogram | charts.HeatMap)
+            title = printable(chart.title) + ", with 95% intervals" * has_intervals
+            axes.set_title(textwrap.fill(title, int(width * LETTERS_PER_INCH) - 14, max_lines=3))
+    assert isinstance(axes.figure, Figure)
+    return axes.figure
+
+
+def figures(document: Document, width: float = WIDE, titled: bool = True) -> dict[str, Figure]:
+    return {section.key: figure_of(section, width, titled) for section in document.sections}

@@ -30,7 +30,7 @@ LIKE_JOKERS = 0b11 << FIRST_JOKER
 LOWEST_RANK = 0b1111
 LOWEST_SUIT = sum(1 << SUIT_COUNT * rank for rank in range(RANK_COUNT))
 
-_CARD_NAMES = (
+CARD_NAMES = (
     *(rank + suit for rank in RANKS for suit in SUITS),
     *(JOKER_NAME, JOKER_NAME, BLACK_JOKER, RED_JOKER),
 )
@@ -54,7 +54,7 @@ _SHORT = {word: name for name, words in _SPELT_OUT.items() for word in words.spl
 
 
 def card_name(card: Card) -> str:
-    return _CARD_NAMES[card]
+    return CARD_NAMES[card]
 
 
 def rank_mask(card: Card) -> CardSet:
@@ -112,12 +112,12 @@ def why_no_card(typed: str) -> str:
 
 def parse_card(typed: str) -> Card:
     name = standard_name(typed)
-    if name not in _CARD_NAMES:
+    if name not in CARD_NAMES:
         raise InputError(
             f"{typed!r} is not a card.{why_no_card(typed)} Write rank then suit: 7S, 10H, QD, AC, "
             "or JK."
         )
-    return _CARD_NAMES.index(name)
+    return CARD_NAMES.index(name)
 
 
 def cards(text: str) -> CardSet:

@@ -17,6 +17,26 @@ STYLE = Markup("""
 .card.red { color: #b3261e; }
 .card.marked { border: 2px solid #14493a; background: #d9f1e6; print-color-adjust: exact; }
 """)
+_SCOPED = STYLE.replace("\n.", "\n.makao .") + Markup("""
+.makao table { width: auto; margin: 0.5em 0; table-layout: auto; }
+.makao th, .makao td { text-align: left !important; vertical-align: middle; }
+.makao img { max-width: 100%; height: auto; }
+""")
+
+
+def for_a_notebook(content: Markup) -> str:
+    """Its style touches nothing else on the page, and its dollar signs start no formula."""
+    wrapper = '<div class="makao tex2jax_ignore mathjax_ignore"><style>{}</style>{}</div>'
+    return str(Markup(wrapper).format(_SCOPED, content))
+
+
+def html_table(rows: Iterable[Iterable[str]], titles: Iterable[str] = ()) -> Markup:
+    def row(cell: str, texts: Iterable[str]) -> Markup:
+        return Markup("<tr>{}</tr>").format(Markup().join(map(Markup(cell).format, texts)))
+
+    body = Markup().join(row("<td>{}</td>", each) for each in rows)
+    head = row("<th>{}</th>", titles) if titles else ""
+    return Markup("<table><thead>{}</thead><tbody>{}</tbody></table>").format(head, body)
 
 
 def face(name: str, is_marked: bool = False) -> Markup:

@@ -100,6 +100,18 @@ def start_game(context: GameContext, rotation: int, stand_in: int) -> None:
         reset_agent(agent_in(context, seat), state, seat, branch(key, seat))
 
 
+@kernel
+def start_numbered_game(context: GameContext, game: int, stand_in: int) -> None:
+    players = context.state.table.players
+    start_deal(context, game // players)
+    start_game(context, game % players, stand_in)
+
+
+@inlined
+def game_number(context: GameContext) -> int:
+    return context.deal * context.state.table.players + context.rotation
+
+
 @inlined
 def agent_in(context: GameContext, seat: Seat) -> Agent:
     return context.agents[context.occupant[seat]]
@@ -133,6 +145,19 @@ def play_move(context: GameContext) -> Move:
     move = choose_move(agent_in(context, context.state.table.seat), context.state)
     apply_move(context.state, move)
     return move
+
+
+@kernel
+def play_until_a_learner_moves(
+    context: GameContext, learners: int, players_left: int, most_turns: int
+) -> bool:
+    """The first so many players are learners. False if play stops before one of them is to move."""
+    state, table = context.state, context.state.table
+    while goes_on(state, players_left) and table.turns <= most_turns:
+        if context.occupant[table.seat] < learners:
+            return True
+        play_move(context)
+    return False
 
 
 @inlined

@@ -1,6 +1,7 @@
 """Turning a strategy's failure in mid-game into a message that its author can act on."""
 
 import contextlib
+import dataclasses
 import traceback
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,11 +12,13 @@ from makao_sim.engine.state import NOBODY
 from makao_sim.native.cache import PACKAGE
 from makao_sim.rules.cards import card_name, card_names
 from makao_sim.rules.moves import FIRST_CHEAT, MOVE_NAMES, move_name, move_names
-from makao_sim.simulation.context import GameContext
+from makao_sim.simulation.context import GameContext, game_number
 from makao_sim.simulation.lineup import LineUp
 from makao_sim.strategies.agent import Agent, IllegalMoveError
 from makao_sim.strategies.contract import MisplayError
+from makao_sim.strategies.plugins.imports import is_installed
 from makao_sim.strategies.plugins.interpreted import PythonStrategy, take_failure
+from makao_sim.strategies.plugins.places import where, where_numbered
 
 
 def _illegal_move(context: GameContext, agent: Agent) -> tuple[str, str]:
@@ -34,26 +37,25 @@ def _illegal_move(context: GameContext, agent: Agent) -> tuple[str, str]:
 
 
 def _where_in_python(error: BaseException) -> str:
+    """The innermost line that is the user's own."""
     frames = traceback.extract_tb(error.__traceback__)
-    theirs = [frame for frame in frames if not Path(frame.filename).is_relative_to(PACKAGE)]
-    if not theirs:
-        return ""
-    file = "" if theirs[0].filename.startswith("<") else f"{theirs[0].filename}, "
-    advice = " For a cluster, import your own files at the top." * isinstance(error, ImportError)
-    return f" See {file}line {theirs[0].lineno}.{advice}"
+    outside = [frame for frame in frames if not Path(frame.filename).is_relative_to(PACKAGE)]
+    own = [frame for frame in outside if not is_installed(frame.filename)] or outside[:1]
+    return where(own[-1].filename, own[-1].lineno or 0) if own else ""
 
 
-def _replay_command(line_up: LineUp, context: GameContext, game: int) -> str | None:
-    options = ["--game", str(game)]
+def _replaying(line_up: LineUp, context: GameContext) -> str | None:
+    """The command, or the call in Python, that shows the game."""
+    options = {"game": int(game_number(context))}
     if context.stand_in != NOBODY:
         stand_in = line_up.stand_ins[context.stand_in]
         if not stand_in.is_an_ordinary_player:
             return None
         if stand_in.entry == line_up.entries[stand_in.player].twin:
-            options += ["--twin", str(stand_in.player + 1)]
+            options["twin"] = stand_in.player + 1
         else:
             line_up = line_up.played_by(stand_in)
-    return line_up.command("replay", *options) if line_up.can_be_named else None
+    return dataclasses.replace(line_up, seed=int(context.seed)).request("replay", **options)
 
 
 def _fault(
@@ -62,21 +64,22 @@ def _fault(
     table = context.state.table
     occupant = context.occupant[table.seat]
     agent, entry = context.agents[occupant], line_up.entry_of(occupant)
+    me, is_python = agent.player, isinstance(entry.base, PythonStrategy)
+    place = _where_in_python(error) if is_python else where_numbered(me.place)
     if isinstance(error, IllegalMoveError):
         cause, hint = _illegal_move(context, agent)
     elif isinstance(error, MisplayError):
-        cause, hint = error.args[0], "".join(error.args[1:])
+        cause, hint, place = error.args[0], "".join(error.args[1:]), ""
     else:
         cause = f"raised {type(error).__name__}{f' ({error})' if str(error) else ''}"
-        hint = _where_in_python(error) if isinstance(entry.base, PythonStrategy) else ""
-    me, game = agent.player, context.deal * line_up.players + context.rotation
-    command = replayable and _replay_command(line_up, context, game)
-    replaying = "For a game that can be replayed, name its file in `makao-sim run`."
+        hint = " For a cluster, import your own files at the top." * isinstance(error, ImportError)
+    command = replayable and _replaying(line_up, context)
+    game = f"game {game_number(context)}, " if command else ""
     return StrategyError(
-        f"{entry.name} {cause} in {f'game {game}, ' if command else ''}turn {table.turns}.{hint}\n"
+        f"{entry.name} {cause} in {game}turn {table.turns}.{hint}{place}\n"
         f"It held {' '.join(card_names(me.hand))} with {card_name(table.top)} in force, and could "
-        f"play: {' '.join(move_names(me.playable, me.actions))}.\n"
-        + (f"To see the game: {command}" if command else replaying)
+        f"play: {' '.join(move_names(me.playable, me.actions))}."
+        + (f"\nTo see the game: {command}" if command else "")
     )
 
 
@@ -86,5 +89,7 @@ def reporting_faults(line_up: LineUp, context: GameContext, replayable: bool) ->
     try:
         yield
     except Exception as error:
-        cause = take_failure() or error
-        raise _fault(line_up, context, cause, replayable) from cause
+        in_python = take_failure()
+        if isinstance(in_python, KeyboardInterrupt):
+            raise in_python from None
+        raise _fault(line_up, context, in_python or error, replayable) from in_python

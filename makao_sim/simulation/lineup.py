@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from makao_sim.common.errors import InputError
 from makao_sim.common.seeds import resolve_seed
-from makao_sim.common.words import listed, shell_command
+from makao_sim.common.words import listed, python_call, shell_command
 from makao_sim.engine.state import NOBODY, new_state
 from makao_sim.execution.measurement import CutOff
 from makao_sim.native.records import new_record
@@ -15,7 +15,7 @@ from makao_sim.rules.presets import DEFAULT_RULES
 from makao_sim.rules.reading import RulesSource, find_rules
 from makao_sim.rules.ruleset import Rules, check_player_count
 from makao_sim.rules.settings import DEFAULT_PRESET, MIN_PLAYERS
-from makao_sim.rules.writing import as_options, label
+from makao_sim.rules.writing import as_argument, as_options, label
 from makao_sim.simulation.context import FIRST_STAND_IN, GameContext
 from makao_sim.simulation.controls import AS_USUAL
 from makao_sim.strategies.agent import has_the_same_base, new_agent
@@ -106,13 +106,18 @@ class LineUp:
         share = unfinished / max(games, 1)
         return CutOff(share, self.rules.turn_limit, self.in_words, self.players)
 
-    def command(self, subcommand: str, *options: str) -> str:
-        """The command line that plays it."""
+    def request(self, question: str, **options: object) -> str:
+        """The command line that plays it, or where none can, the call in Python."""
+        if not self.can_be_named:
+            function = "compare" if question == "run" else question
+            keywords = {**options, "rules": as_argument(self.rules), "seed": self.seed}
+            return python_call(function, [[entry.named for entry in self.entries]], keywords)
         names = [entry.name for entry in self.entries]
         while len(names) > 1 and names[-1] == names[-2]:
             names.pop()
-        players = () if len(names) == self.players else ("--players", str(self.players))
-        return command_line(subcommand, names, [*players, *options], self.rules, self.seed)
+        given = options if len(names) == self.players else {"players": self.players, **options}
+        flags = [word for name, value in given.items() for word in (f"--{name}", str(value))]
+        return command_line(question, names, flags, self.rules, self.seed)
 
     def new_context(self) -> GameContext:
         """Compile the strategies, unless that is done already, and seat them."""

@@ -14,19 +14,22 @@ from makao_sim.engine.endings import points_of
 from makao_sim.engine.legal import legal_moves, possible_cheats
 from makao_sim.engine.state import NOBODY, State
 from makao_sim.engine.stock import drawn_between
+from makao_sim.execution.budget import MAX_GAMES
 from makao_sim.execution.workers import interruptibly
 from makao_sim.native.jit import threaded
 from makao_sim.native.memory import overwrite
-from makao_sim.native.records import new_records
+from makao_sim.native.records import copy_record, new_records
 from makao_sim.rules.cards import card_name, card_names
 from makao_sim.rules.moves import FIRST_CHEAT, move_name, move_names
 from makao_sim.rules.ruleset import Rules
-from makao_sim.simulation.context import GameContext, play_move, start_deal, start_game
+from makao_sim.rules.settings import MAX_PLAYERS
+from makao_sim.simulation.context import GameContext, play_move, start_numbered_game
 from makao_sim.simulation.faults import reporting_faults
 from makao_sim.simulation.lineup import LineUp
 from makao_sim.version import __version__
 
 RECORD_FORMAT = 1
+MOST_GAMES = MAX_GAMES + MAX_PLAYERS + 1  # A run is rounded up to whole rotations.
 LOG_STEPS = 64
 PERSON = "you"  # among the strategies of a record
 
@@ -154,9 +157,7 @@ def record_of(
 
 
 def _replay(line_up: LineUp, context: GameContext, game: int, stand_in: int) -> Replay:
-    deal, rotation = divmod(game, line_up.players)
-    start_deal(context, deal)
-    start_game(context, rotation, stand_in)
+    start_numbered_game(context, game, stand_in)
     states, moves, fault = _logged_game(line_up, context)
     names = [line_up.entry_of(occupant).name for occupant in context.occupant[: line_up.players]]
     record = record_of(states, moves, names, line_up.rules, seed=line_up.seed, game=game)
@@ -164,18 +165,23 @@ def _replay(line_up: LineUp, context: GameContext, game: int, stand_in: int) -> 
 
 
 class Replayer:
-    """With `twin`, the twin of that player, counted from 1, stands in for it."""
+    """It keeps the strategies as they are compiled now, whatever their code becomes."""
 
-    def __init__(self, line_up: LineUp, twin: int | None = None) -> None:
+    def __init__(self, line_up: LineUp) -> None:
         self._line_up = line_up.with_twins()
+        self._context = interruptibly(self._line_up.new_context)
+
+    def replay(self, game: int, twin: int | None = None, games: int = MOST_GAMES) -> Replay:
+        """Of a run of so many `games`. With `twin`, the twin of that player, counted from 1, stands
+        in for it."""
+        if not hasattr(game, "__index__") or not 0 <= game < games:
+            raise InputError(f"--game takes a number from 0 to {games - 1:,}, not {game!r}.")
         twins = [None, *(each.player + 1 for each in self._line_up.stand_ins)]
         if twin not in twins:
             raise InputError(
                 f"Strategy {twin} has no twin. Count from 1 in the order named, and choose one "
                 "that has a hold."
             )
-        self._stand_in = NOBODY if twin is None else twins.index(twin) - 1
-        self._context = interruptibly(self._line_up.new_context)
-
-    def replay(self, game: int) -> Replay:
-        return interruptibly(lambda: _replay(self._line_up, self._context, game, self._stand_in))
+        stand_in = NOBODY if twin is None else twins.index(twin) - 1
+        context = copy_record(self._context)
+        return interruptibly(lambda: _replay(self._line_up, context, int(game), stand_in))

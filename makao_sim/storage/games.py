@@ -2,13 +2,15 @@
 
 import json
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
 from makao_sim.common.atomic import write_files
 from makao_sim.common.errors import InputError
-from makao_sim.common.formats import refuse_newer_format
+from makao_sim.common.formats import checked_format, refuse_newer_format
 from makao_sim.common.textfiles import read_text
 from makao_sim.execution.workers import interruptibly
 from makao_sim.simulation.records import RECORD_FORMAT, GameRecord
@@ -70,8 +72,20 @@ def read_record(place: Path, game: int | None = None) -> GameRecord:
     record = next((each for each in records if game in (None, each.game)), None)
     if not record:
         raise InputError(f"{path} has no game{f' {game}' * (game is not None)}.")
+    return _if_possible(record, str(path))
+
+
+def _if_possible(record: GameRecord, name: str) -> GameRecord:
     try:
         interruptibly(lambda: retraced(record))
     except InputError as error:
-        raise InputError(f"{path} is not a game that can have been played. {error}") from None
+        raise InputError(f"{name} is not a game that can have been played. {error}") from None
     return record
+
+
+def checked_record(fields: Mapping[str, Any]) -> GameRecord:
+    checked_format(fields.get("format", RECORD_FORMAT), RECORD_FORMAT)
+    try:
+        return _if_possible(msgspec.convert(fields, GameRecord), "This")
+    except msgspec.ValidationError as error:
+        raise InputError(f"This is not a game record ({error}).") from None

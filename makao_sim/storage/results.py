@@ -22,12 +22,13 @@ from makao_sim.tasks.studies.seats import SeatsResult
 from makao_sim.tasks.sweep.result import SweepResult
 from makao_sim.tasks.tournament import TournamentResult
 from makao_sim.tasks.training import ExploitResult, TrainResult
+from makao_sim.tasks.tuning.result import TuneResult
 
 RESULT_FILE = "result.json"
 AnyResult = (
     RunResult | HoldResult | SweepResult | TournamentResult | TrainResult | ExploitResult
     | AdviceResult | ChangesResult | OpeningResult | SeatsResult | LuckResult | HoardingResult
-    | ReviewResult | PartialResult
+    | ReviewResult | TuneResult | PartialResult
 )  # fmt: skip
 
 

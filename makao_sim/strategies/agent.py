@@ -21,6 +21,7 @@ from makao_sim.strategies.contract import MEMORY_LENGTH, Player
 from makao_sim.strategies.modifiers import CHEAT, FORGET, NO_PASS
 from makao_sim.strategies.naming import Entry
 from makao_sim.strategies.narrowing import ModifierState
+from makao_sim.strategies.parameters import NamedParameters
 from makao_sim.strategies.plugins.compiling import CompiledStrategy, compiled
 from makao_sim.strategies.plugins.pickling import UsersStrategy
 from makao_sim.strategies.terms import MAX_HABITS, habits_of
@@ -61,6 +62,9 @@ def new_agent(entry: Entry, rules: Rules) -> Agent:
     agent.has_memory = base not in HAND_WRITTEN.values()
     agent.player.has_other_rules = meets_other_rules(entry, rules)
     agent.player.value = entry.term.value
+    if isinstance(base.parameter, NamedParameters):
+        slots = base.parameter.slots(entry.term.given)
+        agent.player.parameters.slots[: len(slots)] = slots
     agent.player.weights = 0 if weights is None else address_of_record(weights)
     values = {modifier.name: term.value for modifier, term in entry.modifiers}
     agent.forgetfulness, agent.dishonesty = values.get(FORGET.name, 0), values.get(CHEAT.name, 0)
@@ -78,8 +82,8 @@ def new_agent(entry: Entry, rules: Rules) -> Agent:
 def has_the_same_base(first: Agent, second: Agent) -> bool:
     """Whether, left the same moves, they play the same game."""
     one, other = (
-        (each.address, each.player.weights, each.player.value, each.forgetfulness)
-        for each in (first, second)
+        (agent.address, agent.forgetfulness, me.weights, me.value, *me.parameters.slots)
+        for agent, me in ((first, first.player), (second, second.player))
     )
     return bool(one == other)
 

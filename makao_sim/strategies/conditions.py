@@ -1,5 +1,6 @@
 """When a habit applies: the `@duel` and `@next:3-up` after a modifier's name."""
 
+import itertools
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -80,6 +81,17 @@ def parse_condition(typed: str) -> Condition:
     return Condition(
         f"{name}:{low}{end}", name, low, high, words.format(amount=_amount(low, high, noun))
     )
+
+
+def parse_conditions(typed: Sequence[str]) -> tuple[Condition, ...]:
+    conditions = tuple(map(parse_condition, typed))
+    for one, other in itertools.permutations(conditions, 2):
+        if one.field == other.field and one.high < other.low:
+            raise InputError(
+                f"@{one.label} and @{other.label} are never both met. For either, name the "
+                "modifier twice."
+            )
+    return conditions
 
 
 def in_words(conditions: Sequence[Condition]) -> str:

@@ -5,20 +5,24 @@ both without breaking a strategy, because users' files are compiled afresh for e
 """
 
 import inspect
-import math
 import pkgutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from makao_sim.common.errors import InputError
-from makao_sim.common.words import plain_number
 from makao_sim.engine.state import Table
 from makao_sim.native.records import Record
 from makao_sim.native.streams import Stream
 from makao_sim.rules.cards import CardSet
 from makao_sim.rules.moves import FIRST_ACTION, ActionSet, Move
 from makao_sim.rules.ruleset import Rules
+from makao_sim.strategies.parameters import (
+    Declared,
+    ParameterSlots,
+    Values,
+    by_name,
+    checked_values,
+)
 
 MEMORY_LENGTH = 64
 WRITABLE_FIELDS = ("scores", "memory")
@@ -36,31 +40,14 @@ class Player(Record):
     stream: Stream
     weights: int  # the address of the record from its base's `load_weights`, or 0
     has_other_rules: int  # a learned player, under other rules than it learned
+    place: int  # in a user's code, where it last returned or raised
     # Last, for `copy_agent`.
     scores: Annotated[list[float], FIRST_ACTION]
     memory: Annotated[list[int], MEMORY_LENGTH]
+    parameters: ParameterSlots
 
 
 Choose = Callable[[Player, Table], Move]
-
-
-@dataclass(frozen=True)
-class Parameter:
-    """The VALUE in `NAME=VALUE`."""
-
-    symbol: str
-    default: float
-    low: float = -math.inf
-    high: float = math.inf
-    whole: bool = False
-
-    def check(self, owner: str, value: float) -> None:
-        if not self.low <= value <= self.high or (self.whole and not value.is_integer()):
-            raise InputError(
-                f"'{owner}' takes a {'whole ' if self.whole else ''}number from "
-                f"{plain_number(self.low)} to {plain_number(self.high)}, not "
-                f"{plain_number(value)}. Try {owner}={plain_number(self.default)}."
-            )
 
 
 def summary_of(function: Callable[..., Any]) -> str:
@@ -68,13 +55,13 @@ def summary_of(function: Callable[..., Any]) -> str:
     return " ".join((inspect.getdoc(function) or "").split("\n\n")[0].split())
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Strategy:
     """A base strategy. `choose` is a kernel, or for a user's the function to compile."""
 
     name: str
     choose: Choose
-    parameter: Parameter | None = None
+    parameter: Declared = None
     # By the rules, and whether it may pass. It gives the same record each time.
     load_weights: Callable[[Rules, bool], Record] | None = None
     summary: str = ""  # in place of the docstring's
@@ -94,16 +81,36 @@ class Strategy:
 
     def __add__(self, modifiers: str) -> "Modified":
         """`careful + "bluff=0.1"` is to a function what `greedy+bluff=0.1` is to a name."""
-        return Modified(self, ()) + modifiers
+        return Modified(self) + modifiers
+
+    def using(self, /, **values: float) -> "Modified":
+        """The same with other values of its parameters, as in `mine.using(near=3)`."""
+        return Modified(self).using(**values)
+
+    def __repr__(self) -> str:
+        return self.name
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Modified:
     base: Strategy
-    modifiers: tuple[str, ...]
+    modifiers: tuple[str, ...] = ()
+    values: Values = ()
 
     def __add__(self, modifiers: str) -> "Modified":
-        return Modified(self.base, (*self.modifiers, *str(modifiers).removeprefix("+").split("+")))
+        added = str(modifiers).removeprefix("+").split("+")
+        return Modified(self.base, (*self.modifiers, *added), self.values)
+
+    def using(self, /, **values: float) -> "Modified":
+        checked = checked_values(self.base.name, self.base.parameter, dict(self.values) | values)
+        return Modified(self.base, self.modifiers, checked)
+
+    def __repr__(self) -> str:
+        """As it is written in Python."""
+        known = by_name(self.base.parameter)
+        values = ", ".join(f"{name}={known[name].typed(value)}" for name, value in self.values)
+        base = self.base.name + f".using({values})" * bool(values)
+        return " + ".join([base, *map(repr, self.modifiers)])
 
 
 Named = str | Strategy | Modified

@@ -9,7 +9,7 @@ from makao_sim.rules.moves import FIRST_ACTION, MAY_PASS
 from makao_sim.rules.ruleset import Rules
 from makao_sim.strategies import facts
 from makao_sim.strategies.chains import NO_CARD, fewest_turns, first_of_a_chain, opens_after
-from makao_sim.strategies.contract import Parameter, Player
+from makao_sim.strategies.contract import Player
 from makao_sim.strategies.narrowing import (
     Modifier,
     ModifierState,
@@ -18,6 +18,7 @@ from makao_sim.strategies.narrowing import (
     definer,
     lay_another,
 )
+from makao_sim.strategies.parameters import Parameter
 from makao_sim.strategies.toolkit import (
     commonest_to_name,
     demand,

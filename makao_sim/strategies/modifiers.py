@@ -6,7 +6,7 @@ from makao_sim.native.masks import members
 from makao_sim.native.streams import happens
 from makao_sim.rules.moves import MAY_DRAW, MAY_PASS, MAY_STOP, ActionSet
 from makao_sim.strategies.cheat_sheet import RULES
-from makao_sim.strategies.contract import Parameter, Player
+from makao_sim.strategies.contract import Player
 from makao_sim.strategies.habits import HABITS, has_runs
 from makao_sim.strategies.narrowing import (
     Modifier,
@@ -15,6 +15,7 @@ from makao_sim.strategies.narrowing import (
     definer,
     lay_another,
 )
+from makao_sim.strategies.parameters import Parameter
 from makao_sim.strategies.toolkit import longest_run, next_seat
 
 NEARLY_OUT = 2  # Cards in the next player's hand.

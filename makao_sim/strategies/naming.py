@@ -3,11 +3,13 @@
 import dataclasses
 import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from makao_sim.common.errors import InputError, suggest
+from makao_sim.common.words import plain_number
 from makao_sim.rules.ruleset import Rules
 from makao_sim.strategies.catalogue import BASES
 from makao_sim.strategies.contract import Modified, Named, Strategy
@@ -15,9 +17,24 @@ from makao_sim.strategies.learned.files import PLAYER_SUFFIX, read_player
 from makao_sim.strategies.learned.players import as_strategy
 from makao_sim.strategies.modifiers import MODIFIERS, NO_PASS
 from makao_sim.strategies.narrowing import Modifier
+from makao_sim.strategies.parameters import (
+    Parameter,
+    as_number,
+    by_name,
+    checked_values,
+    name_among,
+)
 from makao_sim.strategies.plugins.files import StrategyFile, load_file
 from makao_sim.strategies.plugins.fingerprint import Code
-from makao_sim.strategies.terms import Modifiers, Term, key_of, parse_modifiers, parse_term, word_of
+from makao_sim.strategies.terms import (
+    Modifiers,
+    Term,
+    key_of,
+    parse_modifiers,
+    parse_term,
+    term_with,
+    word_of,
+)
 from makao_sim.strategies.wording import described, habit_in_words
 
 HOLDS_SPELT_OUT = 2
@@ -38,6 +55,57 @@ class Entry:
     @property
     def name(self) -> str:
         return "+".join([self.term.label, *(term.label for _, term in self.modifiers)])
+
+    @property
+    def base_name(self) -> str:
+        return self.term.label.rpartition("=")[0] if self.term.given else self.term.label
+
+    @property
+    def named(self) -> Named:
+        """What gives it again in Python."""
+        labels = tuple(term.label for _, term in self.modifiers)
+        return Modified(self.base, labels, self.term.given) if self.is_function else self.name
+
+    @property
+    def parameters(self) -> dict[str, Parameter]:
+        """Those of its base, and the number of each modifier that is named once."""
+        names = [modifier.name for modifier, _ in self.modifiers]
+        return by_name(self.base.parameter) | {
+            modifier.name: modifier.parameter
+            for modifier, _ in self.modifiers
+            if isinstance(modifier.parameter, Parameter) and names.count(modifier.name) == 1
+            if modifier.name not in by_name(self.base.parameter)
+        }
+
+    @property
+    def values(self) -> dict[str, float]:
+        """Of its `parameters`."""
+        defaults = {name: each.default for name, each in by_name(self.base.parameter).items()}
+        of_modifiers = {modifier.name: term.value for modifier, term in self.modifiers}
+        every = of_modifiers | defaults | dict(self.term.given)
+        return {name: every[name] for name in self.parameters}
+
+    def using(self, values: Mapping[str, Any]) -> "Entry":
+        """With other values for some of its `parameters`."""
+        if not values:
+            return self
+        declared, own, others = self.base.parameter, dict(self.term.given), dict[str, float]()
+        for typed, value in values.items():
+            name = name_among(self.name, typed, self.parameters)
+            (own if name in by_name(declared) else others)[name] = as_number(name, value)
+
+        def label(modifier: Modifier, term: Term) -> str:
+            if modifier.name not in others:
+                return term.label
+            head = f"{modifier.name}={plain_number(others[modifier.name])}"
+            return "@".join([head, *(condition.label for condition in term.conditions)])
+
+        given = checked_values(self.base_name, declared, own)
+        return dataclasses.replace(
+            self,
+            term=term_with(self.base_name, declared, given),
+            modifiers=parse_modifiers([label(*pair) for pair in self.modifiers]),
+        )
 
     @property
     def description(self) -> str:
@@ -100,7 +168,8 @@ def _from_file(file: StrategyFile, typed: str) -> Entry:
     base = file.strategies[function]
     if "=" in typed and not base.parameter:
         raise InputError(
-            f"'{function}' takes no value. To give it one, mark it @strategy(default=2)."
+            f"'{function}' takes no value. To give it some, mark it "
+            '@strategy(parameters={"near": 2}).'
         )
     term = parse_term(f"{file.path}:{function}", base.parameter, typed)
     return Entry(base, term, (), file.sha256, file.code_of(function))
@@ -111,13 +180,15 @@ def _trained(path: str) -> Entry:
     return Entry(as_strategy(path, player), Term(path, 0.0), sha256=player.sha256)
 
 
+def _from_python(given: Modified) -> Entry:
+    base, modifiers = given.base, parse_modifiers(given.modifiers)
+    term = term_with(base.name, base.parameter, given.values)
+    return Entry(base, term, modifiers, is_function=not base.is_built_in)
+
+
 def _parse(name: Named, files: dict[str, StrategyFile]) -> Entry:
-    if isinstance(name, Strategy):
-        name = Modified(name, ())
-    if isinstance(name, Modified):
-        term = parse_term(name.base.name, name.base.parameter, "")
-        is_function = not name.base.is_built_in
-        return Entry(name.base, term, parse_modifiers(name.modifiers), is_function=is_function)
+    if isinstance(name, Strategy | Modified):
+        return _from_python(name.using())
     if not isinstance(name, str):
         raise InputError(f"{name!r} is neither a name nor a function marked with @strategy.")
     if trained := _TRAINED.fullmatch(name.strip()):
@@ -140,7 +211,9 @@ def _told_apart(entries: list[Entry]) -> list[Entry]:
         numbered = (f"{entry.base.name}_{number}" for number in itertools.count(2))
         labels = itertools.chain([entry.base.name], numbered)
         label = next(each for each in labels if owners.setdefault(each, entry.base) is entry.base)
-        return dataclasses.replace(entry, term=Term(label, entry.term.value))
+        return dataclasses.replace(
+            entry, term=term_with(label, entry.base.parameter, entry.term.given)
+        )
 
     return [relabelled(entry) if entry.is_function else entry for entry in entries]
 

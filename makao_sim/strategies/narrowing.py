@@ -17,7 +17,8 @@ from makao_sim.native.streams import Stream
 from makao_sim.rules.cards import DECK_SIZE, CardSet
 from makao_sim.rules.ruleset import Rules
 from makao_sim.strategies.conditions import Limits
-from makao_sim.strategies.contract import Parameter, Player, summary_of
+from makao_sim.strategies.contract import Player, summary_of
+from makao_sim.strategies.parameters import Parameter
 
 
 class ModifierState(Record):

@@ -12,7 +12,8 @@ from makao_sim.native.memory import overwrite, scratch
 from makao_sim.native.streams import below
 from makao_sim.rules.moves import FIRST_ACTION, MAY_PASS, Move
 from makao_sim.strategies.chosen_turn import NO_MOVE, next_remembered_move, remember_turn
-from makao_sim.strategies.contract import Parameter, Player, Strategy
+from makao_sim.strategies.contract import Player, Strategy
+from makao_sim.strategies.parameters import Parameter
 
 MOST_SEARCHED_TURNS = 24
 TURNS_IN_A_MASK = 63  # A mask holds those still in the running.

@@ -1,6 +1,7 @@
 """Reading one part of a name, such as `bluff=0.1` or `keep=A/JK@next:3-up`."""
 
 import math
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -10,13 +11,24 @@ from makao_sim.rules.cards import CardSet
 from makao_sim.rules.groups import parse_group, spelt
 from makao_sim.rules.ruleset import Rules
 from makao_sim.strategies.cheat_sheet import RULES
-from makao_sim.strategies.conditions import Condition, parse_condition
-from makao_sim.strategies.contract import Parameter
+from makao_sim.strategies.conditions import Condition, parse_conditions
 from makao_sim.strategies.habits import HABITS
 from makao_sim.strategies.modifiers import CHEAT, CHEAT_SHEET, FORGET, MODIFIERS, NO_PASS
 from makao_sim.strategies.narrowing import Modifier, Words
+from makao_sim.strategies.parameters import (
+    SINGLE,
+    Declared,
+    NamedParameters,
+    Parameter,
+    Values,
+    by_name,
+    checked_values,
+    name_among,
+)
+from makao_sim.strategies.parameters import spelt as spelt_values
 
 MAX_HABITS = 32  # in one name, with each rule of the cheat sheet counted
+_TRUTHS = {"true": "1", "false": "0"}
 # Cards by what they do, so that one name fits any rules.
 ROLES: dict[str, Callable[[Rules], CardSet]] = {
     "wilds": lambda rules: rules.wilds,
@@ -35,6 +47,7 @@ class Term:
     value: float
     group: tuple[str, ...] = ()  # the cards and roles of a VALUE that names cards
     conditions: tuple[Condition, ...] = ()
+    given: Values = ()  # the numbers in its label
 
     def cards(self, rules: Rules) -> CardSet:
         found = 0
@@ -61,14 +74,14 @@ def key_of(typed: str) -> str:
     return word_of(typed).lower().replace("_", "-")
 
 
-def _number(name: str, typed: str) -> float:
-    text = typed.strip()
+def parse_number(name: str, typed: str) -> float:
+    text = _TRUTHS.get(typed.strip().lower(), typed.strip())
     try:
         value = float(text[:-1] + "e-2") if text.endswith("%") else float(text)
     except ValueError:
         value = math.nan
     if not math.isfinite(value):
-        raise InputError(f"'{name}' needs a number after '=', not {typed!r}. Write it as 2 or 0.1.")
+        raise InputError(f"'{name}' needs a number, not {typed!r}. Write it as 2 or 0.1.")
     return value + 0.0  # Not -0.
 
 
@@ -97,17 +110,41 @@ def _worded(name: str, parameter: Words, typed: str | None) -> Term:
     return Term(name if typed is None else f"{name}={word}", parameter.choices.index(word))
 
 
-def parse_term(name: str, parameter: Parameter | Words | None, typed: str) -> Term:
+def term_with(name: str, declared: Declared, given: Values) -> Term:
+    if isinstance(declared, Parameter):
+        value = dict(given).get(SINGLE, declared.default)
+        return Term(name + f"={plain_number(value)}" * bool(given), value, given=given)
+    return Term(name + f"={spelt_values(given)}" * bool(given), 0.0, given=given)
+
+
+def _named_numbers(name: str, declared: NamedParameters, typed: str) -> dict[str, float]:
+    """Of `near:3/nerve:0.2`. The only parameter of a strategy needs no name."""
+    known, values = by_name(declared), {}
+    for piece in re.split("[/,]", typed):
+        *words, number = re.split("[:=]", piece, maxsplit=1)
+        if not words and len(known) > 1:
+            raise InputError(f"Name each value, as in {name}={declared.default}, not {typed!r}.")
+        key = name_among(name, (*words, *known)[0].strip(), known)
+        if key in values:
+            raise InputError(f"'{key}' is given two values. Keep one.")
+        values[key] = parse_number(key, number)
+    return values
+
+
+def parse_term(name: str, parameter: Declared | Words, typed: str) -> Term:
     _, equals, typed_value = typed.partition("=")
     if isinstance(parameter, Words):
         return _worded(name, parameter, typed_value if equals else None)
     if not equals:
-        return Term(name, parameter.default if parameter else 0.0)
+        return term_with(name, parameter, ())
     if parameter is None:
         raise InputError(f"'{name}' takes no value. Leave out '={typed_value}'.")
-    value = _number(name, typed_value)
-    parameter.check(name, value)
-    return Term(f"{name}={plain_number(value)}", value)
+    values = (
+        _named_numbers(name, parameter, typed_value)
+        if isinstance(parameter, NamedParameters)
+        else {SINGLE: parse_number(name, typed_value)}
+    )
+    return term_with(name, parameter, checked_values(name, parameter, values))
 
 
 def _modifier(typed: str) -> tuple[Modifier, Term]:
@@ -119,7 +156,7 @@ def _modifier(typed: str) -> tuple[Modifier, Term]:
     modifier = MODIFIERS[key]
     if when and modifier in (NO_PASS, FORGET, CHEAT):
         raise InputError(f"'{key}' takes no condition. Leave out '@{when[0]}'.")
-    term, conditions = parse_term(key, modifier.parameter, head), (*map(parse_condition, when),)
+    term, conditions = parse_term(key, modifier.parameter, head), parse_conditions(when)
     label = "@".join([term.label, *(condition.label for condition in conditions)])
     return modifier, replace(term, label=label, conditions=conditions)
 

@@ -1,7 +1,7 @@
 """What strategies are written with, the built-in ones and users' alike."""
 
 from makao_sim.engine import runs
-from makao_sim.engine.legal import is_among
+from makao_sim.engine.legal import is_open
 from makao_sim.engine.state import Seat, Table, same_rank, same_suit
 from makao_sim.native.bits import count, lowest, nth, select, unlikely
 from makao_sim.native.jit import inlined, kernel
@@ -79,11 +79,7 @@ def take_only(cards: int) -> Move:
 
 @inlined
 def is_legal(me: Player, move: Move) -> bool:
-    if move < FIRST_CHEAT:
-        return is_among(move, me.playable, me.actions)
-    if move < FIRST_SHORT_TAKE:
-        return (me.cheats >> (move - FIRST_CHEAT)) & 1 != 0
-    return move - FIRST_SHORT_TAKE < me.owed
+    return is_open(move, me.playable, me.actions, me.cheats, me.owed)
 
 
 @kernel

@@ -70,6 +70,11 @@ class Result(msgspec.Struct, kw_only=True, tag_field="kind"):
     rules: Rules
     timing: Timing = Timing(0, 0)
 
+    @property
+    def is_from_a_command(self) -> bool:
+        """Or could be: no function from Python took part."""
+        return self.reproduce.startswith("makao-sim")
+
     def ending_with(self, caveat: str) -> Self:
         return msgspec.structs.replace(self, finding=self.finding + caveat)
 

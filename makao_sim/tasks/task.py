@@ -13,6 +13,7 @@ from makao_sim.execution.plan import Part, Tallies
 from makao_sim.rules.ruleset import Rules
 from makao_sim.strategies.compatibility import unfamiliar_rules, unrepeatable
 from makao_sim.strategies.naming import Entry
+from makao_sim.strategies.plugins.fingerprint import fingerprint
 from makao_sim.tasks.cutoffs import caveat, cut_off_warnings, worth_telling
 from makao_sim.tasks.partial import partial_result
 from makao_sim.tasks.result import RESULT_FORMAT, Header, Result, Source, Timing
@@ -39,9 +40,16 @@ class Task(ABC, Generic[R]):
             reproduce=reproduce,
             warnings=self._warnings(entries, rules) + unrepeatable(entries),
             study=None,
-            sources=[*{entry.name: _source(entry) for entry in entries}.values()],
+            sources=[*{entry.name: source_of(entry) for entry in entries}.values()],
             rules=rules,
         )
+
+    def note_the_code_of_functions(self) -> None:
+        """So that a folder can tell when one from a notebook has been edited."""
+        functions = {entry.name: entry.base for entry in self.entries if entry.is_function}
+        for source in self.header["sources"]:
+            if source.name in functions:
+                source.code = fingerprint(functions[source.name])
 
     def _warnings(self, entries: Sequence[Entry], rules: Rules) -> list[str]:
         return unfamiliar_rules(entries, [rules])
@@ -78,7 +86,7 @@ class Task(ABC, Generic[R]):
         return {}
 
 
-def _source(entry: Entry) -> Source:
+def source_of(entry: Entry) -> Source:
     return Source(entry.name, entry.description, entry.sha256, entry.code and entry.code.whole)
 
 

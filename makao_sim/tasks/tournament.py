@@ -23,6 +23,7 @@ from makao_sim.simulation.lineup import LineUp, command_line
 from makao_sim.simulation.tables import TEAM_WINS, UNFINISHED, TableTally, WholeTable
 from makao_sim.stats.estimates import Estimate, effective_size, rate
 from makao_sim.stats.ratings import Pair, Share, clear_wins, cycles, ratings
+from makao_sim.strategies.contract import Named
 from makao_sim.strategies.naming import Entry, parse_entries
 from makao_sim.tasks.result import Count, Positive, Result
 from makao_sim.tasks.task import Task
@@ -55,7 +56,7 @@ class TournamentResult(Result, kw_only=True, tag="tournament"):
             raise ValueError("the matrix must have a share for each pair")
 
 
-def _field(names: Sequence[str]) -> list[Entry]:
+def _field(names: Sequence[Named]) -> list[Entry]:
     if not 2 <= len(names) <= MAX_FIELD:
         raise InputError(f"A tournament takes 2 to {MAX_FIELD} strategies, not {len(names)}.")
     entries = parse_entries(names)
@@ -93,7 +94,7 @@ class TournamentTask(Task[TournamentResult]):
 
     def __init__(
         self,
-        names: Sequence[str] = (),
+        names: Sequence[Named] = (),
         players: int = 2,
         games: Games = None,
         precision: float | None = None,

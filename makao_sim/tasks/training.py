@@ -20,6 +20,7 @@ from makao_sim.simulation.styles import FIRST_PLAYER, THE_OTHERS, Styles, wins_o
 from makao_sim.stats.estimates import Estimate, rate
 from makao_sim.stats.moments import Moments
 from makao_sim.stats.verdicts import excludes_zero
+from makao_sim.strategies.contract import Named
 from makao_sim.strategies.learned.files import PLAYER_FORMAT, About, TrainedPlayer
 from makao_sim.strategies.learned.players import EXPERT, MASTER, LearnedStrategy
 from makao_sim.strategies.naming import Entry, parse_entries
@@ -140,8 +141,8 @@ class TrainTask(_TrainingTask[TrainResult]):
         may_pass: bool = True,
         seed: int | None = None,
         rules: RulesSource = DEFAULT_PRESET,
-        start: str | None = None,
-        against: Sequence[str] = (),
+        start: Named | None = None,
+        against: Sequence[Named] = (),
     ) -> None:
         count, rules = new_budget(games, None, DEFAULT_PRACTICE_GAMES).games, find_rules(rules)
         seed, most = resolve_seed(seed), most_players(rules)
@@ -220,7 +221,7 @@ class ExploitTask(_TrainingTask[ExploitResult]):
 
     def __init__(
         self,
-        name: str,
+        name: Named,
         players: int = 2,
         games: Games = None,
         seed: int | None = None,

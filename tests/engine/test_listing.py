@@ -74,7 +74,7 @@ def test_a_world_fits_what_the_player_has_seen(trust, ever_holds_one):
     for _ in range(200):
         determinize(world, stream, trust)
         assert every_card(world) == list(range(54))
-        assert [len(hand) for hand in Game._of(world).hands] == [3, 4, 3]
-        assert Game._of(world).hands[0] == game.hands[0]
+        assert [len(hand) for hand in Game._of(world, game._rules).hands] == [3, 4, 3]
+        assert Game._of(world, game._rules).hands[0] == game.hands[0]
         most_that_fit = max(most_that_fit, int(world.hands[1] & world.table.fits).bit_count())
     assert (most_that_fit > 1) == ever_holds_one  # One card was drawn since the pass.

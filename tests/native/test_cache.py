@@ -11,7 +11,7 @@ def test_a_change_to_any_compiled_source_changes_the_folder(tmp_path):
     ]
     digests = {cache.source_digest(copy)}
     for path in compiled:
-        if path.parent.name != "cli":
+        if "on_first_compile" not in path.read_text("utf-8") or path.name == "jit.py":
             path.write_bytes(path.read_bytes() + b"#")
             assert cache.source_digest(copy) not in digests, path
             digests.add(cache.source_digest(copy))

@@ -11,13 +11,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from makao_sim.cli import exits, tasks
+from makao_sim.cli import exits
 from makao_sim.common import atomic
-from makao_sim.execution import checkpoint, job
+from makao_sim.execution import checkpoint
 from makao_sim.execution.checkpoint import Checkpoint
 from makao_sim.execution.executor import Executor
-from makao_sim.execution.measurement import digest
+from makao_sim.execution.measurement import Measurement, digest
 from makao_sim.report.files import file_names
+from makao_sim.runner import tasks
 from makao_sim.simulation.lineup import new_line_up
 from makao_sim.simulation.tables import WholeTable
 from makao_sim.storage.folder import WORK_FOLDER, ResultFolder
@@ -37,7 +38,7 @@ def quickly(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(exits, "_leave_at_once", sys.exit)
     monkeypatch.setattr(checkpoint, "SAVE_SECONDS", 0)
-    monkeypatch.setattr(job, "MAX_CHUNK_DEALS", 40)
+    monkeypatch.setattr(Measurement, "most_chunk_deals", 40)
     monkeypatch.setattr(tasks, "drawings", lambda result: {})
 
 
@@ -251,7 +252,7 @@ def test_a_folder_takes_one_writer_at_a_time():
 @posix_only
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT], ids=["kill", "ctrl-c"])
 def test_a_real_process(ending, monkeypatch):
-    monkeypatch.setattr(job, "MAX_CHUNK_DEALS", 1 << 20)
+    monkeypatch.setattr(Measurement, "most_chunk_deals", 1 << 20)
     arguments = ["run", "random", "--games", "4M", "--out", "out", "--jobs", "1"]
     with subprocess.Popen(
         [*COMMAND, *arguments],

@@ -120,6 +120,7 @@ def test_a_trained_player_takes_cards_in_a_modifier(tmp_path):
         ("draw@hand:3+", "write 3-up"),
         ("draw@hand:99", "up to 56"),
         ("draw@duel:2", "takes no number"),
+        ("draw@crowd@duel", "never both met"),
         ("no-pass@duel", "takes no condition"),
         ("keep=A+keep=aces", "named twice"),
         ("+".join(f"draw@hand:{n}" for n in range(33)), "at most 32 modifiers"),

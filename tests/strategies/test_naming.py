@@ -45,7 +45,7 @@ def test_names_and_twins(typed, name, twin):
         ("greedy,random", "an argument of its own"),
         ("search=0", "from 1 to 1000000"),
         ("trained/player", "by its .npz file"),
-        ("examples/my_bots.py:miser=2", r"@strategy\(default=2\)"),
+        ("examples/my_bots.py:miser=2", r"@strategy\(parameters="),
         (len, "neither a name nor"),
     ],
 )

@@ -71,7 +71,7 @@ def test_it_may_cheat_where_the_rules_allow():
     ("body", "words"),
     [
         ("return 1 / 0", "raised ZeroDivisionError (division by zero) in game 0"),
-        ("return 1 / 0", "bots.py, line 5."),
+        ("return 1 / 0", "bots.py, line 5: return 1 / 0"),
         ("return 'take:3'", "mine returned take:3, which is not in view.legal_moves"),
         ("return None", "mine returned None, which is no move's name"),
         ("raise SystemExit", "raised SystemExit"),

@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import EngFormatter, MaxNLocator
 
+from makao_sim.common.words import printable
 from makao_sim.report import charts
 from makao_sim.report.drawing.canvas import BLUE, INK, PERCENT, SERIES, add_legend, new_axes
 from makao_sim.stats.estimates import Estimate
@@ -22,13 +23,14 @@ def lines(chart: charts.Lines, width: float) -> Axes:
     for colour, (name, series) in zip(SERIES, chart.series.items(), strict=False):
         _band(axes, [*series], [*series.values()], color=colour, label=name)
     axes.axhline(0, color=INK, linewidth=1)
-    axes.set(xlabel=chart.across, ylabel=chart.up)
+    axes.set(xlabel=printable(chart.across), ylabel=chart.up)
     are_whole = all(float(x).is_integer() for series in chart.series.values() for x in series)
     axes.xaxis.set_major_locator(
         MaxNLocator("auto", steps=[1, 2, 5, 10], integer=are_whole, min_n_ticks=1)
     )
     axes.grid(axis="y")
-    add_legend(axes, width)
+    if any(chart.series):
+        add_legend(axes, width)
     return axes
 
 

@@ -16,6 +16,7 @@ from makao_sim.report.views import (
     sweep,
     tournament,
     training,
+    tuning,
 )
 from makao_sim.tasks.advice import AdviceResult
 from makao_sim.tasks.hold.result import HoldResult, ShortAnswer
@@ -30,6 +31,7 @@ from makao_sim.tasks.studies.seats import SeatsResult
 from makao_sim.tasks.sweep.result import SweepResult
 from makao_sim.tasks.tournament import TournamentResult
 from makao_sim.tasks.training import ExploitResult, TrainResult
+from makao_sim.tasks.tuning.result import TuneResult
 
 VIEWS: dict[type[Result], ResultView[Any]] = {
     RunResult: run.VIEW,
@@ -45,6 +47,7 @@ VIEWS: dict[type[Result], ResultView[Any]] = {
     TournamentResult: tournament.VIEW,
     TrainResult: training.TRAIN_VIEW,
     ExploitResult: training.EXPLOIT_VIEW,
+    TuneResult: tuning.VIEW,
     AdviceResult: advice.VIEW,
     PartialResult: partial.VIEW,
 }

@@ -11,7 +11,7 @@ from makao_sim.engine.state import State
 from makao_sim.report.cells import Cell, cells, texts
 from makao_sim.report.charts import GroupedBars
 from makao_sim.report.document import Document, Frame, ResultView, SeatFrame, Section, basis, flat
-from makao_sim.rules.cards import ALL_CARDS, SUIT_WORDS, SUITS, card_name, card_names
+from makao_sim.rules.cards import CARD_NAMES, SUIT_WORDS, SUITS, card_name, card_names
 from makao_sim.simulation.records import PERSON, Replay, choices
 from makao_sim.simulation.retracing import retraced
 from makao_sim.tasks.review import Decision, ReviewResult
@@ -19,7 +19,6 @@ from makao_sim.tasks.review import Decision, ReviewResult
 MOST_BARS = 12
 _PASSES = {"draw": "draws", "take": "takes the penalty", "stop": "stops"}
 _VERBS = {"demand": "demands", "suit": "names", "cheat": "cheats with", "take": "takes only"}
-_CARDS = {*card_names(ALL_CARDS)}
 
 
 def _in_words(move: str) -> str:
@@ -38,7 +37,9 @@ def _told(result: ReviewResult, replay: Replay, span: range) -> str:
     steps, states = replay.record.steps[span.start : span.stop], replay.states
     before, after, seat = states[span.start], states[span.stop], steps[0].seat
     news = []
-    for are_cards, group in itertools.groupby((step.move for step in steps), _CARDS.__contains__):
+    for are_cards, group in itertools.groupby(
+        (step.move for step in steps), CARD_NAMES.__contains__
+    ):
         moves = [*group]
         news += [f"lays {' '.join(moves)}"] if are_cards else [*map(_in_words, moves)]
     news += ["is caught"] * any(step.caught for step in steps)

@@ -62,12 +62,13 @@ def _sheet(result: ShortAnswer, plan: Plan) -> PlanSheet:
         else f"No step was found to pay, and it wins {after} games in 100"
     )
     table = ["--players", str(plan.players)] * (plan.players > 2)
+    check = command_line("run", [plan.name, plan.opponents], table, result.rules, result.seed)
     return PlanSheet(
         title=f"Your plan for {plan.players} players",
         lead=f"{outcome}. The strong player wins about {100 * plan.master_win_rate.value:.0f}.",
         steps=[PlanStep(*each) for each in zip(plan.steps, gains, examples, strict=True)],
         closing=f"{plan.otherwise} {plan.note}",
-        command=command_line("run", [plan.name, plan.opponents], table, result.rules, result.seed),
+        command=check if result.is_from_a_command else result.reproduce,
     )
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from makao_sim.common.words import capitalised, counted
-from makao_sim.report.cells import cells, judged_points, texts
+from makao_sim.report.cells import Cell, cells, judged_points, texts
 from makao_sim.report.charts import Chart, GroupedBars, Lines
 from makao_sim.report.document import Data, Document, ResultView, Section, basis, flat, spread
 from makao_sim.report.views.effects import (
@@ -35,15 +35,23 @@ def _labels(result: SweepResult) -> list[str]:
     ]
 
 
+def _labelled(result: SweepResult, columns: dict[str, list[Cell]]) -> dict[str, list[Cell]]:
+    return {"Value" if result.parameter else "Rules": texts(_labels(result)), **columns}
+
+
 def _chart(
     result: SweepResult, title: str, axis: str, rows: Sequence[Any], of: Callable[[Any], Estimate]
 ) -> Chart:
     series = {size: [*map(of, own)] for size, own in by_size(rows).items()}
-    if not result.setting:
+    if not (result.setting or result.parameter):
         return GroupedBars(title, axis, _labels(result), series)
-    places = [float(getattr(each.rules, result.setting)) for each in result.rule_sets]
+    across = result.parameter or result.setting or ""
+    places = [
+        each.parameters[across] if result.parameter else float(getattr(each.rules, across))
+        for each in result.rule_sets
+    ]
     lines = {size: dict(zip(places, own, strict=True)) for size, own in series.items()}
-    return Lines(title, result.setting, axis, lines)
+    return Lines(title, across, axis, lines)
 
 
 def _the_setting(result: SweepResult) -> str:
@@ -60,7 +68,7 @@ def _gains(result: SweepResult, number: int, gains: list[SweptGain]) -> Section:
         f"gains_{number}",
         title,
         lead + _the_setting(result) + unfinished_note(gains, "rule_set"),
-        {"Rules": texts(_labels(result)), **columns},
+        _labelled(result, columns),
         _chart(result, title, axis, gains, lambda gain: gain.value.rescaled(0, 100)),
         marks_note(gains),
     )
@@ -75,13 +83,21 @@ def _tables(result: SweepResult) -> Iterator[Section]:
     ) -> Section:
         columns = {size: cells(map(of, own)) for size, own in sizes.items()}
         chart, lead = _chart(result, title, axis, result.tables, of), lead + _the_setting(result)
-        return Section(key, title, lead, {"Rules": texts(_labels(result)), **columns}, chart)
+        return Section(key, title, lead, _labelled(result, columns), chart)
 
     lead = f"Mean turns of all players together. {everyone}{cut_off}"
     yield section("game_length", "How long games last", "Turns", lead, lambda table: table.turns)
     lead = f"The best seat's wins in 100 games, less the worst seat's: 0 is fair. {everyone}"
     title, axis = "How much the seat matters", "Gap, in wins of 100 games"
     yield section("fairness", title, axis, lead, lambda table: table.seat_gap.rescaled(0, 100))
+
+
+def _with_values(result: SweepResult, rows: list[dict[str, Any]]) -> Data:
+    """Over a parameter, its value is a column of numbers too."""
+    if not result.parameter:
+        return Data(rows)
+    values = {each.label: each.parameters[result.parameter] for each in result.rule_sets}
+    return Data([row | {"parameter_value": values[row["rule_set"]]} for row in rows])
 
 
 def _data(result: SweepResult) -> dict[str, Data]:
@@ -97,7 +113,7 @@ def _data(result: SweepResult) -> dict[str, Data]:
     ]
     data = {"rule_sets": Data(settings, ["rule_set", "preset", "setting", "value"])}
     if result.gains:
-        return data | {"gains": flat(result.gains)}
+        return data | {"gains": _with_values(result, flat(result.gains).rows)}
     lengths = [
         {
             name: value
@@ -112,16 +128,23 @@ def _data(result: SweepResult) -> dict[str, Data]:
         for table in result.tables
         for seat, rate in enumerate(table.seats)
     ]
-    return data | {"game_length": Data(lengths), "seats": Data(seats)}
+    return data | {
+        "game_length": _with_values(result, lengths),
+        "seats": _with_values(result, seats),
+    }
 
 
 def _show(result: SweepResult) -> Document:
     by_strategy = grouped(result.gains, lambda gain: gain.name).values()
     sections = [_gains(result, number, own) for number, own in enumerate(by_strategy, 1)]
     played = f"{counted(result.games, 'game')} under {counted(len(result.rule_sets), 'rule set')}"
+    question, behind = _QUESTIONS[result.ask], basis(result, played, "starting from the ")
+    if name := result.parameter:
+        played = f"{counted(result.games, 'game')} with {len(result.rule_sets)} values of {name}"
+        question, behind = f"What difference does {name} make?", basis(result, played)
     return Document(
-        _QUESTIONS[result.ask],
-        basis(result, played, "starting from the "),
+        question,
+        behind,
         sections or [*_tables(result)],
         _data(result),
         result.answers,

@@ -122,7 +122,10 @@ def _unpack(archive: zipfile.ZipFile, path: Path, content: bytes) -> TrainedPlay
 
 
 def read_player(path: Path) -> TrainedPlayer:
-    content = read_bytes(path)
+    return unpack_player(read_bytes(path), path)
+
+
+def unpack_player(content: bytes, path: Path) -> TrainedPlayer:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             return _unpack(archive, path, content)

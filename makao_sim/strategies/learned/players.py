@@ -22,7 +22,7 @@ MASTERS_RULES = PRESETS | {"short-demands": replace(DEFAULT_RULES, demand_lasts=
 PlayerFor = Callable[[Rules], TrainedPlayer]
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class LearnedStrategy(Strategy):
     player_for: PlayerFor
 

@@ -1,6 +1,6 @@
 """Compiling a user's strategy, with all the functions that it calls."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from types import FunctionType
 from typing import Any, overload
 
@@ -13,10 +13,13 @@ from makao_sim.engine.state import Table
 from makao_sim.native.calls import address_of, numba_type
 from makao_sim.native.records import Record, new_record
 from makao_sim.rules.cards import cards
-from makao_sim.strategies.contract import Choose, Parameter, Player, Strategy
+from makao_sim.strategies.contract import Choose, Player, Strategy
+from makao_sim.strategies.parameters import NamedParameters, Parameter, by_name, declare
 from makao_sim.strategies.plugins import guard, inspection
-from makao_sim.strategies.plugins.diagnosis import explain, where
+from makao_sim.strategies.plugins.attributes import declaring
+from makao_sim.strategies.plugins.diagnosis import explain
 from makao_sim.strategies.plugins.pickling import UsersStrategy
+from makao_sim.strategies.plugins.places import where
 from makao_sim.strategies.plugins.snapshot import Snapshot
 
 
@@ -44,18 +47,25 @@ class CompiledStrategy(UsersStrategy):
 @overload
 def strategy(function: Choose, /) -> Strategy: ...
 @overload
-def strategy(*, default: float | None = None) -> Callable[[Choose], Strategy]: ...
 def strategy(
-    function: Choose | None = None, /, *, default: float | None = None
+    *, default: float | None = None, parameters: Mapping[str, float] | None = None
+) -> Callable[[Choose], Strategy]: ...
+def strategy(
+    function: Choose | None = None,
+    /,
+    *,
+    default: float | None = None,
+    parameters: Mapping[str, float] | None = None,
 ) -> Strategy | Callable[[Choose], Strategy]:
     """Mark a function of `(me, table)` as a strategy.
 
-    With a `default`, it can be named `NAME=VALUE`, and reads the number as `me.value`.
+    `parameters` are names with their defaults, read as in `me.parameters.near`. With a `default`
+    instead, it has one number, `me.value`.
     """
+    declared = declare(default, parameters)
 
     def mark(choose: Choose) -> Strategy:
-        parameter = None if default is None else Parameter("VALUE", float(default))
-        return CompiledStrategy(choose.__name__, choose, parameter)
+        return CompiledStrategy(choose.__name__, choose, declared)
 
     return mark if function is None else mark(function)
 
@@ -69,7 +79,7 @@ def _mistakes(base: Strategy, snapshot: Snapshot) -> Iterator[inspection.Fault]:
         yield from inspection.writes_to_the_game(typed)
         yield from inspection.unseeded_randomness(typed)
         yield from inspection.compares_cards_with_text(typed)
-        if not base.parameter:
+        if not isinstance(base.parameter, Parameter):
             yield from inspection.reads_a_value(typed)
     for typed in _typed([snapshot.entry]):
         yield from inspection.returns_no_move(typed)
@@ -78,10 +88,11 @@ def _mistakes(base: Strategy, snapshot: Snapshot) -> Iterator[inspection.Fault]:
 def _compile(base: Strategy, name: str, snapshot: Snapshot) -> tuple[Any, guard.Guard | None]:
     arguments = numba_type(Player), numba_type(Table)
     try:
-        snapshot.compile_declared_signatures()
-        snapshot.entry.compile(numba.types.int64(*arguments))
+        with declaring(base.parameter):
+            snapshot.compile_declared_signatures()
+            snapshot.entry.compile(numba.types.int64(*arguments))
     except Exception as error:
-        raise StrategyError(f"{name} does not compile: {explain(error, snapshot.codes)}") from error
+        raise StrategyError(f"{name} does not compile: {explain(error, snapshot.codes)}") from None
     for place, cause in _mistakes(base, snapshot):
         raise StrategyError(f"{name} does not compile: {cause}.{where(place.filename, place.line)}")
     result = snapshot.entry.overloads[arguments]
@@ -111,7 +122,8 @@ def compiled(base: CompiledStrategy, name: str) -> tuple[Any, Record | None]:
         )
     with global_compiler_lock:
         snapshot = Snapshot(base.choose)
-        key = snapshot.key, base.parameter is None
+        names = tuple((name, each.whole) for name, each in by_name(base.parameter).items())
+        key = snapshot.key, names, isinstance(base.parameter, NamedParameters)
         if key not in _COMPILED:
             _COMPILED[key] = snapshot, _compile(base, name, snapshot)
         return _COMPILED[key][1]

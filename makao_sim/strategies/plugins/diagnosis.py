@@ -1,7 +1,6 @@
 """The cause and the place of a compiler error, out of Numba's pages of detail."""
 
 import dis
-import linecache
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -14,8 +13,12 @@ from makao_sim.native.calls import numba_type
 from makao_sim.native.records import dtype_of
 from makao_sim.rules.tables import RuleTables
 from makao_sim.strategies.contract import Player
+from makao_sim.strategies.parameters import ParameterSlots
+from makao_sim.strategies.plugins.attributes import UndeclaredError
+from makao_sim.strategies.plugins.places import where
 
 _RECORD_NAMES = {Player: "me", Table: "table", RuleTables: "table.rules"}
+_TYPE_NAMES = _RECORD_NAMES | {ParameterSlots: "me.parameters"}
 _ADVICE = "Strategies are compiled by Numba: keep to numbers, loops, tuples and NumPy arrays"
 # Numba's wording, and ours.
 _CAUSES = {
@@ -35,10 +38,6 @@ _CAUSES = {
         "compiled code cannot use '{0}'. Keep constants as numbers, tuples or NumPy arrays"
     ),
 }
-
-
-def where(file: str, line: int) -> str:
-    return f"\n  {file}, line {line}: {linecache.getline(file, line).strip()}"
 
 
 def _first_use(name: str, codes: Iterable[CodeType]) -> str:
@@ -66,6 +65,11 @@ def _unknown_field(name: str, codes: list[CodeType]) -> str:
     return f"there is no field '{name}' here. {hint}{place}"
 
 
+def _undeclared(name: str, known: list[str], codes: list[CodeType]) -> str:
+    hint = suggest(name, known) if known else f'Mark it @strategy(parameters={{"{name}": 2}}).'
+    return f"it has no parameter '{name}'. {hint}{_first_use(name, codes)}"
+
+
 def _unknown_name(name: str, codes: list[CodeType]) -> str:
     exported = name in PUBLIC_NAMES
     hint = f"Add `from makao_sim import {name}`." if exported else "Check its spelling."
@@ -74,7 +78,7 @@ def _unknown_name(name: str, codes: list[CodeType]) -> str:
 
 def _readable(error: Exception) -> str:
     message = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
-    for layout, name in _RECORD_NAMES.items():
+    for layout, name in _TYPE_NAMES.items():
         for spelling in (str, repr):
             message = message.replace(spelling(numba_type(layout)), name)
     return message
@@ -96,6 +100,8 @@ def explain(error: Exception, codes: list[CodeType]) -> str:
     message = _readable(error)
     if isinstance(error, InputError):
         return message
+    if isinstance(error, UndeclaredError):
+        return _undeclared(error.args[0], error.args[1], codes)
     if isinstance(error, KeyError):
         return _unknown_field(str(error.args[0]), codes)
     if undefined := re.search(r"name '(\w+)' is not defined", message):

@@ -12,7 +12,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from makao_sim.native.cache import PACKAGE
+from makao_sim.rules.presets import DEFAULT_RULES
 from makao_sim.strategies.contract import Strategy
+from makao_sim.strategies.learned.players import LearnedStrategy
+from makao_sim.strategies.parameters import NamedParameters
 from makao_sim.strategies.plugins.imports import is_installed
 from makao_sim.strategies.plugins.interpreted import PythonStrategy
 from makao_sim.strategies.plugins.snapshot import instructions
@@ -40,8 +43,12 @@ def _is_users(file: str | None) -> bool:
 
 def _parts(value: Any, names: list[str]) -> list[Any]:
     """`names` are those in the code met so far, and so the attributes that can matter."""
+    if isinstance(value, LearnedStrategy):
+        return [value.player_for(DEFAULT_RULES).sha256]
     if isinstance(value, Strategy):
-        return [value.function if isinstance(value, PythonStrategy) else value.choose]
+        function = value.function if isinstance(value, PythonStrategy) else value.choose
+        has_names = isinstance(value.parameter, NamedParameters)
+        return [function, repr(value.parameter)] if has_names else [function]
     if hasattr(type(value), "py_func") or hasattr(value, "__wrapped__"):
         return [getattr(value, "py_func", None) or value.__wrapped__]
     if isinstance(value, FunctionType) and _is_users(value.__code__.co_filename):
@@ -104,7 +111,8 @@ def _content(value: Any) -> bytes:
         try:
             return inspect.getsource(value).encode()
         except OSError:
-            return value.__code__.co_code
+            steps = instructions(value.__code__)
+            return repr([(s.opname, s.argrepr.partition(" at 0x")[0]) for s in steps]).encode()
     if isinstance(value, np.ndarray) and value.dtype != object:
         return value.tobytes()
     if isinstance(value, set | frozenset):

@@ -6,19 +6,22 @@ import functools
 import operator
 import random
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from types import SimpleNamespace
 from typing import Any, overload
 
+from makao_sim.engine.observation import ACTIONS
 from makao_sim.engine.state import Table
-from makao_sim.engine.view import ACTIONS, PlayerView
+from makao_sim.engine.view import PlayerView
 from makao_sim.native.calls import call_c_for_int
 from makao_sim.native.jit import kernel
 from makao_sim.native.memory import at_address, record_at
 from makao_sim.native.records import Record, copy_record, new_record
 from makao_sim.native.streams import below
 from makao_sim.rules.moves import Move, move_name, move_numbers, standard_move_name
-from makao_sim.strategies.contract import MisplayError, Parameter, Player, Strategy, summary_of
+from makao_sim.strategies.contract import MisplayError, Player, Strategy, summary_of
+from makao_sim.strategies.parameters import Declared, NamedParameters, declare
 from makao_sim.strategies.plugins.imports import Imports
 from makao_sim.strategies.plugins.pickling import UsersStrategy
 
@@ -29,10 +32,13 @@ _one_at_a_time = threading.RLock()  # Users' functions need not be safe for thre
 
 
 class StrategyView(PlayerView):
-    def __init__(self, me: Any, table: Any, legal_moves: list[str]) -> None:
+    def __init__(self, me: Any, table: Any, legal_moves: list[str], declared: Declared) -> None:
         super().__init__(copy_record(table), int(table["seat"]), int(me["hand"]), legal_moves)
         self.value, self.memory = float(me["value"]), me["memory"].copy()
         self._seed = int(me["stream"]["upcoming"])
+        named = declared.each if isinstance(declared, NamedParameters) else ()
+        values = zip(named, me["parameters"]["slots"], strict=False) if named else ()
+        self.parameters = SimpleNamespace(**{p.symbol: p.typed(value) for p, value in values})
 
     @functools.cached_property
     def random(self) -> random.Random:
@@ -65,11 +71,13 @@ def _name_of(answer: Any) -> str:
     raise MisplayError(f"returned {answer!r}, which is no move's name or index in ACTIONS,")
 
 
-def _ask(function: Answer, imports: Imports | None, me: Any, table: Table) -> Move:
+def _ask(
+    function: Answer, declared: Declared, imports: Imports | None, me: Any, table: Table
+) -> Move:
     """In Python, a record's fields are four times quicker by key than as attributes."""
     options = (int(me[field]) for field in ("playable", "actions", "cheats", "owed"))
     legal = {move_name(move): move for move in move_numbers(*options)}
-    view = StrategyView(me, table, [*legal])
+    view = StrategyView(me, table, [*legal], declared)
     with _one_at_a_time, imports.in_force() if imports else contextlib.nullcontext():
         name = _name_of(function(view))
     if name not in legal:
@@ -83,7 +91,7 @@ def take_failure() -> BaseException | None:
     return vars(_failures).pop("error", None)  # type: ignore[no-any-return]
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class PythonStrategy(UsersStrategy):
     function: Answer
 
@@ -96,11 +104,13 @@ class PythonStrategy(UsersStrategy):
 
 
 def interpreted(
-    function: Answer, parameter: Parameter | None, imports: Imports | None = None
+    function: Answer, parameter: Declared, imports: Imports | None = None
 ) -> PythonStrategy:
     def callback(me: int, table: int) -> int:
         try:
-            return _ask(function, imports, record_at(Player, me), record_at(Table, table))
+            return _ask(
+                function, parameter, imports, record_at(Player, me), record_at(Table, table)
+            )
         except BaseException as error:  # ctypes would print it, and carry on.
             _failures.error = error
             return FAILED
@@ -120,13 +130,20 @@ def interpreted(
 @overload
 def python_strategy(function: Answer, /) -> Strategy: ...
 @overload
-def python_strategy(*, default: float | None = None) -> Callable[[Answer], Strategy]: ...
 def python_strategy(
-    function: Answer | None = None, /, *, default: float | None = None
+    *, default: float | None = None, parameters: Mapping[str, float] | None = None
+) -> Callable[[Answer], Strategy]: ...
+def python_strategy(
+    function: Answer | None = None,
+    /,
+    *,
+    default: float | None = None,
+    parameters: Mapping[str, float] | None = None,
 ) -> Strategy | Callable[[Answer], Strategy]:
     """Mark a function of one view as a strategy that is not compiled, and may use any library."""
+    declared = declare(default, parameters)
 
     def mark(answer: Answer) -> Strategy:
-        return interpreted(answer, None if default is None else Parameter("VALUE", float(default)))
+        return interpreted(answer, declared)
 
     return mark if function is None else mark(function)

@@ -1,11 +1,12 @@
 """Users' strategies for other processes, which may lack their files or hold older copies."""
 
 import io
+import marshal
 import pickle
 import sys
 import threading
 from abc import ABC, abstractmethod
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 import cloudpickle
@@ -45,6 +46,8 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         """Contents follow as state, so that these may refer to themselves."""
         if isinstance(value, UsersStrategy):
             return value.recipe()
+        if type(value) is CodeType:  # cloudpickle would drop the file's name, which faults give.
+            return marshal.loads, (marshal.dumps(value),)
         if type(value) is ModuleType and (value in self._by_value or not _is_a_library(value)):
             hidden = ("__builtins__", "__loader__", "__spec__")
             contents = {name: part for name, part in vars(value).items() if name not in hidden}

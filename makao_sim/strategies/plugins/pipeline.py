@@ -2,19 +2,24 @@
 
 Compiled code has no limit on recursion, so a function that never stops calling itself would
 overflow the stack and kill the process. Here each recursive call first looks at the stack.
+
+It has no tracebacks either. So a function that takes `me` notes in `me.place` where it ended.
 """
 
 import ctypes
 from typing import Any
 
 from llvmlite import ir
+from numba import types
 from numba.core import cgutils, codegen, compiler, lowering, typed_passes
 from numba.core.compiler_machinery import register_pass
 
+from makao_sim.native.calls import numba_type
 from makao_sim.native.compiler import make_helpers_private, use_library
-from makao_sim.strategies.contract import MisplayError
-from makao_sim.strategies.plugins.diagnosis import where
+from makao_sim.strategies.contract import MisplayError, Player
+from makao_sim.strategies.plugins.places import place_number, where
 
+_PLAYER = numba_type(Player)
 MOST_STACK_BYTES = 1 << 20  # Python gives a thread twice this on Windows, and more elsewhere.
 
 # Under this key, each thread keeps the top of its stack. The functions that read and set it are
@@ -39,6 +44,30 @@ def _stack_in_use(builder: ir.IRBuilder) -> ir.Value:
 
 
 class _Lower(lowering.Lower):  # type: ignore[misc]
+    def _hands_me_on(self, step: Any) -> bool:
+        """To another of the user's functions, whose place is then the more exact."""
+        call: Any = getattr(step, "value", None)
+        if getattr(call, "op", None) != "call" or _PLAYER not in self.fndesc.calltypes[call].args:
+            return False
+        callee = self.typeof(call.func.name)
+        is_jitted = isinstance(callee, types.Dispatcher)
+        return is_jitted and callee.dispatcher._compiler.pipeline_class is StrategyCompiler
+
+    def lower_inst(self, step: Any) -> None:
+        blocks, current = self.function.blocks, self.builder.block
+        first_new = len(blocks)
+        super().lower_inst(step)
+        if _PLAYER not in self.fndesc.argtypes or self._hands_me_on(step):
+            return
+        me = self.fnargs[self.fndesc.argtypes.index(_PLAYER)]
+        for block in (current, *blocks[first_new:]):
+            if isinstance(block.terminator, ir.Ret):
+                number = cgutils.intp_t(place_number(step.loc.filename, step.loc.line))
+                with self.builder.goto_block(block):
+                    offset = _PLAYER.offset("place")
+                    field = cgutils.get_record_member(self.builder, me, offset, number.type)
+                    self.builder.store(number, field)
+
     def _lower_call_RecursiveCall(self, function: Any, call: Any, signature: Any) -> Any:  # noqa: N802
         limit = cgutils.intp_t(MOST_STACK_BYTES)
         is_too_deep = self.builder.icmp_unsigned(">", _stack_in_use(self.builder), limit)

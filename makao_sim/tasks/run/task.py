@@ -1,18 +1,17 @@
 """One table of strategies, played and summed up."""
 
+from ast import literal_eval
 from collections.abc import Iterator
 
 import msgspec
 
 from makao_sim.execution.budget import Budget
 from makao_sim.execution.plan import Part, Tallies
-from makao_sim.rules.writing import as_argument
 from makao_sim.simulation import tables as slots
 from makao_sim.simulation.lineup import LineUp
 from makao_sim.simulation.tables import TableTally, WholeTable
 from makao_sim.stats.estimates import Estimate, log_mean, mean, rate
 from makao_sim.stats.verdicts import judge
-from makao_sim.strategies.naming import Entry
 from makao_sim.tasks.lengths import game_length
 from makao_sim.tasks.run.result import PlayerResult, RunResult, SeatResult, TwinComparison, finding
 from makao_sim.tasks.task import Task
@@ -67,19 +66,9 @@ def _players(line_up: LineUp, tally: TableTally) -> Iterator[PlayerResult]:
         )
 
 
-def _in_python(entry: Entry) -> str:
-    if not entry.is_function:
-        return repr(entry.name)
-    return " + ".join([entry.term.label, *(repr(term.label) for _, term in entry.modifiers)])
-
-
 def _reproduce(line_up: LineUp, budget: Budget) -> str:
     option, amount = budget.options(line_up.players)
-    if line_up.can_be_named:
-        return line_up.command("run", option, amount)
-    strategies = ", ".join(map(_in_python, line_up.entries))
-    rules = as_argument(line_up.rules)
-    return f"compare([{strategies}], {option[2:]}={amount}, rules={rules!r}, seed={line_up.seed})"
+    return line_up.request("run", **{option.removeprefix("--"): literal_eval(amount)})
 
 
 class RunTask(Task[RunResult]):

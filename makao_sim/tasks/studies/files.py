@@ -12,7 +12,7 @@ import msgspec
 from makao_sim.common.errors import InputError, suggest
 from makao_sim.common.seeds import resolve_seed
 from makao_sim.common.tomlfiles import TomlFile, standard_key
-from makao_sim.execution.budget import new_budget, parse_count
+from makao_sim.execution.budget import Games, new_budget, parse_count
 from makao_sim.rules.presets import RULES_FORMAT
 from makao_sim.rules.reading import (
     Change,
@@ -195,12 +195,17 @@ def _checked_keys(file: TomlFile) -> dict[str, Any]:
 
 
 def _rule_sets(
-    file: TomlFile, over: Any, base: Rules, changes: list[Change], rules_format: int
+    file: TomlFile,
+    over: Any,
+    base: Rules,
+    changes: list[Change],
+    rules_format: int,
+    swept: list[str],
 ) -> list[RuleSet]:
     if not isinstance(over, dict):
         is_chosen = "rules" in file.settings or base.preset != DEFAULT_PRESET
         with file.checking("over"):
-            return named(over, base, changes, is_chosen, rules_format)
+            return named(over, base, changes, is_chosen, rules_format, parse_entries(swept))
     found = []
     for label, keys in over.items():
         with file.checking(label):
@@ -212,7 +217,7 @@ def _rule_sets(
 
 def read_study(
     path: Path,
-    games: str | None = None,
+    games: Games = None,
     precision: float | None = None,
     seed: int | None = None,
     rules: str | None = None,
@@ -240,7 +245,8 @@ def read_study(
     with contextlib.nullcontext() if changes else file.checking("set"):
         values["rules"] = changed(start, every_change)
     if "over" in values:
-        values["over"] = _rule_sets(file, values["over"], values["rules"], every_change, own_format)
+        base, swept = values["rules"], values.get("strategies", [])
+        values["over"] = _rule_sets(file, values["over"], base, every_change, own_format, swept)
     study = Study(**values)
     try:
         task = KINDS[study.kind].task(study)

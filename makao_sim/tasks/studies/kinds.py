@@ -47,7 +47,7 @@ class Study:
     opponents: list[str] = field(default_factory=list)
     changes: dict[str, str] = field(default_factory=dict)
     thorough: bool = False
-    ask: Ask = "holding"
+    ask: Ask | None = None
     over: list[RuleSet] = field(default_factory=list)
 
     @property
@@ -88,7 +88,7 @@ def _hold(study: Study) -> HoldTask:
 
 
 def _sweep(study: Study) -> SweepTask:
-    table = study.strategies, next(iter(study.opponents), None), study.players
+    table = study.strategies, study.opponents, study.players
     budget = study.games, study.precision
     return SweepTask(
         new_axis(study.over, study.rules), study.rules, study.ask, *table, *budget, study.seed

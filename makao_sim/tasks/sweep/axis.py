@@ -1,25 +1,26 @@
-"""The rule sets that a sweep goes over."""
+"""The rule sets that a sweep goes over, or the values of a parameter."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from makao_sim.common.errors import InputError
+from makao_sim.common.errors import InputError, suggest
+from makao_sim.common.ranges import listed_values
 from makao_sim.common.tomlfiles import standard_key
+from makao_sim.common.words import plain_number
 from makao_sim.rules.presets import DEFAULT_RULES, differences, presets_of
-from makao_sim.rules.reading import Change, changed, find_rules, is_a_file, setting_named
+from makao_sim.rules.reading import KEYS, Change, changed, find_rules, is_a_file, setting_named
 from makao_sim.rules.ruleset import Rules
 from makao_sim.rules.settings import SETTINGS
 from makao_sim.rules.values import as_text, choices
 from makao_sim.rules.writing import label
+from makao_sim.strategies.naming import Entry
+from makao_sim.strategies.parameters import find_name
+from makao_sim.strategies.terms import parse_number
 from makao_sim.tasks.sweep.result import RuleSet
 
 MAX_RULE_SETS = 60
-_NUMBER = r"\s*([0-9]{1,6}(?:\.[0-9]{1,6})?)\s*"
-_RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?")
 
 
 @dataclass(frozen=True)
@@ -27,32 +28,22 @@ class Axis:
     rule_sets: list[RuleSet]
     setting: str | None  # where they differ in one number alone; they are then in its order
     reference: RuleSet  # what the others are compared with
+    parameter: str | None = None  # of the strategies, where that differs and the rules do not
+
+    @property
+    def noun(self) -> str:
+        return "value" if self.parameter else "rule set"
 
 
 def _too_many() -> InputError:
-    return InputError(f"A sweep takes at most {MAX_RULE_SETS} rule sets. Name fewer.")
-
-
-def _spread_out(value: str) -> list[str]:
-    """`3..9`, or `0..1:0.25` with a step."""
-    span = _RANGE.fullmatch(value)
-    if not span:
-        return [value.strip()]
-    first, last, step = (Decimal(number or 1) for number in span.groups())
-    if last < first or not step:
-        raise InputError(f"{value!r} is an empty range. Write it as 3..9, or as 0..1:0.25.")
-    if (last - first) / step >= MAX_RULE_SETS:
-        raise _too_many()
-    return [str(first + n * step) for n in range(int((last - first) / step) + 1)]
+    return InputError(f"A sweep takes at most {MAX_RULE_SETS} rule sets or values. Name fewer.")
 
 
 def _by_setting(base: Rules, typed: str) -> list[RuleSet]:
     path, equals, listed = typed.partition("=")
     name, dot, part = path.strip().partition(".")
     key = setting_named(name, listed)
-    values = (
-        [v for each in listed.split(",") for v in _spread_out(each)] if equals else choices(key)
-    )
+    values = listed_values(listed, MAX_RULE_SETS) if equals else choices(key)
     if not values or key == "name":
         raise InputError(f"Name the values of {key} to go over, as in hand_size=3,5,7.")
     if len(values) > MAX_RULE_SETS:
@@ -74,12 +65,50 @@ def _is_a_setting(typed: str) -> bool:
     return not typed.lower().endswith(".toml") and ("=" in typed or standard_key(typed) in SETTINGS)
 
 
+def _parameter_in(typed: str, swept: Sequence[Entry]) -> str | None:
+    """Of those strategies, if `typed` names one."""
+    word, equals, _ = typed.partition("=")
+    known = {name: each for entry in swept for name, each in entry.parameters.items()}
+    name, is_a_setting = find_name(word, known), standard_key(word.partition(".")[0]) in KEYS
+    if name and is_a_setting:
+        raise InputError(
+            f"{name} is both a setting of the rules and a parameter. Rename the parameter."
+        )
+    if known and equals and not (name or is_a_setting) and _is_a_setting(typed):
+        hint = suggest(word, [*known, *KEYS], "makao-sim rules").partition(" `")[0]
+        raise InputError(
+            f"{word.strip()!r} is no setting of the rules, and no parameter: those are "
+            f"{', '.join(known)}. {hint * hint.startswith('Did')}".rstrip()
+        )
+    return name
+
+
+def _by_parameter(base: Rules, name: str, typed: str) -> list[RuleSet]:
+    if "=" not in typed:
+        raise InputError(f"Name the values of {name} to go over, as in {name}=1..5.")
+    values = {
+        parse_number(name, each) for each in listed_values(typed.partition("=")[2], MAX_RULE_SETS)
+    }
+    if len(values) < 2:
+        raise InputError(f"A sweep needs at least two values of {name}, as in {name}=1..5.")
+    return [RuleSet(f"{name}={plain_number(v)}", base, {name: v}) for v in sorted(values)]
+
+
 def named(
-    over: Sequence[str], base: Rules, changes: Sequence[Change], is_chosen: bool, rules_format: int
+    over: Sequence[str],
+    base: Rules,
+    changes: Sequence[Change],
+    is_chosen: bool,
+    rules_format: int,
+    swept: Sequence[Entry] = (),
 ) -> list[RuleSet]:
     """Each of `over` is `presets`, some presets or files, or a setting with its values. `changes`
     are those that `base` has had, and the presets and files get them too. `is_chosen` says that the
-    user named the rules of `base`."""
+    user named the rules of `base`. Or else `over` is one parameter of the `swept` strategies."""
+    if parameters := [name for typed in over if (name := _parameter_in(typed, swept))]:
+        if len(over) > 1:
+            raise InputError("A sweep goes over one parameter alone. `tune` tries several at once.")
+        return _by_parameter(base, parameters[0], over[0])
     found: list[RuleSet] = []
     for typed in over:
         if _is_a_setting(typed):
@@ -127,6 +156,8 @@ def new_axis(found: Sequence[RuleSet], base: Rules) -> Axis:
         raise InputError("A sweep needs at least two rule sets. Try --over presets.")
     if len(distinct) > MAX_RULE_SETS:
         raise _too_many()
+    for parameter in distinct[0].parameters:
+        return Axis(distinct, None, distinct[0], parameter)
     setting = next((key for key in keys if type(getattr(base, key)) in (int, float)), None)
     if len(keys) == 1 and setting and all(name.startswith(f"{setting}=") for name in labels):
         distinct.sort(key=lambda each: getattr(each.rules, setting))

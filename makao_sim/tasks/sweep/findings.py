@@ -70,7 +70,7 @@ def _beside_the_reference(gains: Sequence[SweptGain], axis: Axis, words: Mapping
 
 def about_one_strategy(gains: Sequence[SweptGain], axis: Axis, has_a_twin: bool) -> str:
     words = _PREDICATES if has_a_twin else _STANDINGS
-    if not axis.setting:
+    if not (axis.setting or axis.parameter):
         return _beside_the_reference(gains, axis, words)
     sizes = sorted({gain.players for gain in gains})
     by_size = {size: [gain for gain in gains if gain.players == size] for size in sizes}
@@ -84,11 +84,30 @@ def _some_of(labels: Sequence[str]) -> str:
     return listed([first, *([counted(len(others), "other")] if len(others) > 1 else others)])
 
 
+def _highest_and_lowest(gains: Sequence[SweptGain], subject: str, has_a_twin: bool) -> str:
+    """Of one size of table."""
+    worst, *_, best = sorted(gains, key=lambda gain: gain.value.value)
+    lead = f"With {best.players} players, "
+    if best.value.low <= worst.value.high:
+        return f"{lead}{subject} does about as well at each value."
+    return (
+        f"{lead}{subject} does best at {best.rule_set} ({100 * best.value.value:+.1f} wins in 100 "
+        f"over {'its twin' if has_a_twin else 'an even share'}) and worst at {worst.rule_set} "
+        f"({100 * worst.value.value:+.1f})."
+    )
+
+
 def in_brief(gains: Sequence[SweptGain], axis: Axis, subject: str, has_a_twin: bool) -> list[str]:
     """Of one strategy."""
     words = _PREDICATES if has_a_twin else _STANDINGS
     sizes = sorted({gain.players for gain in gains})
     ends = [[g for g in gains if g.players == size] for size in sorted({sizes[0], sizes[-1]})]
+    if axis.parameter:
+        told = [
+            _highest_and_lowest(own, who, has_a_twin)
+            for own, who in zip(ends, (subject, "it"), strict=False)
+        ]
+        return [*told, "The best of several figures is flattered by luck: tune tests it afresh."]
     if axis.setting and all(len([*itertools.groupby(own, outcome_of)]) <= 3 for own in ends):
         clear = [[g for g in own if outcome_of(g) != "undecided"] or own for own in ends]
         return [
@@ -101,13 +120,13 @@ def in_brief(gains: Sequence[SweptGain], axis: Axis, subject: str, has_a_twin: b
     flips = [gain.rule_set for gain in others if outcome_of(gain) == _OPPOSITE.get(before)]
     return [
         f"With {sizes[0]} players under {_reference(axis)}, {subject} {words[before]}{amount}.",
-        _stands(sum(outcome_of(gain) == before for gain in others), len(others)),
+        _stands(sum(outcome_of(gain) == before for gain in others), len(others), axis),
         f"It {words[_OPPOSITE[before]]} under {_some_of(flips)}." if flips else "None flips it.",
     ]
 
 
-def _stands(agreeing: int, others: int) -> str:
-    return f"That stands under {agreeing} of {counted(others, 'other rule set')}."
+def _stands(agreeing: int, others: int, axis: Axis) -> str:
+    return f"That stands under {agreeing} of {counted(others, f'other {axis.noun}')}."
 
 
 def about_holding(
@@ -126,7 +145,7 @@ def about_holding(
     agreeing = sum(own == usual for own in verdicts.values())
     sentences = [
         f"Under {_reference(axis)}, {lead[0].lower()}{lead[1:]}.",
-        _stands(agreeing, len(verdicts)),
+        _stands(agreeing, len(verdicts), axis),
     ]
     for way, before in usual.items():
         if opposite := _OPPOSITE.get(before):
@@ -162,6 +181,6 @@ def about_length(tables: Sequence[SweptTable], axis: Axis) -> list[str]:
                 ends.append(f"{word} under {_quoted([table.rule_set])[0]} ({figure})")
         subject, verb = ("length", "It is") if measure == "turns" else ("fairness", "Seats matter")
         sentences.append(
-            f"{verb} {listed(ends)}." if ends else f"No rule set clearly changes {subject}."
+            f"{verb} {listed(ends)}." if ends else f"No {axis.noun} clearly changes {subject}."
         )
     return sentences

@@ -12,9 +12,10 @@ from makao_sim.tasks.result import NOT_EMPTY, Count, Judged, Positive, Result, c
 Ask = Literal["holding", "wins", "length"]
 
 
-class RuleSet(msgspec.Struct):
+class RuleSet(msgspec.Struct, omit_defaults=True):
     label: str
     rules: Rules
+    parameters: dict[str, float] = {}  # that the strategies have there
 
 
 class SweptGain(Judged, kw_only=True):
@@ -41,6 +42,7 @@ class SweepResult(Result, kw_only=True, tag="sweep"):
     rule_sets: Annotated[list[RuleSet], NOT_EMPTY]
     gains: list[SweptGain]
     tables: list[SweptTable]
+    parameter: str | None = None  # where that differs, and the rules do not
 
     def __post_init__(self) -> None:
         check_grid(self.gains, "rule_set", "name")
@@ -50,3 +52,5 @@ class SweepResult(Result, kw_only=True, tag="sweep"):
             raise ValueError("the figures must be of the rule sets named")
         if self.setting and type(getattr(self.rules, self.setting, None)) not in (int, float):
             raise ValueError("setting must name a number among the rules")
+        if self.parameter and any(self.parameter not in e.parameters for e in self.rule_sets):
+            raise ValueError("each rule set must have a value of the parameter")

@@ -1,7 +1,7 @@
 """The three questions that a sweep can ask."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple, get_args
 
 import msgspec
@@ -11,13 +11,16 @@ from makao_sim.common.seeds import resolve_seed
 from makao_sim.common.words import capitalised
 from makao_sim.execution.budget import Games, new_budget
 from makao_sim.execution.plan import Part, Tallies
+from makao_sim.rules.reading import chosen_rules, parse_change
 from makao_sim.rules.ruleset import Rules, check_player_count
+from makao_sim.rules.writing import typed_options
 from makao_sim.simulation.lineup import StandIn, quoted_command
 from makao_sim.simulation.tables import TableTally
 from makao_sim.stats.estimates import Estimate, Sample
 from makao_sim.stats.moments import Moments
 from makao_sim.stats.verdicts import judge
 from makao_sim.strategies.compatibility import unfamiliar_rules
+from makao_sim.strategies.contract import Named
 from makao_sim.strategies.naming import Entry, parse_entries
 from makao_sim.tasks.hold.habits import holders_of, way_of
 from makao_sim.tasks.hold.task import DEFAULT_BASE, DEFAULT_OPPONENTS, plain_base
@@ -25,7 +28,7 @@ from makao_sim.tasks.lengths import plan_table, table_size
 from makao_sim.tasks.paired import Paired, plan_trial
 from makao_sim.tasks.planner import Planner, table_sizes
 from makao_sim.tasks.sweep import findings
-from makao_sim.tasks.sweep.axis import Axis
+from makao_sim.tasks.sweep.axis import Axis, named, new_axis
 from makao_sim.tasks.sweep.result import Ask, RuleSet, SweepResult, SweptGain, SweptTable
 from makao_sim.tasks.task import Task
 
@@ -41,7 +44,12 @@ def question_named(typed: str) -> Ask:
     raise InputError(f"A sweep cannot ask {typed!r}. {suggest(typed, get_args(Ask))}")
 
 
-def _measured(ask: Ask, names: Sequence[str]) -> tuple[list[Entry], bool]:
+def _usual_question(axis: Axis, names: Sequence[Named]) -> Ask:
+    has_holds = not axis.parameter or all(entry.twin for entry in parse_entries(names))
+    return "holding" if has_holds else "wins"
+
+
+def _measured(ask: Ask, names: Sequence[Named]) -> tuple[list[Entry], bool]:
     """The strategies that are measured, and whether they are the habits of `hold`'s verdict."""
     entries = parse_entries(names or [DEFAULT_BASE if ask == "holding" else DEFAULT_OPPONENTS[0]])
     entries = [*{entry.name: entry for entry in entries}.values()]
@@ -57,7 +65,7 @@ def _measured(ask: Ask, names: Sequence[str]) -> tuple[list[Entry], bool]:
             "For holding, name one base or only strategies with a hold. To see how several "
             "strategies fare, add --ask wins."
         )
-    return holders_of(plain_base(entries[0].name), ("keeping", "passing")), True
+    return holders_of(plain_base(entries[0].named), ("keeping", "passing")), True
 
 
 def _sizes(players: Sequence[int], rule_sets: Sequence[RuleSet]) -> list[int]:
@@ -83,6 +91,7 @@ class _Gain(NamedTuple):
     """Where a strategy's figure under one rule set comes from."""
 
     rule_set: str
+    entry: Entry  # as it was named
     part: Part[Moments]
     variant: int  # 0 if it has no twin to be set against
 
@@ -100,9 +109,9 @@ class SweepTask(Task[SweepResult]):
         self,
         axis: Axis,
         rules: Rules,
-        ask: Ask = "holding",
-        names: Sequence[str] = (),
-        opponents: str | None = None,
+        ask: Ask | None = None,
+        names: Sequence[Named] = (),
+        opponents: Sequence[Named] = (),
         players: Sequence[int] = (),
         games: Games = None,
         precision: float | None = None,
@@ -110,42 +119,46 @@ class SweepTask(Task[SweepResult]):
         typed: Sequence[str] = (),  # the options that gave `axis` and `rules`
     ) -> None:
         budget, seed = new_budget(games, precision, DEFAULT_GAMES), resolve_seed(seed)
+        ask = ask or _usual_question(axis, names)
         self._axis, self._ask, self._sizes = axis, ask, _sizes(players, axis.rule_sets)
         self._measured, self._is_the_verdict = _measured(ask, names)
-        if ask == "length" and opponents is not None:
+        if ask == "length" and opponents:
             raise InputError("For length everyone plays one strategy. Leave out the opponents.")
+        if len(opponents) > 1:
+            raise InputError(f"A sweep takes one kind of opponent, not {len(opponents)}.")
         [self._opponent] = (
-            self._measured
-            if ask == "length"
-            else parse_entries([opponents or DEFAULT_OPPONENTS[0]])
+            self._measured if ask == "length" else parse_entries(opponents or DEFAULT_OPPONENTS[:1])
         )
         self._tables: list[tuple[str, Part[TableTally]]] = []
         self._gains: list[_Gain] = []
         for each, size in itertools.product(axis.rule_sets, self._sizes):
             planner, name = Planner(each.rules, seed, budget), each.label
             if ask == "length":
-                self._tables.append((name, plan_table(planner, name, self._opponent, size)))
+                everyone = self._opponent.using(each.parameters)
+                self._tables.append((name, plan_table(planner, name, everyone, size)))
             else:
-                self._gains += self._plan_gains(planner, name, size)
+                self._gains += self._plan_gains(planner, each, size)
         options = [
             *(*typed, "--ask", ask),
-            *(() if opponents is None else ("--opponents", self._opponent.name)),
+            *(("--opponents", self._opponent.name) if opponents else ()),
             *("--players", ",".join(map(str, self._sizes)), *budget.options(), "--seed", str(seed)),
         ]
-        reproduce = quoted_command("sweep", names, options)
+        reproduce = quoted_command("sweep", [*map(str, names)], options)
         super().__init__(reproduce, [*self._measured, self._opponent], rules, seed)
 
-    def _plan_gains(self, planner: Planner, rule_set: str, players: int) -> Iterator[_Gain]:
+    def _plan_gains(self, planner: Planner, rule_set: RuleSet, players: int) -> Iterator[_Gain]:
         """Strategies with one twin share its games."""
         groups: dict[str, list[Entry]] = {}
+        has_twins = self._ask == "holding"
         for entry in self._measured:
-            twin = entry.twin if self._ask == "holding" else None
-            groups.setdefault((twin or entry).name, [twin] if twin else []).append(entry)
+            groups.setdefault(((has_twins and entry.twin) or entry).name, []).append(entry)
         for first, entries in groups.items():
-            name, variants = f"{rule_set}/{first}", [*map(StandIn, entries)]
+            playing = [entry.using(rule_set.parameters) for entry in entries]
+            twins = [twin] if has_twins and (twin := playing[0].twin) else []
+            name, variants = f"{rule_set.label}/{first}", [*map(StandIn, twins + playing)]
             part = plan_trial(planner, name, variants, self._opponent, players, deals_of="sweep")
-            for variant in range(self._ask == "holding", len(entries)):
-                yield _Gain(rule_set, part, variant)
+            for variant, entry in enumerate(entries, len(twins)):
+                yield _Gain(rule_set.label, entry, part, variant)
 
     @property
     def rule_sets(self) -> dict[str, Rules]:
@@ -162,16 +175,19 @@ class SweepTask(Task[SweepResult]):
         has_one_twin = len({(each.twin or each).name for each in self._measured}) == 1
         habits = [each.habit() for each in self._measured]
         is_told_by_habit = self._ask == "holding" and has_one_twin and len({*habits}) == len(habits)
+        is_told_by_habit &= not self._axis.parameter  # It may be the habit's own number.
         return capitalised(entry.habit()) if is_told_by_habit else entry.name
 
     def _swept_gains(self, tallies: Tallies) -> Iterator[SweptGain]:
         judgements = judge([gain.sample(tallies) for gain in self._gains])
-        for (rule_set, part, variant), judgement in zip(self._gains, judgements, strict=True):
+        for (rule_set, entry, part, variant), judgement in zip(
+            self._gains, judgements, strict=True
+        ):
             paired = Paired.of(part, tallies)
             yield SweptGain(
                 rule_set=rule_set,
-                name=paired.entry(variant).name,
-                label=self._label(paired.entry(variant)),
+                name=entry.name,
+                label=self._label(entry),
                 players=paired.players,
                 games=paired.games,
                 unfinished=paired.unfinished(variant),
@@ -221,4 +237,25 @@ class SweepTask(Task[SweepResult]):
             rule_sets=self._axis.rule_sets,
             gains=gains,
             tables=tables,
+            parameter=self._axis.parameter,
         )
+
+
+def new_sweep(
+    names: Sequence[Named],
+    over: Sequence[str],
+    ask: str | None,
+    rules: str | None,
+    changes: Sequence[str],
+    rules_format: int,
+    note: Callable[..., None],
+    **question: Any,
+) -> SweepTask:
+    """From the options as they are typed. `question` has the other arguments of a `SweepTask`."""
+    base, parsed = chosen_rules(rules, changes, rules_format, note), [*map(parse_change, changes)]
+    found = named(
+        over or ["presets"], base, parsed, rules is not None, rules_format, parse_entries(names)
+    )
+    typed = [*typed_options(rules, changes), *(word for each in over for word in ("--over", each))]
+    asked = None if ask is None else question_named(ask)
+    return SweepTask(new_axis(found, base), base, asked, names, **question, typed=typed)

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Self
 
+from markupsafe import Markup
+
 from makao_sim.common.errors import InputError
 from makao_sim.common.seeds import resolve_seed
 from makao_sim.common.words import counted
@@ -12,11 +14,28 @@ from makao_sim.engine.endings import points_of
 from makao_sim.engine.legal import legal_moves, possible_cheats
 from makao_sim.engine.position import CardNames, arranged_state, dealt_state
 from makao_sim.engine.state import State
+from makao_sim.execution.workers import interruptibly
 from makao_sim.native.records import copy_record
+from makao_sim.native.streams import branch
 from makao_sim.rules.cards import card_name, card_names, split_names
-from makao_sim.rules.moves import move_name, move_numbers, standard_move_name
+from makao_sim.rules.faces import faces, for_a_notebook, html_table
+from makao_sim.rules.moves import Move, move_name, move_numbers, standard_move_name
 from makao_sim.rules.reading import RulesSource, find_rules
+from makao_sim.rules.ruleset import Rules
 from makao_sim.rules.settings import DEFAULT_PRESET
+from makao_sim.simulation.faults import reporting_faults
+from makao_sim.simulation.lineup import LineUp, new_line_up
+from makao_sim.strategies.agent import choose_move, reset_agent
+from makao_sim.strategies.contract import Named
+
+
+def _move_of(line_up: LineUp, state: State) -> Move:
+    """Of its first player, who is put in every seat."""
+    context = line_up.new_context()
+    context.state, agent = state, context.agents[0]
+    reset_agent(agent, context.state, state.table.seat, branch(line_up.seed, 0))
+    with reporting_faults(line_up, context, replayable=False):
+        return choose_move(agent, context.state)
 
 
 class Game:
@@ -41,24 +60,26 @@ class Game:
         `stock` names the next cards to be drawn, in order, and `pile` the cards under `top`.
         All other cards lie at the bottom of the stock, shuffled by `seed`.
         """
-        self._state = arranged_state(find_rules(rules), hands, top, stock, pile, resolve_seed(seed))
+        self._rules = find_rules(rules)
+        self._state = arranged_state(self._rules, hands, top, stock, pile, resolve_seed(seed))
 
     @classmethod
     def deal(
         cls, players: int = 2, *, seed: int | None = None, rules: RulesSource = DEFAULT_PRESET
     ) -> Self:
         """Shuffle and deal."""
-        return cls._of(dealt_state(find_rules(rules), players, resolve_seed(seed)))
+        chosen = find_rules(rules)
+        return cls._of(dealt_state(chosen, players, resolve_seed(seed)), chosen)
 
     @classmethod
-    def _of(cls, state: State) -> Self:
+    def _of(cls, state: State, rules: Rules) -> Self:
         game = cls.__new__(cls)
-        game._state = state
+        game._state, game._rules = state, rules
         return game
 
     def copy(self) -> Self:
         """An independent game in the same position, with the same cards to come."""
-        return self._of(copy_record(self._state))
+        return self._of(copy_record(self._state), self._rules)
 
     __copy__ = copy
 
@@ -113,6 +134,16 @@ class Game:
         self._state = trial._state
         return self
 
+    def ask(self, strategy: Named, *, seed: int | None = 0) -> str:
+        """The move that a strategy would make for the seat to move. The game stays as it is.
+
+        The strategy remembers nothing of earlier moves, and `seed` fixes its random choices.
+        """
+        if self.over:
+            raise InputError("Nobody can be asked for a move: the game is over.")
+        line_up = new_line_up([strategy], seed=seed, rules=self._rules)
+        return move_name(interruptibly(lambda: _move_of(line_up, self._state)))
+
     def _moves_by_name(self) -> dict[str, int]:
         state = self._state
         numbers = [] if self.over else move_numbers(*legal_moves(state), *possible_cheats(state))
@@ -130,25 +161,44 @@ class Game:
             )
         apply_move(self._state, legal[name])
 
-    def __str__(self) -> str:
-        table = self._state.table
+    def _heading(self, top: str) -> str:
+        """It is HTML if `top` is."""
         if self.over:
-            ending = "Unfinished" if self.unfinished else "Over"
-            lines = [f"{ending} after {counted(self.turns, 'turn')}"]
-        else:
-            facts = [f"{self.top} in force", *describe_pending(table)]
-            lines = [f"Turn {self.turns}: {', '.join(facts)}; {table.stock_size} in the stock"]
-        for seat, (hand, place) in enumerate(zip(self.hands, self.places, strict=True)):
-            words = [">" if seat == self.to_move else " ", f"seat {seat}:", *hand]
-            if place:
-                words.append(f"(place {place})")
-            elif table.sitting_out[seat]:
-                words.append(f"(sits out {counted(table.sitting_out[seat], 'turn')})")
-            lines.append(" ".join(words))
-        if self.points:
-            lines.append(describe_points(self.points))
-        if not self.over:
-            lines.append(f"Legal: {' '.join(self.legal_moves())}")
-        return "\n".join(lines)
+            return (
+                f"{'Unfinished' if self.unfinished else 'Over'} after {counted(self.turns, 'turn')}"
+            )
+        table = self._state.table
+        facts = ", ".join([" in force", *describe_pending(table)])
+        return f"Turn {self.turns}: " + top + f"{facts}; {table.stock_size} in the stock"
+
+    def _standing(self, seat: int) -> str:
+        place, turns_out = self.places[seat], self._state.table.sitting_out[seat]
+        if place:
+            return f"(place {place})"
+        return f"(sits out {counted(turns_out, 'turn')})" if turns_out else ""
+
+    def _closing(self) -> list[str]:
+        points = [describe_points(self.points)] if self.points else []
+        return points if self.over else [*points, f"Legal: {' '.join(self.legal_moves())}"]
+
+    def __str__(self) -> str:
+        seats = [
+            [">" if seat == self.to_move else " ", f"seat {seat}:", *hand, self._standing(seat)]
+            for seat, hand in enumerate(self.hands)
+        ]
+        lines = [" ".join(words).rstrip() for words in seats]
+        return "\n".join([self._heading(self.top), *lines, *self._closing()])
 
     __repr__ = __str__
+
+    def _repr_html_(self) -> str:
+        """The cards that can be laid are marked."""
+        rows = [
+            (f"Seat {seat}, to move", faces(hand, self.legal_moves()), "")
+            if seat == self.to_move
+            else (f"Seat {seat}", faces(hand), self._standing(seat))
+            for seat, hand in enumerate(self.hands)
+        ]
+        heading = self._heading(faces([self.top]))
+        page = Markup("<p>{}</p>{}<p>{}</p>")
+        return for_a_notebook(page.format(heading, html_table(rows), ". ".join(self._closing())))

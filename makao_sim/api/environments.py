@@ -1,0 +1,35 @@
+"""The environments for users' learners, whose libraries are optional."""
+
+from typing import Any
+
+from makao_sim.common.errors import importing
+from makao_sim.rules.reading import RulesSource
+from makao_sim.rules.settings import DEFAULT_PRESET
+from makao_sim.strategies.contract import Named
+
+
+def aec_env(
+    players: int = 2, *, rules: RulesSource = DEFAULT_PRESET, render_mode: str | None = None
+) -> Any:
+    """The game as a PettingZoo AEC environment."""
+    with importing("pettingzoo"):
+        from pettingzoo.utils.wrappers import OrderEnforcingWrapper
+
+        from makao_sim.learning.environment import MakaoEnv
+    return OrderEnforcingWrapper(MakaoEnv(players, rules, render_mode))
+
+
+def vector_env(
+    count: int,
+    players: int = 2,
+    *,
+    opponents: Named | list[Named] = "random",
+    rules: RulesSource = DEFAULT_PRESET,
+    jobs: int | None = None,
+) -> Any:
+    """`count` tables as a Gymnasium `VectorEnv`, each with one learner. `opponents` take the other
+    seats, and the last of them any that are left."""
+    with importing("gymnasium"):
+        from makao_sim.learning.vector import MakaoVectorEnv
+    others = opponents if isinstance(opponents, list | tuple) else [opponents]
+    return MakaoVectorEnv(count, players, others, rules, jobs)

@@ -1,0 +1,19 @@
+"""What differs inside IPython, which is never imported here."""
+
+import sys
+from typing import Any
+
+
+def _shell() -> Any:
+    ipython = sys.modules.get("IPython")
+    return ipython and ipython.get_ipython()
+
+
+def in_a_notebook() -> bool:
+    return hasattr(_shell(), "kernel")
+
+
+def cell_name(file: str) -> str | None:
+    """Such as "Cell In[3]", for the name of the file that stands for a cell."""
+    named = (shell := _shell()) and shell.compile.format_code_name(file)
+    return " ".join(named) if named else None

@@ -1,0 +1,1 @@
+"""Carrying out a task, for a command and for a Python function alike."""

@@ -1,0 +1,27 @@
+"""What whoever asked is told, in the terminal's way or in Python's."""
+
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Protocol
+
+from makao_sim.tasks.result import Result
+
+Files = Mapping[str, bytes]  # what a task makes besides its result, by name
+OnProgress = Callable[[int, int], None]  # of the games played, and the games expected
+
+
+class Feedback(Protocol):
+    def warn(self, *warnings: str) -> None:
+        """About the figures."""
+
+    def note(self, *notes: str) -> None:
+        """About how the work is going."""
+
+    def playing(self) -> AbstractContextManager[OnProgress]:
+        """Around compiling and playing."""
+
+    def saved(self, out: Path, files: Files) -> None: ...
+
+    def salvage(self, result: Result, files: Files) -> None:
+        """A result that is partial, or could not be saved. An exception follows."""

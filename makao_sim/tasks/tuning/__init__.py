@@ -1,0 +1,1 @@
+"""Finding the best values of a strategy's parameters."""
