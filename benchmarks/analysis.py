@@ -7,7 +7,7 @@ import pandas as pd
 
 from makao_sim import vector_env
 
-TABLES, STEPS = 8192, 40
+STEPS = 40
 
 
 def rows_a_second(log: Callable[..., pd.DataFrame], games: int) -> float:
@@ -17,9 +17,9 @@ def rows_a_second(log: Callable[..., pd.DataFrame], games: int) -> float:
     return len(log("random", games=games, seed=1, jobs=1)) / (time.perf_counter() - started)
 
 
-def stepper(jobs: int) -> Callable[[], float]:
+def stepper(tables: int, jobs: int) -> Callable[[], float]:
     """Gives a function for the steps a second in one short round. Only `step` is timed."""
-    env = vector_env(TABLES, jobs=jobs)
+    env = vector_env(tables, jobs=jobs)
     seen, _ = env.reset(seed=1)
 
     def steps_a_second() -> float:
@@ -29,6 +29,6 @@ def stepper(jobs: int) -> Callable[[], float]:
             actions, started = seen["action_mask"].argmax(axis=1), time.perf_counter()
             seen, *_ = env.step(actions)
             seconds += time.perf_counter() - started
-        return TABLES * STEPS / seconds
+        return tables * STEPS / seconds
 
     return steps_a_second

@@ -14,7 +14,7 @@ from makao_sim.engine.observation import ACTION_NUMBERS, ACTIONS, Observation, o
 from makao_sim.engine.state import NOBODY, BySeat, Seat, State, rewind
 from makao_sim.native.jit import inlined, kernel, threaded
 from makao_sim.native.masks import members
-from makao_sim.native.memory import wipe
+from makao_sim.native.memory import claim, wipe
 from makao_sim.native.records import Record
 from makao_sim.rules.cards import FIRST_JOKER, CardSet
 from makao_sim.rules.moves import (
@@ -154,11 +154,31 @@ def _step(context: GameContext, episode: Episode, action: int, outcome: Outcome)
         outcome.truncated = state.unfinished and not has_gone_out
 
 
+@inlined
+def _load(context: GameContext, saved: SavedTable, opponents: list[Agent], first: int) -> None:
+    rewind(context.state, saved.state)
+    for seat in range(context.state.table.players):
+        context.occupant[seat] = saved.occupant[seat]
+    for player in range(1, context.state.table.players):
+        copy_agent(context.agents[player], opponents[first + player - 1])
+
+
+@inlined
+def _store(context: GameContext, saved: SavedTable, opponents: list[Agent], first: int) -> None:
+    rewind(saved.state, context.state)
+    for seat in range(context.state.table.players):
+        saved.occupant[seat] = context.occupant[seat]
+    for player in range(1, context.state.table.players):
+        copy_agent(opponents[first + player - 1], context.agents[player])
+
+
 @threaded
 def step_tables(
     context: GameContext,
-    first: int,
-    end: int,
+    blocks: int,
+    block: int,
+    until: int,
+    claimed: NDArray[np.int64],
     episodes: list[Episode],
     tables: list[SavedTable],
     opponents: list[Agent],
@@ -167,28 +187,26 @@ def step_tables(
     masks: list[Mask],
     outcomes: list[Outcome],
 ) -> None:
-    """Each list has an item for each table, and `opponents` one for each other player there. The
-    last three are written."""
-    state, players = context.state, context.state.table.players
-    for index in range(first, end):
-        episode, saved, action = episodes[index], tables[index], actions[index]
-        before = index * (players - 1) - 1  # so that player 1 has the table's first agent
-        context.seed = episode.seed
-        if action == RESTART or (episode.has_ended and action != WAIT):
-            _restart(context, episode)
-        else:
-            context.deal = episode.deal
-            rewind(state, saved.state)
-            for seat in range(players):
-                context.occupant[seat] = saved.occupant[seat]
-            for player in range(1, players):
-                copy_agent(context.agents[player], opponents[before + player])
-            if action != WAIT:
-                _step(context, episode, action, outcomes[index])
-        rewind(saved.state, state)
-        for seat in range(players):
-            saved.occupant[seat] = context.occupant[seat]
-        for player in range(1, players):
-            copy_agent(opponents[before + player], context.agents[player])
-        observe(observations[index], state.table, episode.seat, state.hands[episode.seat])
-        _fill_mask(masks[index], episode)
+    """Up to so many blocks of tables that no other thread has `claimed`, `until` so many are.
+
+    Each list has an item for each table, and `opponents` one for each other player there. The last
+    three are written.
+    """
+    state = context.state
+    for _ in range(blocks):
+        if claimed[0] >= until:
+            return
+        first = claim(claimed, block)
+        for index in range(first, min(first + block, len(episodes))):
+            episode, action = episodes[index], actions[index]
+            first_opponent = index * (state.table.players - 1)
+            context.seed = episode.seed
+            if action == RESTART or (episode.has_ended and action != WAIT):
+                _restart(context, episode)
+            else:
+                _load(context, tables[index], opponents, first_opponent)
+                if action != WAIT:
+                    _step(context, episode, action, outcomes[index])
+            _store(context, tables[index], opponents, first_opponent)
+            observe(observations[index], state.table, episode.seat, state.hands[episode.seat])
+            _fill_mask(masks[index], episode)

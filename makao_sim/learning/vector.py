@@ -1,6 +1,6 @@
 """Many tables as a Gymnasium vector environment."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -37,8 +37,10 @@ from makao_sim.strategies.agent import Agent
 from makao_sim.strategies.compatibility import has_python_code
 from makao_sim.strategies.contract import Named
 
-# Tables are stepped in blocks. Between two, threads even out their shares and Ctrl-C is heard.
-BLOCK, SLOW_BLOCK = 512, 8
+# Threads take so many tables at a time, and after so many such blocks Ctrl-C is heard.
+BLOCK, BLOCKS = 32, 1024
+LAST_FEW = 128
+TABLES_A_THREAD = 512  # With fewer, waking it would cost more than it saves.
 SPACE_COPIES = 6  # of an observation: four in its space, and those of two steps
 
 Observations = dict[str, NDArray[np.int8]]
@@ -73,13 +75,13 @@ class MakaoVectorEnv(VectorEnv[Observations, Any, Any]):
         self.single_action_space = spaces.action_space()
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
-        self._block = SLOW_BLOCK if any(e.base.is_slow for e in line_up.entries) else BLOCK
+        is_slow = any(entry.base.is_slow for entry in line_up.entries)
+        self._block, self._blocks = (1, 8) if is_slow else (BLOCK, BLOCKS)
         self._workers = Threads(jobs)
-        threads = 1 if has_python_code(line_up.entries) else self._workers.threads
+        worthwhile = count if is_slow else max(count // TABLES_A_THREAD, 1)
+        threads = 1 if has_python_code(line_up.entries) else min(self._workers.threads, worthwhile)
         context = interruptibly(line_up.new_context)
-        self._contexts = [
-            copy_record(context) for _ in range(min(threads, -(-count // self._block)))
-        ]
+        self._contexts = [copy_record(context) for _ in range(threads)]
         self._episodes: Any = new_records(Episode, count)
         self._tables = new_records(SavedTable, count)
         self._opponents = new_records(Agent, count * (players - 1))
@@ -100,18 +102,20 @@ class MakaoVectorEnv(VectorEnv[Observations, Any, Any]):
             super().reset(seed=int(seed))
         self._episodes["seed"][chosen], self._episodes["deal"][chosen] = seeds[chosen], -1
 
-    def _step_blocks(self, context: GameContext, blocks: Iterator[int], *arrays: Any) -> None:
-        """Several threads take blocks from one iterator. A failure leaves none for the others."""
+    def _step_some(
+        self, context: GameContext, until: int, claimed: NDArray[np.int64], *arrays: Any
+    ) -> None:
+        """One thread's share. A failure leaves no tables for the others."""
+        tables = self._episodes, self._tables, self._opponents
         try:
             with reporting_faults(self._line_up, context, replayable=False):
-                for first in blocks:
-                    end = min(first + self._block, self.num_envs)
+                while claimed[0] < until:
                     step_tables(
-                        context, first, end, self._episodes, self._tables, self._opponents, *arrays
+                        context, self._blocks, self._block, until, claimed, *tables, *arrays
                     )
-        finally:
-            for _ in blocks:
-                pass
+        except BaseException:
+            claimed[0] = self.num_envs
+            raise
 
     def _advance(self, actions: NDArray[np.int64]) -> tuple[Observations, Any]:
         count, self._is_under_way = self.num_envs, False
@@ -120,13 +124,15 @@ class MakaoVectorEnv(VectorEnv[Observations, Any, Any]):
             np.empty((count, len(ACTIONS)), np.int8),
         )
         outcomes = np.zeros(count, dtype_of(Outcome))
-        arrays = actions, as_records(Observation, seen), as_records(Mask, masks), outcomes
-        blocks, (own, *others) = iter(range(0, count, self._block)), self._contexts
+        claimed = np.zeros(1, np.int64)
+        arrays = claimed, actions, as_records(Observation, seen), as_records(Mask, masks), outcomes
+        # The last few are left to this thread, which then need not sleep until the others end.
+        (own, *others), until = self._contexts, count - LAST_FEW * (self._block > 1)
         helpers = [
-            self._workers.pool.submit(self._step_blocks, each, blocks, *arrays) for each in others
+            self._workers.pool.submit(self._step_some, each, until, *arrays) for each in others
         ]
         try:
-            self._step_blocks(own, blocks, *arrays)
+            self._step_some(own, count, *arrays)
         finally:
             failures = [helper.exception() for helper in helpers]
         for failure in filter(None, failures):

@@ -9,6 +9,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
+from numpy.typing import NDArray
 
 from makao_sim.native.calls import numba_type
 from makao_sim.native.records import Layout, Record, dtype_of
@@ -75,6 +76,18 @@ def _wipe(typing_context: Any, record: Any) -> Any:
 
 
 wipe = cast(Callable[[Record], None], intrinsic(_wipe))
+
+
+def _claim(typing_context: Any, counter: Any, amount: Any) -> Any:
+    def build(context: Any, builder: ir.IRBuilder, signature: Any, values: Any) -> ir.Value:
+        first = context.make_array(counter)(context, builder, values[0]).data
+        return builder.atomic_rmw("add", first, values[1], "monotonic")
+
+    return types.int64(counter, types.int64), build
+
+
+# Adds to an array's first number, and gives what that was. No two threads get the same.
+claim = cast(Callable[[NDArray[np.int64], int], int], intrinsic(_claim))
 
 
 def _differ(typing_context: Any, first: Any, second: Any) -> Any:

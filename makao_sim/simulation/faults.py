@@ -1,7 +1,6 @@
 """Turning a strategy's failure in mid-game into a message that its author can act on."""
 
 import contextlib
-import dataclasses
 import traceback
 from collections.abc import Iterator
 from pathlib import Path
@@ -55,7 +54,7 @@ def _replaying(line_up: LineUp, context: GameContext) -> str | None:
             options["twin"] = stand_in.player + 1
         else:
             line_up = line_up.played_by(stand_in)
-    return dataclasses.replace(line_up, seed=int(context.seed)).request("replay", **options)
+    return line_up.request("replay", **options)
 
 
 def _fault(
