@@ -48,7 +48,7 @@ def result_html(result: Result, document: Document, full: bool) -> str:
         Markup("<p>{}</p>").format(_tagged("b", result.finding)),
         *map(_plan, plans),
         _plots(document, most),
-        Markup("<p>{}</p>").format(_tagged("small", f"From {document.basis}.")),
+        Markup("<p>{}</p>").format(_tagged("small", f"{document.basis}.")),
     ]
     return for_a_notebook(Markup().join(parts))
 

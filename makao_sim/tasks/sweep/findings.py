@@ -74,6 +74,8 @@ def about_one_strategy(gains: Sequence[SweptGain], axis: Axis, has_a_twin: bool)
         return _beside_the_reference(gains, axis, words)
     sizes = sorted({gain.players for gain in gains})
     by_size = {size: [gain for gain in gains if gain.players == size] for size in sizes}
+    if axis.parameter and not has_a_twin:
+        return " ".join(_highest_and_lowest(own, "it", has_a_twin) for own in by_size.values())
     return " ".join(
         f"With {size} players it {_along_the_setting(own, words)}." for size, own in by_size.items()
     )
@@ -89,7 +91,7 @@ def _highest_and_lowest(gains: Sequence[SweptGain], subject: str, has_a_twin: bo
     worst, *_, best = sorted(gains, key=lambda gain: gain.value.value)
     lead = f"With {best.players} players, "
     if best.value.low <= worst.value.high:
-        return f"{lead}{subject} does about as well at each value."
+        return f"{lead}these games do not show where {subject} does best."
     return (
         f"{lead}{subject} does best at {best.rule_set} ({100 * best.value.value:+.1f} wins in 100 "
         f"over {'its twin' if has_a_twin else 'an even share'}) and worst at {worst.rule_set} "
@@ -107,7 +109,7 @@ def in_brief(gains: Sequence[SweptGain], axis: Axis, subject: str, has_a_twin: b
             _highest_and_lowest(own, who, has_a_twin)
             for own, who in zip(ends, (subject, "it"), strict=False)
         ]
-        return [*told, "The best of several figures is flattered by luck: tune tests it afresh."]
+        return [*told, "To test the best value on fresh deals, use tune."]
     if axis.setting and all(len([*itertools.groupby(own, outcome_of)]) <= 3 for own in ends):
         clear = [[g for g in own if outcome_of(g) != "undecided"] or own for own in ends]
         return [
