@@ -7,7 +7,6 @@ from typing import Any
 from makao_sim.api.replays import ReplayedGame
 from makao_sim.api.request import Changes, Place, Request, as_typed
 from makao_sim.api.results import Result, user_path
-from makao_sim.common.words import python_call
 from makao_sim.engine.seen import Seen
 from makao_sim.rules.reading import RulesSource
 from makao_sim.storage.games import checked_record, read_record
@@ -17,6 +16,13 @@ from makao_sim.tasks.review import new_review
 
 Cards = str | Iterable[str]
 Numbers = int | str | Iterable[int]
+
+
+class _Record:
+    """Stands for one in the call that repeats a review. The result holds the record itself."""
+
+    def __repr__(self) -> str:
+        return "record"
 
 
 def advise(
@@ -75,14 +81,6 @@ def review(
         else:
             record = checked_record(file if isinstance(file, Mapping) else file.to_dict())
             task = new_review(record, "", None, seat, strategy, worlds, seed)
-            given = {
-                "seat": seat,
-                "strategy": strategy,
-                "worlds": worlds,
-                "seed": task.header["seed"],
-            }
-            chosen = {name: value for name, value in given.items() if value is not None}
-            task.header["reproduce"] = python_call("review", [], chosen).replace(
-                "(", "(record, ", 1
-            )
+            request.given["file"] = _Record()
+            task.header["reproduce"] = request.in_python(task.header["seed"])
     return request.answer(task, Result)

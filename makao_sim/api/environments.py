@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from makao_sim.api.request import Strategies, several
 from makao_sim.common.errors import importing
 from makao_sim.rules.reading import RulesSource
 from makao_sim.rules.settings import DEFAULT_PRESET
-from makao_sim.strategies.contract import Named
 
 
 def aec_env(
@@ -23,7 +23,7 @@ def vector_env(
     count: int,
     players: int = 2,
     *,
-    opponents: Named | list[Named] = "random",
+    opponents: Strategies = "random",
     rules: RulesSource = DEFAULT_PRESET,
     jobs: int | None = None,
 ) -> Any:
@@ -31,5 +31,4 @@ def vector_env(
     seats, and the last of them any that are left."""
     with importing("gymnasium"):
         from makao_sim.learning.vector import MakaoVectorEnv
-    others = opponents if isinstance(opponents, list | tuple) else [opponents]
-    return MakaoVectorEnv(count, players, others, rules, jobs)
+    return MakaoVectorEnv(count, players, several(opponents), rules, jobs)

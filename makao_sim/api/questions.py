@@ -173,7 +173,7 @@ def tune(
     )
     request.given["ranges"] = task.ranges
     tuning = request.answer(task, Tuning)
-    tuning.strategy = task.start.using(tuning.best).named
+    tuning._strategy = task.start.using(tuning.best).named
     return tuning
 
 

@@ -36,7 +36,7 @@ def several(given: Any) -> list[Any]:
     """One value may stand for a list of it."""
     if given is None:
         return []
-    is_one = isinstance(given, str | Mapping) or not isinstance(given, Iterable)
+    is_one = isinstance(given, str) or not isinstance(given, Iterable)
     return [given] if is_one else [*itertools.islice(given, MOST_ITEMS)]
 
 
@@ -46,6 +46,8 @@ def sizes(given: Sizes) -> list[int]:
 
 def as_typed(given: Any, between: str = ",") -> str:
     """A value, or a list of them, as on a command line."""
+    if isinstance(given, Mapping):
+        return as_text(given)
     return between.join(each if isinstance(each, str) else as_text(each) for each in several(given))
 
 
@@ -55,6 +57,8 @@ class Request:
     def __init__(self, function: Callable[..., Any], given: Mapping[str, Any]) -> None:
         self._function, self.given, self.feedback = function, dict(given), PythonFeedback()
         out, scheduler = given.get("out"), given.get("scheduler")
+        if isinstance(out, str) and not out.strip():
+            raise InputError('out is empty. Use "." for the current folder.')
         self.options = RunOptions(
             given.get("jobs"),
             None if out is None else user_path(out),
@@ -83,7 +87,7 @@ class Request:
             return rules.preset, own + self.changes
         return None if source is None else os.fspath(source), self.changes
 
-    def _in_python(self, seed: int) -> str:
+    def in_python(self, seed: int) -> str:
         arguments: list[Any] = []
         keywords: dict[str, Any] = {}
         for name, parameter in inspect.signature(self._function).parameters.items():
@@ -98,7 +102,7 @@ class Request:
     def answer(self, task: Task[Any], kind: type[Shown]) -> Shown:
         if any(entry.is_function for entry in task.entries):
             if task.header["reproduce"].startswith("makao-sim"):  # No command can name them.
-                task.header["reproduce"] = self._in_python(task.header["seed"])
+                task.header["reproduce"] = self.in_python(task.header["seed"])
             if self.options.out:
                 task.note_the_code_of_functions()
         result, files = carry_out(task, self.options, self.feedback)

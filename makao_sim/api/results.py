@@ -32,7 +32,7 @@ from makao_sim.tasks.tuning.result import TuneResult
 
 
 def user_path(given: str | os.PathLike[str]) -> Path:
-    if not isinstance(given, str | os.PathLike) or not os.fspath(given).strip():
+    if not isinstance(given, str | os.PathLike):
         raise InputError(f"{given!r} is not the name of a file or folder.")
     return Path(given).expanduser()
 
@@ -128,8 +128,17 @@ class Tuning(Result):
     def __init__(self, result: TuneResult, files: Files | None = None) -> None:
         super().__init__(result, files)
         self.best: dict[str, int | float] = dict(result.best)
-        self.strategy: Named = result.name
         self.win_rate: Estimate = result.win_rate
+        self._strategy: Named | None = result.name if result.is_from_a_command else None
+
+    @property
+    def strategy(self) -> Named:
+        if self._strategy is None:
+            raise InputError(
+                "A stored result does not hold the function that was tuned. Give that its values, "
+                "as in mine.using(**result.best)."
+            )
+        return self._strategy
 
 
 _CLASSES: dict[type, Any] = {

@@ -1,5 +1,6 @@
 """One table of strategies: its figures, its games as rows, and any one game."""
 
+from collections.abc import Iterable
 from typing import Any, overload
 
 import numpy as np
@@ -110,11 +111,12 @@ def move_log(
 @overload
 def card_names(sets: int) -> str: ...
 @overload
-def card_names(sets: "pd.Series[int]") -> "pd.Series[str]": ...
+def card_names(sets: Iterable[int]) -> "pd.Series[str]": ...
 def card_names(sets: Any) -> Any:
     """A set of cards as text, such as "7S 8S AH"; or each set of a log's column."""
-    if isinstance(sets, pd.Series):
-        return sets.map({each: card_names(each) for each in sets.unique()})
+    if np.ndim(sets) == 1:
+        column = pd.Series(sets)
+        return column.map({each: card_names(each) for each in column.unique()})
     if not isinstance(sets, int | np.integer) or not 0 <= sets <= cards.ALL_CARDS:
         rounded = " As a float it has lost cards: keep its column whole." * isinstance(sets, float)
         raise InputError(f"{sets!r} is not a set of cards, nor a column of them.{rounded}")

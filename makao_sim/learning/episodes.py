@@ -85,7 +85,7 @@ def _move_for(episode: Episode, action: int) -> Move:
     """Two Jokers that are alike are one action, and the learner may hold only the second."""
     move = int(_MOVE_OF[action])
     if move in (FIRST_JOKER, FIRST_CHEAT + FIRST_JOKER):
-        move += (episode.playable | episode.cheats) >> FIRST_JOKER + 1 & 1
+        move += ((episode.playable | episode.cheats) >> (FIRST_JOKER + 1)) & 1
     return move
 
 
@@ -175,8 +175,8 @@ def _store(context: GameContext, saved: SavedTable, opponents: list[Agent], firs
 @threaded
 def step_tables(
     context: GameContext,
-    blocks: int,
     block: int,
+    most: int,
     until: int,
     claimed: NDArray[np.int64],
     episodes: list[Episode],
@@ -187,13 +187,13 @@ def step_tables(
     masks: list[Mask],
     outcomes: list[Outcome],
 ) -> None:
-    """Up to so many blocks of tables that no other thread has `claimed`, `until` so many are.
+    """At `most` so many tables, a `block` at a time, `until` so many are `claimed` by any thread.
 
     Each list has an item for each table, and `opponents` one for each other player there. The last
     three are written.
     """
     state = context.state
-    for _ in range(blocks):
+    for _ in range(most // block):
         if claimed[0] >= until:
             return
         first = claim(claimed, block)

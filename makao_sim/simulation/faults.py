@@ -64,7 +64,7 @@ def _fault(
     occupant = context.occupant[table.seat]
     agent, entry = context.agents[occupant], line_up.entry_of(occupant)
     me, is_python = agent.player, isinstance(entry.base, PythonStrategy)
-    place = _where_in_python(error) if is_python else where_numbered(me.place)
+    place = _where_in_python(error) if is_python else where_numbered(me.code_line)
     if isinstance(error, IllegalMoveError):
         cause, hint = _illegal_move(context, agent)
     elif isinstance(error, MisplayError):

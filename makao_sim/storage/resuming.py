@@ -99,6 +99,9 @@ def _differences(then: Identity, now: Identity) -> Iterator[str]:
         or _changed_keys(then.code, now.code)
     ):
         yield f"The code or data of {name} has changed."
+    for name in now.whole_code.keys() - then.whole_code.keys() - then.files.keys():
+        if is_same_command(then.reproduce, now.reproduce):
+            yield f"It does not record the code of {name}, which may have changed."
 
 
 def _identity(header: Mapping[str, Any], rule_sets: Mapping[str, Rules]) -> Identity:

@@ -40,7 +40,7 @@ class Player(Record):
     stream: Stream
     weights: int  # the address of the record from its base's `load_weights`, or 0
     has_other_rules: int  # a learned player, under other rules than it learned
-    place: int  # in a user's code, where it last returned or raised
+    code_line: int  # where a user's code last returned or raised, as `places` numbers it
     # Last, for `copy_agent`.
     scores: Annotated[list[float], FIRST_ACTION]
     memory: Annotated[list[int], MEMORY_LENGTH]

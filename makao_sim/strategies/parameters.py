@@ -124,7 +124,7 @@ def find_name(typed: str, known: Mapping[str, Parameter]) -> str | None:
 def name_among(owner: str, typed: str, known: Mapping[str, Parameter]) -> str:
     if name := find_name(str(typed), known):
         return name
-    declaring = 'Declare some, as in @strategy(parameters={"near": 2}).'
+    declaring = 'A strategy of your own declares them, as in @strategy(parameters={"near": 2}).'
     hint = suggest(str(typed), known) if known else declaring
     raise InputError(f"{owner} has no parameter {typed!r}. {hint}")
 

@@ -74,8 +74,8 @@ def key_of(typed: str) -> str:
     return word_of(typed).lower().replace("_", "-")
 
 
-def parse_number(name: str, typed: str) -> float:
-    text = _TRUTHS.get(typed.strip().lower(), typed.strip())
+def _number(name: str, typed: str) -> float:
+    text = typed.strip()
     try:
         value = float(text[:-1] + "e-2") if text.endswith("%") else float(text)
     except ValueError:
@@ -83,6 +83,10 @@ def parse_number(name: str, typed: str) -> float:
     if not math.isfinite(value):
         raise InputError(f"'{name}' needs a number, not {typed!r}. Write it as 2 or 0.1.")
     return value + 0.0  # Not -0.
+
+
+def parse_parameter(name: str, typed: str) -> float:
+    return _number(name, _TRUTHS.get(typed.strip().lower(), typed))
 
 
 def _group(name: str, typed: str) -> tuple[str, ...]:
@@ -127,7 +131,7 @@ def _named_numbers(name: str, declared: NamedParameters, typed: str) -> dict[str
         key = name_among(name, (*words, *known)[0].strip(), known)
         if key in values:
             raise InputError(f"'{key}' is given two values. Keep one.")
-        values[key] = parse_number(key, number)
+        values[key] = parse_parameter(key, number)
     return values
 
 
@@ -142,7 +146,7 @@ def parse_term(name: str, parameter: Declared | Words, typed: str) -> Term:
     values = (
         _named_numbers(name, parameter, typed_value)
         if isinstance(parameter, NamedParameters)
-        else {SINGLE: parse_number(name, typed_value)}
+        else {SINGLE: _number(name, typed_value)}
     )
     return term_with(name, parameter, checked_values(name, parameter, values))
 

@@ -145,6 +145,12 @@ def test_a_mistake_is_a_few_lines_with_the_users_own(faulty, cause, line):
     assert "numba" not in "".join(traceback.format_exception(caught.value))
 
 
+def test_a_fault_names_the_latest_file_that_has_the_same_code(bot):
+    for file in ("first.py", "second.py"):
+        with pytest.raises(StrategyError, match=rf"{file}, line 5"):
+            compare(bot("return table.hand_size[77]", file=file), games=2)
+
+
 def test_the_call_in_a_fault_leads_to_its_position():
     with pytest.raises(StrategyError) as caught:
         compare([lays_anything, "random"], games=100, seed=1)

@@ -189,13 +189,21 @@ def test_a_folder_is_resumed_and_knows_when_a_function_has_changed(tmp_path):
         tournament(mine, "greedy", games=100, out=tmp_path, resume=True)
 
 
+def test_a_saved_result_is_not_taken_for_that_of_a_function_that_may_have_changed(tmp_path):
+    compare(like_random, games=10, seed=1).save(tmp_path)
+    with pytest.raises(InputError, match="does not record the code of like_random"):
+        compare(like_random, games=10, out=tmp_path, resume=True)
+
+
 def test_a_replay_or_its_record_is_reviewed_as_its_file_is(tmp_path):
     game = replay(["greedy", like_random], game=2, seed=1)
     (tmp_path / "game.json").write_text(json.dumps(game.to_dict()))
     given = game, game.to_dict(), tmp_path
     first, *others = (review(each, strategy="random", worlds=5, seed=1) for each in given)
     assert [each.to_dict()["decisions"] for each in others] == [first.to_dict()["decisions"]] * 2
-    assert first.to_dict()["reproduce"] == "review(record, strategy='random', worlds=5, seed=1)"
+    assert (
+        first.to_dict()["reproduce"] == "review(file=record, strategy='random', worlds=5, seed=1)"
+    )
 
 
 def test_a_warning_is_given_once_and_names_the_callers_line():
@@ -229,7 +237,7 @@ def test_a_result_can_be_pickled():
         (lambda: tournament("greedy", lambda me, table: 0), "marked with @strategy"),
         (lambda: sweep(opponents=["greedy", "random"]), "one kind of opponent"),
         (lambda: review({"steps": []}), "not a game record"),
-        (lambda: load(""), "not the name of a file"),
+        (lambda: hold(out=""), "is empty"),
     ],
 )
 def test_wrong_input(call, message):

@@ -1,3 +1,5 @@
+import itertools
+
 import numpy as np
 import pytest
 from gymnasium.error import ResetNeeded
@@ -152,6 +154,21 @@ def test_a_wrong_action_moves_no_table():
     assert np.array_equal(*(each.step(good)[0]["observation"] for each in (env, twin)))
 
 
+def test_an_interrupt_leaves_tables_that_can_be_reset():
+    calls = itertools.count()
+
+    @python_strategy
+    def interrupted(view):
+        if next(calls) == 10:
+            raise KeyboardInterrupt
+        return learner.function(view)
+
+    env = vector_env(100, opponents=interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        env.reset(seed=2)
+    assert np.array_equal(played(env, 5), played(vector_env(100, opponents=learner), 5))
+
+
 def test_opponents_from_a_cell_play_and_their_faults_are_told():
     @strategy(parameters={"until": 1000})
     def mine(me, table):
@@ -172,7 +189,7 @@ def test_opponents_from_a_cell_play_and_their_faults_are_told():
         ({"count": 0}, "from 1"),
         ({"count": 10**10}, "GB of memory"),
         ({"count": 2, "players": 11}, "2 to 10"),
-        ({"count": 2, "opponents": ["random", "tidy"]}, "1 to 1 opponents"),
+        ({"count": 2, "opponents": ["random", "tidy"]}, "more than 2 players"),
     ],
 )
 def test_wrong_input(arguments, message):

@@ -2,6 +2,7 @@ import pickle
 
 import numpy as np
 import pytest
+from numba.extending import overload
 
 from makao_sim import DRAW, InputError, compare, pick, python_strategy, strategy
 from makao_sim.strategies.naming import parse_entries
@@ -49,6 +50,15 @@ def test_a_new_value_needs_no_compile(monkeypatch):
         True,
         False,
     ]
+
+
+def test_an_overload_cannot_read_them():
+    def near(me):
+        raise NotImplementedError
+
+    overload(near)(lambda me: lambda me: me.parameters.near)
+    with pytest.raises(InputError, match="Pass it the number"):
+        GAME.ask(strategy(parameters={"near": 2})(lambda me, table: pick(me, near(me))))
 
 
 def test_they_are_set_in_a_name_and_spelt_one_way(bot):

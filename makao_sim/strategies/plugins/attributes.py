@@ -6,7 +6,8 @@ again. So the names are not in the type, and are those of the strategy that is b
 
 import contextlib
 import contextvars
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from types import CodeType
 from typing import Any
 
 from llvmlite import ir
@@ -15,6 +16,7 @@ from numba.core import cgutils
 from numba.core.imputils import lower_getattr_generic, lower_setattr_generic
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 
+from makao_sim.common.errors import InputError
 from makao_sim.native.calls import numba_type
 from makao_sim.strategies.parameters import (
     Declared,
@@ -26,6 +28,9 @@ from makao_sim.strategies.parameters import (
 
 _SLOTS = numba_type(ParameterSlots)
 _declared = contextvars.ContextVar[dict[str, Parameter]]("parameters")
+_own_code = contextvars.ContextVar[Sequence[CodeType]](
+    "code that is compiled for this strategy alone"
+)
 
 
 class UndeclaredError(LookupError):
@@ -33,11 +38,13 @@ class UndeclaredError(LookupError):
 
 
 @contextlib.contextmanager
-def declaring(declared: Declared) -> Iterator[None]:
+def declaring(declared: Declared, codes: Sequence[CodeType]) -> Iterator[None]:
     token = _declared.set(by_name(declared) if isinstance(declared, NamedParameters) else {})
+    code_token = _own_code.set(codes)
     try:
         yield
     finally:
+        _own_code.reset(code_token)
         _declared.reset(token)
 
 
@@ -53,6 +60,12 @@ class _Names(AttributeTemplate):  # type: ignore[misc]
     key = _SLOTS
 
     def generic_resolve(self, record: Any, name: str) -> Any:
+        being_typed = self.context.callstack  # innermost first, and empty while lowering
+        if len(being_typed) and being_typed[0].func_id.code not in _own_code.get(()):
+            raise InputError(
+                "an @overload is shared by all strategies, so it cannot read me.parameters. Pass "
+                "it the number instead."
+            )
         return _type_of(name)
 
 

@@ -19,7 +19,7 @@ from makao_sim.strategies.plugins import guard, inspection
 from makao_sim.strategies.plugins.attributes import declaring
 from makao_sim.strategies.plugins.diagnosis import explain
 from makao_sim.strategies.plugins.pickling import UsersStrategy
-from makao_sim.strategies.plugins.places import where
+from makao_sim.strategies.plugins.places import note_files, where
 from makao_sim.strategies.plugins.snapshot import Snapshot
 
 
@@ -88,7 +88,7 @@ def _mistakes(base: Strategy, snapshot: Snapshot) -> Iterator[inspection.Fault]:
 def _compile(base: Strategy, name: str, snapshot: Snapshot) -> tuple[Any, guard.Guard | None]:
     arguments = numba_type(Player), numba_type(Table)
     try:
-        with declaring(base.parameter):
+        with declaring(base.parameter, snapshot.codes):
             snapshot.compile_declared_signatures()
             snapshot.entry.compile(numba.types.int64(*arguments))
     except Exception as error:
@@ -122,6 +122,7 @@ def compiled(base: CompiledStrategy, name: str) -> tuple[Any, Record | None]:
         )
     with global_compiler_lock:
         snapshot = Snapshot(base.choose)
+        note_files(snapshot.codes)
         names = tuple((name, each.whole) for name, each in by_name(base.parameter).items())
         key = snapshot.key, names, isinstance(base.parameter, NamedParameters)
         if key not in _COMPILED:

@@ -3,7 +3,7 @@
 Compiled code has no limit on recursion, so a function that never stops calling itself would
 overflow the stack and kill the process. Here each recursive call first looks at the stack.
 
-It has no tracebacks either. So a function that takes `me` notes in `me.place` where it ended.
+It has no tracebacks either. So a function that takes `me` notes in `me.code_line` where it ended.
 """
 
 import ctypes
@@ -62,9 +62,9 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
         me = self.fnargs[self.fndesc.argtypes.index(_PLAYER)]
         for block in (current, *blocks[first_new:]):
             if isinstance(block.terminator, ir.Ret):
-                number = cgutils.intp_t(place_number(step.loc.filename, step.loc.line))
+                number = cgutils.intp_t(place_number(self.func_ir.func_id.code, step.loc.line))
                 with self.builder.goto_block(block):
-                    offset = _PLAYER.offset("place")
+                    offset = _PLAYER.offset("code_line")
                     field = cgutils.get_record_member(self.builder, me, offset, number.type)
                     self.builder.store(number, field)
 

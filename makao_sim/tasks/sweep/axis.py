@@ -17,7 +17,7 @@ from makao_sim.rules.values import as_text, choices
 from makao_sim.rules.writing import label
 from makao_sim.strategies.naming import Entry
 from makao_sim.strategies.parameters import find_name
-from makao_sim.strategies.terms import parse_number
+from makao_sim.strategies.terms import parse_parameter
 from makao_sim.tasks.sweep.result import RuleSet
 
 MAX_RULE_SETS = 60
@@ -87,7 +87,8 @@ def _by_parameter(base: Rules, name: str, typed: str) -> list[RuleSet]:
     if "=" not in typed:
         raise InputError(f"Name the values of {name} to go over, as in {name}=1..5.")
     values = {
-        parse_number(name, each) for each in listed_values(typed.partition("=")[2], MAX_RULE_SETS)
+        parse_parameter(name, each)
+        for each in listed_values(typed.partition("=")[2], MAX_RULE_SETS)
     }
     if len(values) < 2:
         raise InputError(f"A sweep needs at least two values of {name}, as in {name}=1..5.")
@@ -156,7 +157,7 @@ def new_axis(found: Sequence[RuleSet], base: Rules) -> Axis:
         raise InputError("A sweep needs at least two rule sets. Try --over presets.")
     if len(distinct) > MAX_RULE_SETS:
         raise _too_many()
-    for parameter in distinct[0].parameters:
+    if parameter := next(iter(distinct[0].parameters), None):
         return Axis(distinct, None, distinct[0], parameter)
     setting = next((key for key in keys if type(getattr(base, key)) in (int, float)), None)
     if len(keys) == 1 and setting and all(name.startswith(f"{setting}=") for name in labels):

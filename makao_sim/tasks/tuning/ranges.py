@@ -9,7 +9,7 @@ from makao_sim.common.errors import InputError
 from makao_sim.common.ranges import listed_values
 from makao_sim.strategies.naming import Entry
 from makao_sim.strategies.parameters import as_number, name_among
-from makao_sim.strategies.terms import parse_number
+from makao_sim.strategies.terms import parse_parameter
 from makao_sim.tasks.tuning.result import MAX_SETTINGS, Number
 
 
@@ -25,7 +25,7 @@ def parse_ranges(over: Sequence[str]) -> dict[str, str]:
 
 def _numbers(name: str, values: Any) -> list[float]:
     if isinstance(values, str):
-        return [parse_number(name, each) for each in listed_values(values, MAX_SETTINGS)]
+        return [parse_parameter(name, each) for each in listed_values(values, MAX_SETTINGS)]
     several = values if isinstance(values, Iterable) else [values]
     return [as_number(name, each) for each in itertools.islice(several, MAX_SETTINGS + 1)]
 

@@ -93,7 +93,7 @@ class TuneTask(Task[TuneResult]):
     def _games_by(self, rounds: int) -> int:
         """That a setting has played after so many. They double from round to round."""
         fewest = min(FEWEST_GAMES * rounds, self._games * rounds // max(self._rounds, 1))
-        return max(self._games >> self._rounds - rounds, fewest, rounds) if rounds else 0
+        return max(self._games // 2 ** (self._rounds - rounds), fewest, rounds) if rounds else 0
 
     def _round(self, number: int, left: list[int]) -> list[Part[Moments]]:
         games = max(self._games_by(number + 1) - self._games_by(number), 1)
