@@ -33,7 +33,7 @@ from makao_sim.tasks.tuning.result import TuneResult
 
 def user_path(given: str | os.PathLike[str]) -> Path:
     if not isinstance(given, str | os.PathLike):
-        raise InputError(f"{given!r} is not the name of a file or folder.")
+        raise InputError(f"This takes the name of a file or folder, not a {type(given).__name__}.")
     return Path(given).expanduser()
 
 
@@ -159,6 +159,8 @@ def wrapped(result: stored.Result, files: Files, full: bool = False) -> Any:
 def load(path: str | os.PathLike[str]) -> Any:
     """Open any stored result, by its folder or its JSON file."""
     file = result_path(place := user_path(path))
+    if file.suffix in (".csv", ".png", ".html", ".md", ".parquet"):
+        raise InputError(f"load takes a result's folder or its JSON file, not {file}.")
     if not file.exists():
         refuse_if_interrupted(place)
     result = read_result(file)

@@ -2,12 +2,14 @@
 
 import contextlib
 import os
+import sys
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from typing import Any, Protocol, TypeVar
 
 from makao_sim.common.errors import InputError
+from makao_sim.common.interrupts import stop_users_code
 from makao_sim.execution.measurement import Measurement, PlayChunk, T
 
 MAX_JOBS = 1024
@@ -68,6 +70,8 @@ class Threads:
 
     def close(self) -> None:
         self.pool.shutdown(wait=False, cancel_futures=True)
+        if isinstance(sys.exception(), KeyboardInterrupt):
+            stop_users_code()
 
 
 def interruptibly(function: Callable[[], Returned]) -> Returned:

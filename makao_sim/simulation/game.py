@@ -15,6 +15,7 @@ from makao_sim.engine.legal import legal_moves, possible_cheats
 from makao_sim.engine.position import CardNames, arranged_state, dealt_state
 from makao_sim.engine.state import State
 from makao_sim.execution.workers import interruptibly
+from makao_sim.native.jit import threaded
 from makao_sim.native.records import copy_record
 from makao_sim.native.streams import branch
 from makao_sim.rules.cards import card_name, card_names, split_names
@@ -25,8 +26,13 @@ from makao_sim.rules.ruleset import Rules
 from makao_sim.rules.settings import DEFAULT_PRESET
 from makao_sim.simulation.faults import reporting_faults
 from makao_sim.simulation.lineup import LineUp, new_line_up
-from makao_sim.strategies.agent import choose_move, reset_agent
+from makao_sim.strategies.agent import Agent, choose_move, reset_agent
 from makao_sim.strategies.contract import Named
+
+
+@threaded
+def _choose(agent: Agent, state: State) -> Move:
+    return choose_move(agent, state)
 
 
 def _move_of(line_up: LineUp, state: State) -> Move:
@@ -35,7 +41,7 @@ def _move_of(line_up: LineUp, state: State) -> Move:
     context.state, agent = state, context.agents[0]
     reset_agent(agent, context.state, state.table.seat, branch(line_up.seed, 0))
     with reporting_faults(line_up, context, replayable=False):
-        return choose_move(agent, context.state)
+        return _choose(agent, context.state)
 
 
 class Game:

@@ -150,9 +150,7 @@ def _built_in(typed: str) -> Entry:
     if key.endswith(".py") or ":" in key:
         raise InputError(f"Name a strategy of your own as FILE.py:FUNCTION, not as {typed!r}.")
     if re.search(r"[,;\s]", key):
-        raise InputError(
-            f"{typed!r} is not one strategy. Give each name as an argument of its own."
-        )
+        raise InputError(f"{typed!r} is not one strategy. Give each name on its own.")
     if key not in BASES and ("/" in key or "." in key):
         raise InputError(
             f"{word_of(typed)!r} is no strategy. Name a trained player by its {PLAYER_SUFFIX} "

@@ -145,6 +145,30 @@ def test_a_mistake_is_a_few_lines_with_the_users_own(faulty, cause, line):
     assert "numba" not in "".join(traceback.format_exception(caught.value))
 
 
+@pytest.mark.parametrize(
+    ("line", "before", "cause"),
+    [
+        ('return pick(me, "A")', "", 'Write cards("A")'),
+        ('return pick(me, cards("Aces"))', "", "is not a card"),
+        ("return random.choice((1, 2))", "import random", "Use chance(me, P) or pick()"),
+        ('return me.parameters["near"]', "", "write me.parameters.near"),
+        (
+            "return best(me)",
+            "import pandas; best = pandas.DataFrame()",
+            "'best', which is now a Da",
+        ),
+        ('return pick(me, cards("A"))', "cards = [1]", "given another value?"),
+        ("global N; N = 1; return DRAW", "", "Keep notes in me.memory"),
+        ("import math; return DRAW", "", "it cannot import"),
+        ("print(card_names(me.hand)); return DRAW", "", "no names for cards"),
+    ],
+)
+def test_a_common_slip_is_named(bot, line, before, cause):
+    with pytest.raises(StrategyError, match=re.escape(cause)) as caught:
+        compare(bot(line, before), games=2)
+    assert str(caught.value).endswith(f"line 5: {line}")
+
+
 def test_a_fault_names_the_latest_file_that_has_the_same_code(bot):
     for file in ("first.py", "second.py"):
         with pytest.raises(StrategyError, match=rf"{file}, line 5"):

@@ -1,6 +1,7 @@
 """On a real kernel."""
 
 import runpy
+import time
 from pathlib import Path
 
 import nbformat
@@ -43,14 +44,17 @@ def run_cell():
     client.start_channels()
     client.wait_for_ready(WAIT)
 
-    def run(code, interrupt_at=None):
+    def run(code, interrupt_at=None, after=0):
         messages = []
 
         def note(message):
             nonlocal interrupt_at
             messages.append((message["msg_type"], message["content"]))
-            if interrupt_at and interrupt_at in str(message["content"].get("data")):
+            if interrupt_at and interrupt_at in str(
+                [*map(message["content"].get, ("data", "text"))]
+            ):
                 interrupt_at = None
+                time.sleep(after)
                 manager.interrupt_kernel()
 
         client.execute_interactive(code, output_hook=note, timeout=WAIT, stop_on_error=False)
@@ -77,6 +81,22 @@ def test_long_work_shows_a_bar_and_an_interrupt_leaves_its_figures_and_a_working
     assert (error["ename"], len(error["traceback"])) == ("KeyboardInterrupt", 1)
     [result] = of_type(run_cell("len(game_log(games=30))"), "execute_result")
     assert result["data"]["text/plain"] == "90"
+
+
+@pytest.mark.parametrize(
+    ("marked", "call"),
+    [
+        ("@strategy\ndef loop(me, table):", "compare(loop)"),
+        ("@strategy\ndef loop(me, table):", "Game.deal(seed=1).ask(loop)"),
+        ("@python_strategy\ndef loop(me):", "compare(loop)"),
+    ],
+)
+def test_an_interrupt_ends_a_strategy_that_never_returns(run_cell, marked, call):
+    body = "print('looping')\n    while me.hand:\n        me.memory[0] += 1\n    return DRAW"
+    [error] = of_type(run_cell(f"{marked}\n    {body}\n{call}", "looping", after=1), "error")
+    assert error["ename"] == "KeyboardInterrupt"
+    # This hangs if a thread is still in it.
+    run_cell("import threading\n[t.join() for t in threading.enumerate() if 'makao' in t.name]")
 
 
 @pytest.mark.parametrize(

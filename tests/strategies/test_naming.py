@@ -42,7 +42,7 @@ def test_names_and_twins(typed, name, twin):
         ("my_bots.py", "FILE.py:FUNCTION"),
         ("missing.py:careful", "no file missing.py"),
         ("examples/my_bots.py:carefull", "Did you mean 'careful'"),
-        ("greedy,random", "an argument of its own"),
+        ("greedy,random", "each name on its own"),
         ("search=0", "from 1 to 1000000"),
         ("trained/player", "by its .npz file"),
         ("examples/my_bots.py:miser=2", r"@strategy\(parameters="),

@@ -52,6 +52,34 @@ def test_a_new_value_needs_no_compile(monkeypatch):
     ]
 
 
+def playable_cards(me):
+    left = me.playable
+    while left:
+        yield 10 // me.parameters.near * (left & -left)
+        left &= left - 1
+
+
+def after_trying(table, me, *others):
+    try:
+        return table.hand_size[77]
+    except Exception:
+        while True:
+            return me.parameters.near + len(others)
+
+
+def test_they_reach_generators_closures_and_handlers():
+    @strategy(parameters={"near": 10})
+    def mine(me, table):
+        def first():
+            for card in playable_cards(me):
+                return card
+            return 0
+
+        return pick(me, first()) if after_trying(table, me, 0) == 11 else DRAW
+
+    assert GAME.ask(mine) == "7S"
+
+
 def test_an_overload_cannot_read_them():
     def near(me):
         raise NotImplementedError

@@ -92,7 +92,7 @@ def _compile(base: Strategy, name: str, snapshot: Snapshot) -> tuple[Any, guard.
             snapshot.compile_declared_signatures()
             snapshot.entry.compile(numba.types.int64(*arguments))
     except Exception as error:
-        raise StrategyError(f"{name} does not compile: {explain(error, snapshot.codes)}") from None
+        raise StrategyError(f"{name} does not compile: {explain(error, snapshot)}") from None
     for place, cause in _mistakes(base, snapshot):
         raise StrategyError(f"{name} does not compile: {cause}.{where(place.filename, place.line)}")
     result = snapshot.entry.overloads[arguments]
@@ -118,7 +118,8 @@ def compiled(base: CompiledStrategy, name: str) -> tuple[Any, Record | None]:
     if not isinstance(function, FunctionType) or function.__code__.co_argcount != 2:
         raise StrategyError(
             f"{name} must be a function of two arguments, (me, table), and so must what any "
-            "decorator under @strategy makes of it."
+            "decorator under @strategy makes of it. Declare any numbers as "
+            '@strategy(parameters={"near": 2}).'
         )
     with global_compiler_lock:
         snapshot = Snapshot(base.choose)

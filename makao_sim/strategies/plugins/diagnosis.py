@@ -2,9 +2,11 @@
 
 import dis
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from types import CodeType
+from types import CodeType, ModuleType
+
+import numpy as np
 
 from makao_sim.common.errors import InputError, suggest
 from makao_sim.common.public import PUBLIC_NAMES
@@ -15,11 +17,18 @@ from makao_sim.rules.tables import RuleTables
 from makao_sim.strategies.contract import Player
 from makao_sim.strategies.parameters import ParameterSlots
 from makao_sim.strategies.plugins.attributes import UndeclaredError
+from makao_sim.strategies.plugins.guard import UNSEEDED
 from makao_sim.strategies.plugins.places import where
+from makao_sim.strategies.plugins.snapshot import Snapshot, instructions
 
 _RECORD_NAMES = {Player: "me", Table: "table", RuleTables: "table.rules"}
 _TYPE_NAMES = _RECORD_NAMES | {ParameterSlots: "me.parameters"}
 _ADVICE = "Strategies are compiled by Numba: keep to numbers, loops, tuples and NumPy arrays"
+_USABLE = (int, float, str, tuple, np.generic, np.ndarray, ModuleType, type(None))
+_STATEMENTS = {
+    "STORE_GLOBAL": "it cannot set a global. Keep notes in me.memory",
+    "IMPORT_NAME": "it cannot import. Do that above the function",
+}
 # Numba's wording, and ours.
 _CAUSES = {
     r"No conversion from none to": (
@@ -34,22 +43,31 @@ _CAUSES = {
     r"len\(int64\)": "a set of cards is one number. Its size is count(cards)",
     r"contains\(int64, ": "a set of cards is one number. Test for a card with `cards & 1 << card`",
     r"Cannot bind .* \"(?:TypeError: )?(.*)\"": "a call has the wrong arguments: {0}",
+    r"(?:and_|or_|invert)\(.*unicode_type": 'a set of cards is never text. Write cards("A")',
+    r"of type Module\(<module '(?:numpy\.)?random'": UNSEEDED,
+    r"Field '(\w+)' was not found in record with fields \('slots'": "write me.parameters.{0}",
+    r"Invalid use of (?:reflected|int|float|unicode|array|Literal)": (
+        "it calls something that is no function. Has that name been given another value?"
+    ),
+    r"Untyped global name 'card_names'": (
+        "compiled code has no names for cards. Print their numbers, or look at a replay"
+    ),
     r"(?:Untyped global name|assigned to variable) '(\w+)'": (
         "compiled code cannot use '{0}'. Keep constants as numbers, tuples or NumPy arrays"
     ),
 }
 
 
-def _first_use(name: str, codes: Iterable[CodeType]) -> str:
+def _first(is_it: Callable[[dis.Instruction], object], codes: Iterable[CodeType]) -> str:
     for code in codes:
-        for instruction in dis.get_instructions(code):
-            if (
-                instruction.argval == name
-                and instruction.positions
-                and instruction.positions.lineno
-            ):
-                return where(code.co_filename, instruction.positions.lineno)
+        for step in filter(is_it, instructions(code)):
+            if step.positions and step.positions.lineno:
+                return where(code.co_filename, step.positions.lineno)
     return ""
+
+
+def _first_use(name: str, codes: Iterable[CodeType]) -> str:
+    return _first(lambda step: step.argval == name, codes)
 
 
 def _unknown_field(name: str, codes: list[CodeType]) -> str:
@@ -84,6 +102,17 @@ def _readable(error: Exception) -> str:
     return message
 
 
+def _unusable_global(snapshot: Snapshot) -> str | None:
+    """Numba stumbles over some, such as a DataFrame, before it can say which."""
+    for name, value in snapshot.globals.items():
+        if not (callable(value) or isinstance(value, _USABLE)):
+            return (
+                f"compiled code cannot use '{name}', which is now a {type(value).__name__}."
+                f"{_first_use(name, snapshot.codes)}"
+            )
+    return None
+
+
 def _cause(message: str) -> str:
     lines = [line.strip() for line in message.splitlines() if "mode pipeline" not in line]
     first, second, *_ = [*filter(None, lines), "", ""]
@@ -95,11 +124,16 @@ def _cause(message: str) -> str:
     return f"{first.partition('. Raised from')[0].rstrip('.')}. {_ADVICE}"
 
 
-def explain(error: Exception, codes: list[CodeType]) -> str:
-    """`codes` are the user's functions that were being compiled."""
-    message = _readable(error)
+def explain(error: Exception, snapshot: Snapshot) -> str:
+    message, codes = _readable(error), snapshot.codes
     if isinstance(error, InputError):
-        return message
+        quoted = re.match("'(.+?)' is not a card", message)
+        return message + _first(
+            lambda s: quoted and s.opname == "LOAD_CONST" and quoted[1] in s.argrepr, codes
+        )
+    for name, cause in _STATEMENTS.items():
+        if f"unsupported opcode ({name})" in message:
+            return f"{cause}.{_first(lambda step: step.opname in _STATEMENTS, codes)}"
     if isinstance(error, UndeclaredError):
         return _undeclared(error.args[0], error.args[1], codes)
     if isinstance(error, KeyError):
@@ -112,4 +146,7 @@ def explain(error: Exception, codes: list[CodeType]) -> str:
         (Path(f).resolve(), int(n)) for f, n in re.findall(r'File "(.*)", line (\d+)', message)
     ]
     place = next((where(files[file], line) for file, line in places if file in files), "")
-    return f"{_cause(message)}.{place}"
+    if not place and (unusable := _unusable_global(snapshot)):
+        return unusable
+    cause = _cause(message)
+    return f"{cause}{'.' * (not cause.endswith('?'))}{place}"

@@ -6,11 +6,13 @@ import functools
 import operator
 import random
 import threading
+import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import Any, overload
 
+from makao_sim.common.interrupts import on_interrupt
 from makao_sim.engine.observation import ACTIONS
 from makao_sim.engine.state import Table
 from makao_sim.engine.view import PlayerView
@@ -29,6 +31,8 @@ FAILED = -1  # No move, so the game loop stops. The cause is kept for `take_fail
 _CALLBACK = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p)
 _failures = threading.local()
 _one_at_a_time = threading.RLock()  # Users' functions need not be safe for threads.
+_asked_at: dict[int, float] = {}  # by the thread that is in a user's function
+STUCK_SECONDS = 0.5
 
 
 class StrategyView(PlayerView):
@@ -79,11 +83,26 @@ def _ask(
     legal = {move_name(move): move for move in move_numbers(*options)}
     view = StrategyView(me, table, [*legal], declared)
     with _one_at_a_time, imports.in_force() if imports else contextlib.nullcontext():
-        name = _name_of(function(view))
+        _asked_at[thread := threading.get_ident()] = time.monotonic()
+        try:
+            name = _name_of(function(view))
+        finally:
+            _asked_at.pop(thread, None)
     if name not in legal:
         raise MisplayError(f"returned {name}, which is not in view.legal_moves,")
     me["memory"][:] = view.memory
     return legal[name]
+
+
+def _stop_a_stuck_function() -> None:
+    """It would keep all others from being asked. One that is only busy is left to end."""
+    for thread, since in [*_asked_at.items()]:
+        if time.monotonic() - since > STUCK_SECONDS:
+            stop = ctypes.pythonapi.PyThreadState_SetAsyncExc
+            stop(ctypes.c_ulong(thread), ctypes.py_object(KeyboardInterrupt))
+
+
+on_interrupt.append(_stop_a_stuck_function)
 
 
 def take_failure() -> BaseException | None:

@@ -3,6 +3,8 @@
 Compiled code has no limit on recursion, so a function that never stops calling itself would
 overflow the stack and kill the process. Here each recursive call first looks at the stack.
 
+Nor can it be interrupted, so each round of a `while` loop looks whether that was tried.
+
 It has no tracebacks either. So a function that takes `me` notes in `me.code_line` where it ended.
 """
 
@@ -11,9 +13,10 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils, codegen, compiler, lowering, typed_passes
+from numba.core import analysis, cgutils, codegen, compiler, lowering, typed_passes
 from numba.core.compiler_machinery import register_pass
 
+from makao_sim.common.interrupts import INTERRUPTS
 from makao_sim.native.calls import numba_type
 from makao_sim.native.compiler import make_helpers_private, use_library
 from makao_sim.strategies.contract import MisplayError, Player
@@ -43,7 +46,28 @@ def _stack_in_use(builder: ir.IRBuilder) -> ir.Value:
     return builder.sub(top, here)
 
 
+def _interrupts(builder: ir.IRBuilder) -> ir.Value:
+    address = cgutils.intp_t(ctypes.addressof(INTERRUPTS)).inttoptr(cgutils.intp_t.as_pointer())
+    return builder.load_atomic(address, "monotonic", ctypes.sizeof(INTERRUPTS), typ=cgutils.intp_t)
+
+
 class _Lower(lowering.Lower):  # type: ignore[misc]
+    def pre_lower(self) -> None:
+        super().pre_lower()
+        loops = analysis.compute_cfg_from_blocks(self.blocks).loops()
+        heads = [self.blocks[label] for label in loops]
+        self._while_loops = [head for head in heads if not [*head.find_exprs("iternext")]]
+        self._interrupts_before = _interrupts(self.builder) if self._while_loops else None
+
+    def pre_block(self, block: Any) -> None:
+        super().pre_block(block)
+        if block in self._while_loops:
+            now = _interrupts(self.builder)
+            with cgutils.if_unlikely(
+                self.builder, self.builder.icmp_signed("!=", now, self._interrupts_before)
+            ):
+                self.return_exception(MisplayError, ("was interrupted",))
+
     def _hands_me_on(self, step: Any) -> bool:
         """To another of the user's functions, whose place is then the more exact."""
         call: Any = getattr(step, "value", None)

@@ -67,6 +67,7 @@ def _content(value: Any) -> Hashable:
 class Snapshot:
     def __init__(self, function: Any) -> None:
         self.codes: list[CodeType] = []
+        self.globals: dict[str, Any] = {}  # that those name
         self.dispatchers: list[Any] = []
         self.has_overloads = False
         self._contents: list[Hashable] = []
@@ -131,7 +132,8 @@ class Snapshot:
         for name in dict.fromkeys(s.argval for s in steps if s.opname == "LOAD_GLOBAL"):
             if name in function.__globals__:
                 self._contents.append(name)
-                copy.__globals__[name] = self._copy(function.__globals__[name], attributes)
+                value = self._copy(function.__globals__[name], attributes)
+                copy.__globals__[name] = self.globals[name] = value
         for cell, original in zip(copy.__closure__ or (), function.__closure__ or (), strict=True):
             with contextlib.suppress(ValueError):  # It has no value yet, as the compiler will say.
                 cell.cell_contents = self._copy(original.cell_contents, attributes)
