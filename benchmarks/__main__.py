@@ -82,11 +82,11 @@ def from_python() -> Iterator[Measure]:
     yield Measure("`game_log` of `random` duels, one core", games, "games a second", 200_000)
     moves = analysis.rows_a_second(move_log, 200_000)
     yield Measure("`move_log` of the same", moves, "moves a second", 1_000_000)
-    for tables, least in ((4096, -math.inf), (8192, 1.7)):
+    for tables in (4096, 8192):
         two_cores, one_core = side_by_side(analysis.stepper(tables, 2), analysis.stepper(tables, 1))
         what = f"`vector_env({tables})` against `random`, one core"
         yield Measure(what, one_core, "steps a second", 1_000_000)
-        yield Measure("The same on two cores", two_cores / one_core, "times", least)
+        yield Measure("The same on two cores", two_cores / one_core, "times", least=1.7)
 
 
 def against_the_release() -> Iterator[Measure]:

@@ -2,10 +2,10 @@
 
 import time
 from typing import NamedTuple
-from unittest import mock
+
+import distributed
 
 from benchmarks.loopback import loopback
-from makao_sim.execution import job
 from makao_sim.execution.budget import Budget
 from makao_sim.execution.cluster import Cluster, chunk_seconds_for, connected
 from makao_sim.execution.executor import Executor
@@ -27,6 +27,12 @@ class Costs(NamedTuple):
         return GAMES / (kept_busy * self.games_a_second[table])
 
 
+class _DealByDeal(Cluster):
+    @property
+    def chunk_seconds(self) -> float:
+        return 0.0
+
+
 def _seconds(workers: Cluster, names: list[str], games: int) -> float:
     started = time.perf_counter()
     answer(RunTask(new_line_up(names, seed=1), Budget(games)), Executor(workers))
@@ -41,5 +47,6 @@ def measure(tables: dict[str, tuple[list[str], int]]) -> Costs:
             _seconds(workers, names, 10)
             rates[table] = games / _seconds(workers, names, games)
         cluster.add_workers(1, "--nthreads", "15")  # So that many chunks are in flight.
-        with mock.patch.object(job, "MAX_CHUNK_DEALS", 1):
-            return Costs(rates, TINY_CHUNKS / _seconds(workers, ["random"], 2 * TINY_CHUNKS))
+        with distributed.Client(cluster.address, set_as_default=False) as client:
+            seconds = _seconds(_DealByDeal(client), ["random"], 2 * TINY_CHUNKS)
+    return Costs(rates, TINY_CHUNKS / seconds)
