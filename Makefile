@@ -12,7 +12,7 @@ NOTEBOOK := examples/when_to_attack.ipynb
 MASTERS := bulgarian bulgarian-literal short-demands hungarian polish romanian prsi mau-mau crazy-eights
 FIRST_PLAYER := out/players/first/player.npz
 
-.PHONY: run hold reports $(REPORTS) $(GAME) notebook players $(MASTERS) test lint bench clean
+.PHONY: run hold reports $(REPORTS) $(GAME) notebook players $(MASTERS) test test-oldest lint bench clean
 
 run: $(VENV)/installed
 	$(BIN)/makao-sim run --seed 1 --out out/default --force
@@ -50,6 +50,12 @@ $(MASTERS): $(FIRST_PLAYER)
 
 test: $(VENV)/installed-dev
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+# The lowest versions that pyproject.toml allows. That matplotlib warns under a newer pyparsing.
+test-oldest: | $(VENV)/pyvenv.cfg
+	sed -nE '/^dependencies/,/^dev/ s/.*"([a-z0-9]+)>=([0-9.]+).*/\1==\2/p' pyproject.toml > $(VENV)/oldest.txt
+	echo 'pyparsing<3.3' >> $(VENV)/oldest.txt
+	PIP_CONSTRAINT=$(VENV)/oldest.txt $(MAKE) test VENV=$(VENV)/oldest
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .

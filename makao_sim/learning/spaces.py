@@ -13,5 +13,5 @@ def observation_space() -> spaces.Dict:
     )
 
 
-def action_space() -> spaces.Discrete[np.int64]:
+def action_space() -> "spaces.Discrete[np.int64]":  # Quoted for Gymnasium 1.1's plain class.
     return spaces.Discrete(len(ACTIONS))
