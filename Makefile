@@ -32,7 +32,7 @@ $(GAME): $(VENV)/installed
 $(REPORTS): reports/%: $(VENV)/installed
 	$(BIN)/makao-sim experiment experiments/$*.toml --out $@ --force
 
-notebook: $(VENV)/installed-dev
+notebook: $(VENV)/installed-test
 	$(BIN)/python -c 'import nbclient, nbformat; notebook = nbformat.read("$(NOTEBOOK)", 4); \
 		nbformat.write(nbclient.execute(notebook, record_timing=False), "$(NOTEBOOK)")'
 
@@ -48,12 +48,12 @@ $(MASTERS): $(FIRST_PLAYER)
 	$(BIN)/makao-sim train --from $< $(TRAINING) --out out/players/$@ --force
 	cp out/players/$@/player.npz makao_sim/strategies/learned/shipped/master-$@.npz
 
-test: $(VENV)/installed-dev
+test: $(VENV)/installed-test
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 # The lowest versions that pyproject.toml allows. That matplotlib warns under a newer pyparsing.
 test-oldest: | $(VENV)/pyvenv.cfg
-	sed -nE '/^dependencies/,/^dev/ s/.*"([a-z0-9]+)>=([0-9.]+).*/\1==\2/p' pyproject.toml > $(VENV)/oldest.txt
+	sed -nE '/^dependencies/,/^test/ s/.*"([a-z0-9]+)>=([0-9.]+).*/\1==\2/p' pyproject.toml > $(VENV)/oldest.txt
 	echo 'pyparsing<3.3' >> $(VENV)/oldest.txt
 	PIP_CONSTRAINT=$(VENV)/oldest.txt $(MAKE) test VENV=$(VENV)/oldest
 

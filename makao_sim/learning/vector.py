@@ -44,6 +44,7 @@ class MakaoVectorEnv(VectorEnv[Observations, Any, Any]):
         rules: RulesSource,
         jobs: int | None,
     ) -> None:
+        self.closed = True  # until it is whole, as Gymnasium 1.1 closes even one that was refused
         if not hasattr(count, "__index__") or not 1 <= count <= MAX_SEED:
             raise InputError(f"The number of tables is a whole number from 1, not {count!r}.")
         check_player_count(players)
@@ -65,7 +66,7 @@ class MakaoVectorEnv(VectorEnv[Observations, Any, Any]):
         self._tables = Tables(line_up, self.num_envs, jobs)
         self._episodes = self._tables.episodes
         self._seed(resolve_seed(None), np.ones(count, np.bool_))
-        self._is_under_way = False
+        self._is_under_way = self.closed = False
 
     def _seed(self, seed: Any, chosen: Flags) -> None:
         """As Gymnasium's own vector environments do, table I takes `seed + I`."""
