@@ -1,7 +1,7 @@
 """Where compiled code is kept between runs.
 
-Numba misses a change in another file than the function's own and would run stale code, so each
-state of the sources gets a folder of its own.
+Numba misses a change in another file than the function's own and would run stale code. Here a
+kernel is stored under its `fingerprint`, in a folder for this version and this compiler set-up.
 """
 
 import contextlib
@@ -15,10 +15,10 @@ from pathlib import Path
 import platformdirs
 
 from makao_sim.common.atomic import write_files
+from makao_sim.version import __version__
 
 CACHE_VARIABLE = "MAKAO_SIM_CACHE"
 PACKAGE = Path(__file__).parent.parent
-COMPILED_PACKAGES = ("native", "rules", "engine", "strategies", "simulation", "learning", "coach")
 FOLDER_PREFIX = "kernels-"
 FOLDERS_KEPT = 4
 # A folder that was used this recently may belong to a run that is still compiling.
@@ -32,14 +32,14 @@ def _digest(content: bytes) -> bytes:
 
 def source_digest(package: Path) -> str:
     digest = hashlib.sha256()
-    for name in COMPILED_PACKAGES:
-        for source in sorted((package / name).rglob("*.py")):
-            digest.update(source.read_bytes().replace(b"\r\n", b"\n"))
+    for source in sorted(package.rglob("*.py")):
+        digest.update(source.read_bytes().replace(b"\r\n", b"\n"))
     return digest.hexdigest()[:16]
 
 
 @functools.cache
 def own_digest() -> str:
+    """Of the whole package, which a cluster's workers must share."""
     return source_digest(PACKAGE)
 
 
@@ -53,9 +53,9 @@ def prune(root: Path) -> None:
 
 @functools.cache
 def cache_folder() -> Path | None:
-    """The folder for these sources, or None where it cannot be written."""
+    """None where it cannot be written."""
     root = Path(os.environ.get(CACHE_VARIABLE) or platformdirs.user_cache_dir("makao-sim"))
-    folder = root / f"{FOLDER_PREFIX}{own_digest()}"
+    folder = root / f"{FOLDER_PREFIX}{__version__}-{source_digest(PACKAGE / 'native')}"
     try:
         folder.mkdir(parents=True, exist_ok=True)
         # Not tempfile, which on Windows tries one name after another where it may not write.

@@ -19,6 +19,7 @@ from numba.core.serialize import dumps
 
 from makao_sim.native.cache import KernelFiles, cache_folder
 from makao_sim.native.compiler import EntryCompiler, HelperCompiler, HelperLibrary
+from makao_sim.native.fingerprint import fingerprint
 from makao_sim.native.iteration import compile_members_as_a_loop
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -29,12 +30,20 @@ compile_members_as_a_loop()
 class _EntryCache(NullCache):  # type: ignore[misc]
     """Unlike Numba's own, it does not import the whole compiler just to load finished code."""
 
-    def __init__(self, name: str, folder: Path) -> None:
+    def __init__(self, kernel: Any, folder: Path) -> None:
+        function, self._kernel = kernel.py_func, kernel
+        name = f"{function.__module__}.{function.__qualname__}.{type(kernel).__name__}"
         self._files = KernelFiles(folder, name)
+
+    @functools.cached_property
+    def _fingerprint(self) -> str:
+        """Not taken at once, since the kernels that it calls may be defined after it."""
+        return fingerprint(self._kernel)
 
     def _key(self, signature: Any, codegen: Any) -> object:
         versions = numba.__version__, sys.version_info[:2]
-        return signature, codegen.magic_tuple(), versions, numba.config.BOUNDSCHECK
+        target = codegen.magic_tuple(), numba.config.BOUNDSCHECK
+        return self._fingerprint, signature, target, versions
 
     def _stored(self, compiled: Any) -> Any:
         return compiled._reduce()
@@ -86,8 +95,7 @@ class _Dispatcher(CPUDispatcher):  # type: ignore[misc]
         super().__init__(function, {}, fixed | options, self.compiler_class)
         self._options = options
         if folder := cache_folder():
-            name = f"{function.__module__}.{function.__qualname__}.{type(self).__name__}"
-            self._cache = self.cache_class(name, folder)
+            self._cache = self.cache_class(self, folder)
 
 
 class _Helper(_Dispatcher):

@@ -1,21 +1,62 @@
 import os
-import shutil
+import sys
+import types
+
+import pytest
 
 from makao_sim.native import cache
+from makao_sim.native.fingerprint import fingerprint
+
+CALLEE = """
+from makao_sim.native.jit import kernel
+from makao_sim.native.memory import local
+from makao_sim.native.records import Record
+
+LIMIT, UNUSED = 3, "Words for a user."
+
+class Pair(Record):
+    low: int
+    high: int
+
+new_pair = local(Pair)
+
+@kernel
+def capped(number):
+    "At most the limit."
+    return min(number, LIMIT) + new_pair().high
+"""
+CALLER = """
+from makao_sim import callee
+from makao_sim.native.jit import kernel
+
+@kernel
+def twice(number):
+    return 2 * callee.capped(number)
+"""
 
 
-def test_a_change_to_any_compiled_source_changes_the_folder(tmp_path):
-    copy = shutil.copytree(cache.PACKAGE, tmp_path / "copy", ignore=lambda *_: ["__pycache__"])
-    compiled = [
-        path for path in copy.rglob("*.py") if "native.jit import" in path.read_text("utf-8")
-    ]
-    digests = {cache.source_digest(copy)}
-    for path in compiled:
-        if "on_first_compile" not in path.read_text("utf-8") or path.name == "jit.py":
-            path.write_bytes(path.read_bytes() + b"#")
-            assert cache.source_digest(copy) not in digests, path
-            digests.add(cache.source_digest(copy))
-    assert len(digests) > 10
+def fingerprint_with(monkeypatch, old="", new=""):
+    for name, source in (("callee", CALLEE), ("caller", CALLER)):
+        module = types.ModuleType(f"makao_sim.{name}")
+        monkeypatch.setitem(sys.modules, module.__name__, module)
+        exec(source.replace(old, new), vars(module))
+    return fingerprint(module.twice)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("At most the", "No more than the"), ("for a user", "for you"), ("@", "# Why.\n\n@")],
+)
+def test_a_change_of_wording_compiles_nothing(monkeypatch, old, new):
+    assert fingerprint_with(monkeypatch, old, new) == fingerprint_with(monkeypatch)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("2 *", "3 *"), ("= 3", "= 4"), ("min(", "max("), ("low: int", "low: float"), (") +", ") -")],
+)
+def test_a_change_to_anything_that_a_kernel_uses_compiles_it_again(monkeypatch, old, new):
+    assert fingerprint_with(monkeypatch, old, new) != fingerprint_with(monkeypatch)
 
 
 def test_only_old_folders_of_ours_are_pruned(tmp_path):
