@@ -41,9 +41,11 @@ def _caller(returns: Any) -> Any:
             convention = context.call_conv
             function_type = convention.get_function_type(returns, records.types)
             function = builder.inttoptr(values[0], function_type.as_pointer())
-            # Not convention.call_function, which would clear these two places for each call.
+            # Not convention.call_function, which would also clear the result for each call.
             with builder.goto_entry_block():
                 result, error = (builder.alloca(kind.pointee) for kind in function_type.args[:2])
+            # A `try` in the callee reads this slot to learn whether something was raised.
+            builder.store(cgutils.get_null_value(error.type.pointee), error)
             code = builder.call(
                 function, [result, error, *cgutils.unpack_tuple(builder, values[1])]
             )

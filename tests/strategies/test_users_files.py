@@ -178,3 +178,10 @@ def test_a_file_may_import_its_neighbour(bot, tmp_path):
     (tmp_path / "neighbour_of_bots.py").write_text("def lowest(mask): return mask & -mask")
     name = bot("return pick(me, lowest(me.playable))", "from neighbour_of_bots import lowest")
     assert choices(name, position("9S", "5S 7S")) == {"5S"}
+
+
+def test_a_try_that_catches_nothing_changes_no_move(bot):
+    choice = "return pick(me, ~table.rules.attacks)"
+    wrapped = bot(f"try:\n    {choice}\nexcept Exception:\n    return pass_move(me)", file="try.py")
+    plain, tried = (run(name, "random", games=2000).strategies[0] for name in (bot(choice), wrapped))
+    assert tried.win_rate == plain.win_rate
