@@ -4,12 +4,17 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import NDArray
+
 from makao_sim.stats.estimates import Estimate, Z, rate_of
 from makao_sim.stats.verdicts import SIGNIFICANCE, holm
 
 POINTS_PER_LOG_ODDS = 400 / math.log(10)  # As in Elo's ratings: 400 points are odds of 10 to 1.
+NEWTON_STEPS = 50  # enough for a clean sweep, which each step moves by about 1 in log-odds
 
 Pair = tuple[int, int]
+Matrix = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
@@ -28,18 +33,13 @@ class Share:
         return Share(1 - self.value, self.effective_size)
 
     @property
-    def _wins_and_losses(self) -> tuple[float, float]:
-        """With half a game added to each, so that a clean sweep has finite odds."""
-        return self.value * self.effective_size + 0.5, (1 - self.value) * self.effective_size + 0.5
+    def smoothed(self) -> float:
+        """With half a game added to each side, so that a clean sweep has finite odds."""
+        return (self.value * self.effective_size + 0.5) / (self.effective_size + 1)
 
     @property
-    def log_odds(self) -> float:
-        wins, losses = self._wins_and_losses
-        return math.log(wins / losses)
-
-    @property
-    def log_odds_variance(self) -> float:
-        return sum(1 / games for games in self._wins_and_losses)
+    def variance(self) -> float:
+        return self.smoothed * (1 - self.smoothed) / (self.effective_size + 1)
 
     @property
     def p_value(self) -> float:
@@ -47,16 +47,40 @@ class Share:
         return math.erfc(abs(self.value - 0.5) * math.sqrt(2 * self.effective_size))
 
 
-def ratings(shares: Mapping[Pair, Share], field: int) -> list[Estimate]:
-    """Each strategy's mean log-odds against the whole field, itself included: the least-squares
-    fit of a Bradley-Terry model. `shares` has every ordered pair, from independent matches."""
-    rated = []
-    for strategy in range(field):
-        own = [shares[strategy, other] for other in range(field) if other != strategy]
-        total = sum(share.log_odds for share in own)
-        margin = Z * math.sqrt(sum(share.log_odds_variance for share in own))
-        rated.append(Estimate(total, total - margin, total + margin))
-    return [rating.rescaled(0, POINTS_PER_LOG_ODDS / field) for rating in rated]
+def _laplacian(weights: Matrix) -> Matrix:
+    return np.asarray(np.diag(weights.sum(axis=1)) - weights)
+
+
+class Ratings:
+    """A Bradley-Terry model fitted by maximum likelihood, in which each match counts alike.
+    `shares` has every ordered pair, from independent matches."""
+
+    def __init__(self, shares: Mapping[Pair, Share], field: int) -> None:
+        won, variances = np.full((field, field), 0.5), np.zeros((field, field))
+        for pair, share in shares.items():
+            won[pair], variances[pair] = share.smoothed, share.variance
+        self._log_odds = np.zeros(field)
+        for _ in range(NEWTON_STEPS):
+            expected = 1 / (1 + np.exp(self._log_odds - self._log_odds[:, None]))
+            # The constant ties down the mean rating, which the matches leave free.
+            inverse = np.linalg.inv(_laplacian(expected * expected.T) + 1 / field)
+            self._log_odds += inverse @ (won - expected).sum(axis=1)
+        self._covariance = inverse @ _laplacian(variances) @ inverse
+
+    def _of(self, weights: Matrix) -> Estimate:
+        value = float(weights @ self._log_odds)
+        margin = Z * math.sqrt(weights @ self._covariance @ weights)
+        return Estimate(value, value - margin, value + margin).rescaled(0, POINTS_PER_LOG_ODDS)
+
+    @property
+    def each(self) -> list[Estimate]:
+        """They average zero."""
+        return [*map(self._of, np.eye(len(self._log_odds)))]
+
+    def lead(self, first: int, second: int) -> Estimate:
+        """Its range leaves out the doubt that the two ratings share."""
+        units = np.eye(len(self._log_odds))
+        return self._of(units[first] - units[second])
 
 
 def clear_wins(shares: Mapping[Pair, Share]) -> set[Pair]:

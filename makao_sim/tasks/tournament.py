@@ -22,7 +22,7 @@ from makao_sim.rules.settings import DEFAULT_PRESET
 from makao_sim.simulation.lineup import LineUp, command_line
 from makao_sim.simulation.tables import TEAM_WINS, UNFINISHED, TableTally, WholeTable
 from makao_sim.stats.estimates import Estimate, effective_size, rate
-from makao_sim.stats.ratings import Pair, Share, clear_wins, cycles, ratings
+from makao_sim.stats.ratings import Pair, Ratings, Share, clear_wins, cycles
 from makao_sim.strategies.contract import Named
 from makao_sim.strategies.naming import Entry, parse_entries
 from makao_sim.tasks.result import Count, Positive, Result
@@ -66,9 +66,8 @@ def _field(names: Sequence[Named]) -> list[Entry]:
     return entries
 
 
-def _who_leads(ranking: list[Rated]) -> str:
+def _who_leads(ranking: list[Rated], leaders: list[str]) -> str:
     first, second = ranking[:2]
-    leaders = [rated.name for rated in ranking if rated.rating.high >= first.rating.low]
     if len(leaders) == 1:
         margin = first.rating.value - second.rating.value
         lead = counted(round(margin), "rating point")
@@ -78,8 +77,10 @@ def _who_leads(ranking: list[Rated]) -> str:
     return f"{listed(leaders)} lead, with ratings too close to separate."
 
 
-def _finding(ranking: list[Rated], beaten: int, circles: list[list[str]]) -> list[str]:
-    sentences, others = [_who_leads(ranking)], len(ranking) - 1
+def _finding(
+    ranking: list[Rated], leaders: list[str], beaten: int, circles: list[list[str]]
+) -> list[str]:
+    sentences, others = [_who_leads(ranking, leaders)], len(ranking) - 1
     if beaten and others > 1:
         whom = "every other one" if beaten == others else f"{beaten} of the other {others}"
         sentences.append(f"Head to head, {ranking[0].name} clearly beats {whom}.")
@@ -134,14 +135,16 @@ class TournamentTask(Task[TournamentResult]):
             value = sum(each.mean for each in samples) / len(samples)
             shares[pair] = Share(value, effective_size(value, samples))
         shares |= {(second, first): share.opposite for (first, second), share in shares.items()}
-        rated, beats = ratings(shares, len(names)), clear_wins(shares)
+        ratings, beats = Ratings(shares, len(names)), clear_wins(shares)
+        rated = ratings.each
         order = sorted(range(len(names)), key=lambda strategy: -rated[strategy].value)
         ranking = [Rated(names[strategy], rated[strategy]) for strategy in order]
+        leaders = [names[each] for each in order if ratings.lead(order[0], each).low <= 0]
         circles = [[names[strategy] for strategy in cycle] for cycle in cycles(beats)]
         beaten = sum(winner == order[0] for winner, _ in beats)
         return TournamentResult(
             **self.header,
-            finding=self.briefly(_finding(ranking, beaten, circles), tallies),
+            finding=self.briefly(_finding(ranking, leaders, beaten, circles), tallies),
             players=self._players,
             games=tallies.games,
             unfinished=sum(tally.sums[UNFINISHED] for _, tally in tallies),

@@ -5,7 +5,7 @@ import statistics
 
 import pytest
 
-from makao_sim.stats.ratings import Share, clear_wins, cycles, ratings
+from makao_sim.stats.ratings import Ratings, Share, clear_wins, cycles
 from makao_sim.tasks.task import answer
 from makao_sim.tasks.tournament import TournamentTask
 from tests.support import cli, cli_json
@@ -36,9 +36,23 @@ def test_the_rating_intervals_cover_true_ratings():
             shares[a, b] = Share(
                 statistics.mean(generator.random() < chance for _ in range(200)), 200
             )
-        rated = ratings(both_ways(shares), 4)
+        rated = Ratings(both_ways(shares), 4).each
         covered += [r.low <= true <= r.high for r, true in zip(rated, truth, strict=True)]
     assert 0.93 < statistics.mean(covered) < 0.97
+
+
+@pytest.mark.parametrize("games", [100, 1e4, 1e12])
+def test_an_entrant_that_loses_every_game_leaves_the_others_as_they_were(games):
+    shares = {(0, 1): Share(0.64, games), (0, 2): Share(1.0, games), (1, 2): Share(1.0, games)}
+    alone = Ratings(both_ways({(0, 1): shares[0, 1]}), 2).lead(0, 1)
+    assert Ratings(both_ways(shares), 3).lead(0, 1).value == pytest.approx(alone.value, rel=0.02)
+
+
+def test_a_hopeless_entrant_hides_no_leader():
+    field = "tidy", "random", "random+bluff=1"
+    result = cli_json("tournament", *field, "--seed", 1, "--set", "turn_limit=100")
+    assert [each["name"] for each in result["ranking"]] == [*field]
+    assert result["finding"].startswith("tidy is the strongest")
 
 
 def test_equal_strategies_share_an_odd_table_evenly():
@@ -64,7 +78,7 @@ def test_cycles_need_clear_wins():
 
 
 def test_a_clean_sweep_has_a_finite_rating():
-    [top, _] = ratings(both_ways({(0, 1): Share(1.0, 50)}), 2)
+    [top, _] = Ratings(both_ways({(0, 1): Share(1.0, 50)}), 2).each
     assert 0 < top.low < top.high < 1000
 
 
