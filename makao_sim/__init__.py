@@ -12,7 +12,7 @@ from makao_sim.version import __version__
 
 if TYPE_CHECKING:
     from makao_sim.api.coaching import advise, review
-    from makao_sim.api.environments import aec_env, vector_env
+    from makao_sim.api.environments import aec_env, single_env, vector_env
     from makao_sim.api.questions import experiment, exploit, hold, sweep, tournament, train, tune
     from makao_sim.api.results import Comparison, Result, load
     from makao_sim.api.tables import card_names, compare, game_log, move_log, replay
@@ -48,8 +48,8 @@ __all__ = [
     "cards", "chance", "cheat", "compare", "count", "demand", "experiment", "exploit", "game_log",
     "greedy", "hold", "is_legal", "load", "longest_run", "members", "move_log", "name_suit",
     "next_seat", "pass_move", "pick", "python_strategy", "replay", "review", "same_rank",
-    "same_suit", "strategy", "sweep", "take_only", "tournament", "train", "tune", "unseen",
-    "vector_env",
+    "same_suit", "single_env", "strategy", "sweep", "take_only", "tournament", "train", "tune",
+    "unseen", "vector_env",
 ]  # fmt: skip
 
 

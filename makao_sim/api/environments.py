@@ -32,3 +32,12 @@ def vector_env(
     with importing("gymnasium"):
         from makao_sim.learning.vector import MakaoVectorEnv
     return MakaoVectorEnv(count, players, several(opponents), rules, jobs)
+
+
+def single_env(
+    players: int = 2, *, opponents: Strategies = "random", rules: RulesSource = DEFAULT_PRESET
+) -> Any:
+    """One table of `vector_env` as a plain Gymnasium `Env`."""
+    with importing("gymnasium"):
+        from makao_sim.learning.single import MakaoSingleEnv
+    return MakaoSingleEnv(vector_env(1, players, opponents=opponents, rules=rules, jobs=1))

@@ -17,6 +17,6 @@ _BY_MODULE = {
     "api.tables": "card_names compare game_log move_log replay",
     "api.questions": "experiment exploit hold sweep tournament train tune",
     "api.coaching": "advise review",
-    "api.environments": "aec_env vector_env",
+    "api.environments": "aec_env single_env vector_env",
 }
 PUBLIC_NAMES = {name: module for module, names in _BY_MODULE.items() for name in names.split()}

@@ -68,11 +68,11 @@ class MakaoEnv(AECEnv):  # type: ignore[misc]
 
     def _finish(self) -> None:
         places, points = self.game.places, self.game.points
-        endings = self.truncations if self.game.unfinished else self.terminations
         for seat, (agent, place) in enumerate(zip(self.agents, places, strict=True)):
             self.rewards[agent] = (place == 1) / places.count(1)
-            self.infos[agent] = {"place": place} | ({"points": points[seat]} if points else {})
-            endings[agent] = True
+            self.infos[agent] = {"place": place, "unfinished": self.game.unfinished}
+            self.infos[agent] |= {"points": points[seat]} if points else {}
+            self.terminations[agent] = True
         self._cumulative_rewards = dict(self.rewards)
 
     def step(self, action: int | None) -> None:

@@ -72,7 +72,7 @@ class Outcome(Record):
     reward: float
     place: int  # 0 unless the episode ends with this step
     points: int
-    truncated: int
+    unfinished: np.bool_  # whether its place was settled at the turn limit
 
 
 @inlined
@@ -151,7 +151,7 @@ def _step(context: GameContext, episode: Episode, action: int, outcome: Outcome)
         outcome.reward = share_of(table, seat, 1) / WHOLE
         outcome.place, outcome.points = table.place[seat], state.points[seat]
         has_gone_out = table.place[seat] <= table.players - table.players_left
-        outcome.truncated = state.unfinished and not has_gone_out
+        outcome.unfinished = np.bool_(state.unfinished and not has_gone_out)
 
 
 @inlined

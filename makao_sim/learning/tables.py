@@ -50,7 +50,8 @@ class Tables:
     """The first player of `line_up` is the learner, and its entry never plays."""
 
     def __init__(self, line_up: LineUp, count: int, jobs: int | None) -> None:
-        self._line_up, self._count, self._workers = line_up, count, Threads(jobs)
+        self._line_up, self._count, self._jobs = line_up, count, jobs
+        self._workers = Threads(jobs)
         self._pace = SLOW if any(entry.base.is_slow for entry in line_up.entries) else FAST
         self.episodes: Any = new_records(Episode, count)
         self._saved = new_records(SavedTable, count)
@@ -59,6 +60,21 @@ class Tables:
         context = interruptibly(self._compiled)
         self._contexts = [copy_record(context) for _ in range(min(self._workers.threads, most))]
         self._helpers: list[Future[None]] = []
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        self.settle()
+        games = self.episodes, self._saved, self._opponents
+        return Tables, (self._line_up, self._count, self._jobs), games
+
+    def __setstate__(self, games: tuple[Any, Any, Any]) -> None:
+        """Addresses hold only in the process that took them."""
+        opponents: Any = self._opponents
+        self.episodes[:], self._saved[:], opponents[:] = games
+        seated: Any = self._contexts[0].agents[1 : self._line_up.players]
+        by_table = opponents.reshape(self._count, -1)
+        by_table["address"] = seated["address"]
+        by_table["player"]["weights"] = seated["player"]["weights"]
+        by_table["modifiers"]["address"] = seated["modifiers"]["address"]
 
     def _compiled(self) -> GameContext:
         context, nothing = self._line_up.new_context(), np.zeros(0, np.int64)

@@ -62,9 +62,9 @@ class MakaoVectorEnv(VectorEnv[Observations, Any, Any]):
         self.single_action_space = spaces.action_space()
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
-        self._info_keys = ("place", "points") if line_up.rules.card_points else ("place",)
+        self._info_keys = ["place", "unfinished", *["points"] * bool(line_up.rules.card_points)]
         self._tables = Tables(line_up, self.num_envs, jobs)
-        self._episodes = self._tables.episodes
+        self._masks = np.zeros((self.num_envs, len(ACTIONS)), np.int8)
         self._seed(resolve_seed(None), np.ones(count, np.bool_))
         self._is_under_way = self.closed = False
 
@@ -80,13 +80,20 @@ class MakaoVectorEnv(VectorEnv[Observations, Any, Any]):
         else:
             seeds = (resolve_seed(seed) + np.arange(self.num_envs)) & MAX_SEED
             super().reset(seed=int(seed))
-        self._episodes["seed"][chosen], self._episodes["deal"][chosen] = seeds[chosen], -1
+        episodes = self._tables.episodes
+        episodes["seed"][chosen], episodes["deal"][chosen] = seeds[chosen], -1
 
     def _advance(self, actions: NDArray[np.int64]) -> tuple[Observations, Any]:
         self._is_under_way = False  # and so it stays if this fails half way
         stepped = self._tables.step(actions)
-        self._is_under_way = True
+        self._is_under_way, self._masks = True, stepped.masks
         return {"observation": stepped.observations, "action_mask": stepped.masks}, stepped.outcomes
+
+    def action_masks(self) -> Flags:
+        return self._masks.view(np.bool_)
+
+    def _info(self) -> dict[str, Any]:
+        return {"action_mask": self._masks, "_action_mask": np.ones(self.num_envs, np.bool_)}
 
     def reset(
         self,
@@ -106,7 +113,7 @@ class MakaoVectorEnv(VectorEnv[Observations, Any, Any]):
             raise ClosedEnvironmentError("The environment is closed.")
         self._tables.settle()
         self._seed(seed, chosen)
-        return self._advance(np.where(chosen, RESTART, WAIT))[0], {}
+        return self._advance(np.where(chosen, RESTART, WAIT))[0], self._info()
 
     def _checked(self, given: Any) -> NDArray[np.int64]:
         actions = np.asarray(given)
@@ -115,9 +122,9 @@ class MakaoVectorEnv(VectorEnv[Observations, Any, Any]):
                 f"Give one whole number, its action, for each of the {self.num_envs:,} tables."
             )
         actions = actions.astype(np.int64)
-        if (index := first_illegal(self._episodes, actions)) == NOBODY:
+        if (index := first_illegal(self._tables.episodes, actions)) == NOBODY:
             return actions
-        episode, action = self._episodes[index], actions[index]
+        episode, action = self._tables.episodes[index], actions[index]
         if not 0 <= action < len(ACTIONS):
             raise InputError(f"An action is a number from 0 to {len(ACTIONS) - 1}, not {action}.")
         legal = move_names(episode.playable, episode.actions, episode.cheats, episode.owed)
@@ -132,11 +139,11 @@ class MakaoVectorEnv(VectorEnv[Observations, Any, Any]):
         if not self._is_under_way:
             raise ResetNeeded("Call reset before the first step, and after one that failed.")
         seen, outcomes = self._advance(self._checked(actions))
-        has_ended, truncated = outcomes["place"] > 0, outcomes["truncated"] > 0
-        infos: dict[str, Any] = {}
+        has_ended, infos = outcomes["place"] > 0, self._info()
         for key in self._info_keys:
             infos |= {key: outcomes[key].copy(), f"_{key}": has_ended.copy()}
-        return seen, outcomes["reward"].copy(), has_ended & ~truncated, truncated, infos
+        # The turn limit is a rule that names a winner, so nothing is ever truncated.
+        return seen, outcomes["reward"].copy(), has_ended, np.zeros_like(has_ended), infos
 
     def close_extras(self, **options: Any) -> None:
         self._is_under_way = False

@@ -42,9 +42,9 @@ def test_the_winner_gets_the_reward():
     assert sorted(ends.values()) == [(0, True, 2), (0, True, 3), (1, True, 1)]
 
 
-def test_the_turn_limit_truncates():
+def test_the_turn_limit_is_an_end_with_its_reward():
     ends = played(aec_env(2, rules={"turn_limit": 2}), seed=1)
-    assert not any(terminated for _, terminated, _ in ends.values())
+    assert all(terminated for _, terminated, _ in ends.values())
     assert sum(reward for reward, _, _ in ends.values()) == 1
 
 

@@ -1,7 +1,11 @@
 import itertools
+import pickle
+import subprocess
+import sys
 
 import numpy as np
 import pytest
+from gymnasium import Env
 from gymnasium.error import ResetNeeded
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.wrappers.vector import RecordEpisodeStatistics
@@ -14,6 +18,7 @@ from makao_sim import (
     pick,
     python_strategy,
     replay,
+    single_env,
     strategy,
     vector_env,
 )
@@ -82,12 +87,12 @@ def test_its_episodes_are_the_games_of_compare(players, opponents, rules):
                 assert np.array_equal(before["observation"][table], view.observation)
                 assert np.array_equal(before["action_mask"][table], view.action_mask)
                 assert ACTIONS[actions[table]] == step["move"]
-                assert (terminated | truncated)[table] == (number == own[-1][0])
+                assert (terminated[table], truncated[table]) == (number == own[-1][0], False)
             place, is_cut_off = (
                 record["places"][seat],
                 record["unfinished"] and game.position(-1).hands[seat],
             )
-            assert (infos["place"][table], truncated[table]) == (place, bool(is_cut_off))
+            assert (infos["place"][table], infos["unfinished"][table]) == (place, bool(is_cut_off))
             assert rewards[table] == (place == 1) / record["places"].count(1)
             assert "points" not in infos or infos["points"][table] == record["points"][seat]
             _, _, rewards, terminated, truncated, infos = next(upcoming)  # which only resets
@@ -195,3 +200,40 @@ def test_opponents_from_a_cell_play_and_their_faults_are_told():
 def test_wrong_input(arguments, message):
     with pytest.raises(InputError, match=message):
         vector_env(**arguments)
+
+
+GO_ON = """
+import pickle, sys
+env = pickle.load(sys.stdin.buffer)
+steps = [env.step(env.action_masks().argmax(axis=1)) for _ in range(30)]
+print([(int(seen["observation"].sum()), rewards.tolist()) for seen, rewards, *_ in steps])
+"""
+
+
+def test_a_pickled_one_goes_on_in_another_process():
+    env = vector_env(4, 3, opponents=["expert", "tidy+bluff=0.3"])
+    env.reset(seed=1)
+    env.step(env.action_masks().argmax(axis=1))
+    other = subprocess.run(
+        [sys.executable, "-c", GO_ON], input=pickle.dumps(env), capture_output=True, check=True
+    )
+    steps = [env.step(env.action_masks().argmax(axis=1)) for _ in range(30)]
+    here = [(int(seen["observation"].sum()), rewards.tolist()) for seen, rewards, *_ in steps]
+    assert other.stdout.decode().strip() == str(here)
+
+
+def test_one_table_is_a_plain_environment_with_its_mask_where_learners_look():
+    env, wins = single_env(opponents="tidy"), []
+    assert isinstance(env, Env)
+    seen, info = env.reset(seed=1)
+    while len(wins) < 20:
+        assert seen in env.observation_space
+        assert np.array_equal(info["action_mask"], seen["action_mask"])
+        assert np.array_equal(env.action_masks(), seen["action_mask"])
+        seen, reward, terminated, _, info = env.step(env.action_masks().argmax())
+        assert ("place" in info) == terminated
+        if terminated:
+            wins.append(reward)
+            assert reward == (info["place"] == 1)
+            seen, info = env.reset()
+    assert {*wins} == {0, 1}
