@@ -42,12 +42,11 @@ def replay(
     from makao_sim.simulation.lineup import new_line_up
     from makao_sim.simulation.records import Replayer
     from makao_sim.storage.results import to_json
-    from makao_sim.strategies.compatibility import unfamiliar_rules
 
     chosen = _chosen_games(game, games)
     line_up = new_line_up(**table)
-    warn(*unfamiliar_rules(line_up.entries, [line_up.rules]))
     with playing():
+        warn(*line_up.warnings())
         replayer = Replayer(line_up)
     for number in chosen:
         with playing():

@@ -39,3 +39,7 @@ class Tallies:
     @property
     def cut_offs(self) -> list[CutOff]:
         return [each for part, tally in self for each in part.measurement.cut_offs(tally)]
+
+    @property
+    def substitutions(self) -> list[str]:
+        return [*dict.fromkeys(each for part, _ in self for each in part.measurement.substitutions)]

@@ -9,6 +9,7 @@ from makao_sim.common.seeds import resolve_seed
 from makao_sim.common.words import listed, python_call, shell_command
 from makao_sim.engine.state import NOBODY, new_state
 from makao_sim.execution.measurement import CutOff
+from makao_sim.execution.workers import interruptibly
 from makao_sim.native.records import new_record
 from makao_sim.rules.cards import CardSet
 from makao_sim.rules.presets import DEFAULT_RULES
@@ -18,8 +19,14 @@ from makao_sim.rules.settings import DEFAULT_PRESET, MIN_PLAYERS
 from makao_sim.rules.writing import as_argument, as_options, label
 from makao_sim.simulation.context import FIRST_STAND_IN, GameContext
 from makao_sim.simulation.controls import AS_USUAL
+from makao_sim.simulation.tryout import as_played, strongest
 from makao_sim.strategies.agent import has_the_same_base, new_agent
-from makao_sim.strategies.compatibility import check_compatibility, has_python_code
+from makao_sim.strategies.compatibility import (
+    check_compatibility,
+    has_python_code,
+    needs_a_tryout,
+    unfamiliar_rules,
+)
 from makao_sim.strategies.contract import Named
 from makao_sim.strategies.naming import Entry, parse_entries
 
@@ -83,6 +90,22 @@ class LineUp:
         against = listed([*dict.fromkeys(others)])
         return f"{first} against {against} with {self.players} players{rules}"
 
+    def at_the_table(self, entry: Entry) -> Entry:
+        return as_played(entry, self.rules, self.players)
+
+    @property
+    def substitutions(self) -> list[str]:
+        """Who plays as `master`, where that is not simply its network."""
+        if not any(needs_a_tryout(entry, self.rules) for entry in self.everyone):
+            return []
+        chosen = strongest(self.rules, self.players)
+        return [f"With {self.players} players under the {label(self.rules)}, master is {chosen}."]
+
+    def warnings(self) -> list[str]:
+        return unfamiliar_rules(self.entries, [self.rules]) + interruptibly(
+            lambda: self.substitutions
+        )
+
     def with_twins(self) -> "LineUp":
         twins = (StandIn(e.twin, player=player) for player, e in enumerate(self.entries) if e.twin)
         return dataclasses.replace(self, stand_ins=tuple(twins))
@@ -125,13 +148,15 @@ class LineUp:
         context.state, context.seed = new_state(self.rules, self.players), self.seed
         context.stand_in, context.stand_in_count = NOBODY, len(self.stand_ins)
         for player, entry in enumerate(self.entries):
-            context.agents[player] = new_agent(entry, self.rules)
+            context.agents[player] = new_agent(self.at_the_table(entry), self.rules)
             context.team[player] = self.team_of(player)[0]
         # A Python strategy may keep notes on its game outside view.memory, and a cheat is chosen
         # before the modifiers are asked.
         needs_whole_games = self.rules.cheating or has_python_code(self.everyone)
         for index, each in enumerate(self.stand_ins):
-            agent = context.agents[FIRST_STAND_IN + index] = new_agent(each.entry, self.rules)
+            agent = context.agents[FIRST_STAND_IN + index] = new_agent(
+                self.at_the_table(each.entry), self.rules
+            )
             own = context.stand_ins[index]
             own.player, own.evidence, own.planted = each.player, each.evidence, each.planted
             is_alike = has_the_same_base(agent, context.agents[each.player])

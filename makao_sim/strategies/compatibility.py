@@ -7,7 +7,7 @@ from makao_sim.common.words import listed
 from makao_sim.rules.presets import CORRECTED_SINCE_FORMAT_1, differences
 from makao_sim.rules.ruleset import Rules
 from makao_sim.rules.writing import label
-from makao_sim.strategies.learned.players import LearnedStrategy
+from makao_sim.strategies.learned.players import MASTER, MASTER_NO_PASS, LearnedStrategy
 from makao_sim.strategies.modifiers import CHEAT
 from makao_sim.strategies.naming import Entry
 from makao_sim.strategies.plugins.fingerprint import names_a_generator
@@ -19,6 +19,10 @@ _SAME_RACE = {
     *("missed_call_cards", "call_at", "missed_last_call_cards"),
     *("last_card_effect", "last_card_names", "end_at_first_out", "turn_limit"),
 }
+TRYOUT = (
+    "Where no network has learned the rules, a tryout picks the strongest player to be master. "
+    "The first one for a table can take a minute."
+)
 
 
 def check_compatibility(entries: Iterable[Entry], rules: Rules) -> None:
@@ -46,14 +50,27 @@ def meets_other_rules(entry: Entry, rules: Rules) -> bool:
     return bool(_unlearned(entry, rules) - _SAME_RACE - {*corrected})
 
 
+def master_has_learned(rules: Rules) -> bool:
+    """A hoarder needs time, so an earlier turn limit is new to it."""
+    learned = MASTER.player_for(rules).about.rules
+    return {*differences(rules, learned)} <= _SAME_RACE and rules.turn_limit >= learned.turn_limit
+
+
+def needs_a_tryout(entry: Entry, rules: Rules) -> bool:
+    return entry.base in (MASTER, MASTER_NO_PASS) and not master_has_learned(rules)
+
+
 def unfamiliar_rules(entries: Iterable[Entry], rule_sets: Sequence[Rules]) -> list[str]:
     """A warning for the trained players that meet other rules than they learned."""
     by_rules: dict[str, dict[str, None]] = {}
+    tryouts = False
     for entry in entries:
-        if others := [rules for rules in rule_sets if _unlearned(entry, rules)]:
+        if entry.base in (MASTER, MASTER_NO_PASS):
+            tryouts |= not all(map(master_has_learned, rule_sets))
+        elif others := [rules for rules in rule_sets if _unlearned(entry, rules)]:
             learned = label(_learned(entry, others[0]))
             by_rules.setdefault(learned, {})[entry.term.label] = None
-    return [
+    return [TRYOUT] * tryouts + [
         f"{listed([*names])} {'was' if len(names) == 1 else 'were'} trained on the {learned}, "
         "and under others may play weakly. `makao-sim train --from master` adapts a player to any "
         "rules."

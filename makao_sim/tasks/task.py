@@ -91,9 +91,10 @@ def source_of(entry: Entry) -> Source:
 
 
 def _completed(result: R, task: Task[Any], executor: Executor, cut_offs: list[CutOff]) -> R:
+    tallies = executor.tallies
     return msgspec.structs.replace(
         result.ending_with(caveat(cut_offs, task.is_one_table)),
-        warnings=result.warnings + cut_off_warnings(executor.tallies.cut_offs),
+        warnings=[*result.warnings, *tallies.substitutions, *cut_off_warnings(tallies.cut_offs)],
         timing=Timing(time.perf_counter() - executor.started, executor.workers.threads),
     )
 

@@ -35,6 +35,7 @@ def test_its_twin_is_itself_without_passing():
     assert named.low < modified.value < named.high
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("opponent", "players", "games", "least"),
     [("expert", 2, 1500, 0.62), ("random", 2, 5000, 0.805), ("random", 4, 6000, 0.365)],
@@ -48,14 +49,14 @@ def test_its_strength(opponent, players, games, least):
 def test_under_each_preset_it_has_learned_the_rules_and_holds_its_own(preset):
     result = run("master", "expert", games=300, rules=preset)
     assert result.strategies[0].win_rate.high > 0.5
-    assert not any("master was trained" in warning for warning in result.warnings)
+    assert not any("master is" in warning for warning in result.warnings)
 
 
 @pytest.mark.parametrize("seed", range(40))
 def test_it_plays_legally_under_any_rules(seed):
     rules, players = drawn_table(seed)
     short = replace(rules, turn_limit=min(rules.turn_limit, 150))
-    result = run("master", "master-no-pass", players=players, games=4, rules=short)
+    result = run("master-network", "master-network+no-pass", players=players, games=4, rules=short)
     assert result.moves > 0
 
 

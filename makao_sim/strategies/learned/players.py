@@ -97,4 +97,11 @@ MASTER_NO_PASS = _learned(
     f"{__name__}:MASTER_NO_PASS",
     passes=False,
 )
-SHIPPED = (EXPERT, EXPERT_NO_PASS, MASTER, MASTER_NO_PASS)
+MASTER_NETWORK = _learned(
+    "master-network",
+    choose_freely,
+    _master_for,
+    "The network of master that learned the nearest rules, however it does under these.",
+    f"{__name__}:MASTER_NETWORK",
+)
+SHIPPED = (EXPERT, EXPERT_NO_PASS, MASTER, MASTER_NO_PASS, MASTER_NETWORK)
