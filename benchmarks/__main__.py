@@ -106,7 +106,10 @@ def against_the_release() -> Iterator[Measure]:
         yield Measure(
             f"The same against {name}, which takes {old:.1f} s", old / new, "times", least
         )
-    for command, times, most in ((processes.SMALL_RUN, 3, 30.0), ("hold --games 10", 1, math.inf)):
+    for command, times, most in (
+        (processes.SMALL_RUN, 3, 30.0),
+        ("hold --games 1000", 1, math.inf),
+    ):
         waits = (partial(processes.first_compile, command, released) for released in (False, True))
         new, old = side_by_side(next(waits), next(waits), times)
         yield Measure(f"`{command}` with the first compile", new, "s", most=most)
@@ -132,7 +135,7 @@ def commands() -> Iterator[Measure]:
     advice = "advise --hand 7S,8S,AH,2H,5C --top 7H --others 3,5"
     processes.wait(advice, rounds=1)
     yield Measure(f"`{advice}`", processes.wait(advice), "s", most=2.5)
-    processes.wait("hold --games 10 --full", rounds=1)
+    processes.wait("hold --games 1000 --full", rounds=1)
     waits = {
         table: processes.wait(f"hold {table} --seed 1", rounds=1)
         for table in (f"--rules {name} --players {n}" for name in PRESETS for n in (2, 3, 4))

@@ -133,13 +133,31 @@ def card_counter(me: Player, table: Table) -> Move:
     return best(me)
 
 
-@_base
-def reader(me: Player, table: Table) -> Move:
-    """Counts cards, takes a pass to mean "has no such card", and plays on that weakness."""
+@inlined
+def _score_by_reading(me: Player, table: Table) -> None:
     for card in members(_worth_scoring(me)):
         length, last = longest_run(me, table, card)
         stuck = chance_of_none_if_honest(
             table, next_seat(table), _answers(table, last), unseen(me, table)
         )
         me.scores[card] = GOING_OUT if length == count(me.hand) else stuck
+
+
+@_base
+def reader(me: Player, table: Table) -> Move:
+    """Counts cards, takes a pass to mean "has no such card", and plays on that weakness."""
+    _score_by_reading(me, table)
+    return best(me)
+
+
+@_base
+def neutral(me: Player, table: Table) -> Move:
+    """Plays as reader, but neither saves nor spends its wild and suit-changing cards: it lays one
+    as often as a blind pick would."""
+    _score_by_reading(me, table)
+    special = _worth_scoring(me) & (table.rules.wilds | table.rules.suit_cards)
+    blind = uniform(me, me.playable, 0) if special else 0
+    for card in members(special):
+        if me.scores[card] < GOING_OUT:
+            me.scores[card] = 2 if card == blind else -1  # Any chance lies between these.
     return best(me)

@@ -66,10 +66,12 @@ class Paired:
         rules = self.trial.line_up.rules
         return mean(left.swinging_by(rules.dearest_card), rules.most_points)
 
-    def gain(self, index: int, measure: int = STAND_IN_WINS, unit: int = WHOLE) -> Sample:
-        sample = contrast(self.moments, measure, {index: 1, 0: -1}, self.players, unit)
+    def gain(
+        self, index: int, measure: int = STAND_IN_WINS, unit: int = WHOLE, baseline: int = 0
+    ) -> Sample:
+        sample = contrast(self.moments, measure, {index: 1, baseline: -1}, self.players, unit)
         entry, rules = self.entry(index), self.trial.line_up.rules
-        is_the_same = entry.never_holds(rules) and entry.twin == self.entry(0)
+        is_the_same = entry.never_holds(rules) and entry.twin == self.entry(baseline)
         return sample.known_exactly() if is_the_same else sample
 
     def half_width(self) -> float:
@@ -95,15 +97,17 @@ def plan_trial(
     return planner.part(name, trial, lambda moments: Paired(trial, moments).half_width(), boost)
 
 
-def _points_changes(places: Sequence[tuple[Paired, int]]) -> Sequence[PointsChange | None]:
+def points_changes(
+    places: Sequence[tuple[Paired, int]], baseline: int = 0
+) -> Sequence[PointsChange | None]:
     rules = places[0][0].trial.line_up.rules
     if not rules.card_points:
         return [None] * len(places)
     changes = [
-        paired.gain(index, STAND_IN_POINTS, 1).swinging_by(rules.dearest_card)
+        paired.gain(index, STAND_IN_POINTS, 1, baseline).swinging_by(rules.dearest_card)
         for paired, index in places
     ]
-    baselines = [paired.points(0) for paired, _ in places]
+    baselines = [paired.points(baseline) for paired, _ in places]
     judgements = judge_costs(changes, [each.value for each in baselines], rules.most_points)
     return [PointsChange(**j, baseline=each) for j, each in zip(judgements, baselines, strict=True)]
 
@@ -129,7 +133,7 @@ def effects(comparisons: Sequence[Paired], labels: Sequence[str]) -> list[Effect
             **judgement,
         )
         for (paired, index), judgement, points in zip(
-            places, judgements, _points_changes(places), strict=True
+            places, judgements, points_changes(places), strict=True
         )
     ]
 

@@ -1,6 +1,7 @@
 import io
 import json
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from makao_sim.report.terminal import print_result
 from makao_sim.storage.results import read_result
 from tests.support import cli, cli_json, refusal
 
+PUBLISHED = Path(__file__).parents[2] / "reports" / "holding" / "result.json"
 SMALL = ("--opponents", "random", "--seed", 1)
 
 
@@ -29,17 +31,23 @@ def test_the_json_has_the_fixed_names_and_its_command_repeats_it():
     assert again | {"timing": 0} == result | {"timing": 0}
 
 
+@pytest.mark.slow
+@pytest.mark.renders
 def test_the_details_fit_the_window_at_every_size(tmp_path):
     arguments = ("hold", "--players", "2-9,10", "--games", 1, *SMALL, "--out", tmp_path)
-    short, full = cli(*arguments).stdout, cli("report", tmp_path, "--full").stdout
+    assert "…" not in cli(*arguments, "--full").stdout
+
+
+def test_the_details_follow_the_short_answer(tmp_path):
+    published = shutil.copy(PUBLISHED, tmp_path)  # `report` writes beside the result.
+    short, full = (cli("report", published, *more).stdout for more in ([], ["--full"]))
     assert len(short.splitlines()) <= 40 < len(full.splitlines())
     assert full.startswith(short.partition("\nSeed ")[0])
-    assert "…" not in full
-    assert "plan for 10 players" in full
+    assert "plan for 6 players" in full
 
 
 def test_the_longest_answer_has_40_lines_in_a_narrow_terminal():
-    result = read_result(Path(__file__).parents[2] / "reports" / "holding" / "result.json")
+    result = read_result(PUBLISHED)
     print_result(Console(file=(printed := io.StringIO()), width=80), result)
     rows = sum(-(-len(line) // 80) or 1 for line in printed.getvalue().splitlines())
     assert len(result.plans[0].steps) == 5
@@ -47,7 +55,7 @@ def test_the_longest_answer_has_40_lines_in_a_narrow_terminal():
 
 
 def test_the_short_answer_opens_the_output_and_a_base_turns_the_details_on():
-    arguments = "hold", "--players", 2, "--games", 100, *SMALL
+    arguments = "hold", "--players", 2, "--games", 1000, *SMALL
     short = " ".join(cli(*arguments).stdout.split())
     assert short.startswith(cli_json(*arguments)["finding"])
     assert "Which habits pay" not in short
@@ -55,8 +63,9 @@ def test_the_short_answer_opens_the_output_and_a_base_turns_the_details_on():
 
 
 def test_a_result_of_the_first_release_may_be_run_again_into_its_folder(tmp_path):
-    asked = "hold", "--players", 2, "--games", 30, *SMALL
-    old = {k: v for k, v in cli_json(*asked).items() if k not in ("summary", "levels", "plans")}
+    asked = "hold", "--players", 2, "--games", 1000, *SMALL
+    later = "summary", "levels", "plans", "kept"
+    old = {key: value for key, value in cli_json(*asked).items() if key not in later}
     (tmp_path / "result.json").write_text(json.dumps(old | {"games": 1}))
     assert cli_json(*asked, "--out", tmp_path)["plans"]
 

@@ -1,20 +1,29 @@
 """The short answer of `hold`, and its plan."""
 
 import re
+from pathlib import Path
 
 import msgspec
+import numpy as np
 import pytest
 
+from makao_sim import move_log
 from makao_sim.execution.executor import Executor
+from makao_sim.report.views.short_answer import opening_of
+from makao_sim.rules.cards import card_names
 from makao_sim.rules.presets import PRESETS
 from makao_sim.rules.reading import find_rules
+from makao_sim.simulation import tryout
 from makao_sim.stats.estimates import Estimate
 from makao_sim.strategies.catalogue import BASES
 from makao_sim.strategies.naming import parse_entries
-from makao_sim.tasks.hold import candidates
+from makao_sim.tasks.hold import candidates, plans
+from makao_sim.tasks.hold.kept_cards import cards_to_save
+from makao_sim.tasks.hold.levels import CAREFUL
 from makao_sim.tasks.hold.summary import summary
 from makao_sim.tasks.hold.task import HoldTask, ShortTask, new_question
 from makao_sim.tasks.task import answer
+from tests.drawn_rules import drawn_table
 from tests.support import is_short, run
 
 
@@ -39,8 +48,8 @@ def test_the_plan_for_a_duel_wins_61_in_100_and_run_confirms_it(duel):
 
 def test_the_levels_have_the_known_figures(duel):
     casual, careful, strong = duel.levels
-    assert [each.strategy for each in duel.levels] == ["random", "reader", "master"]
-    assert careful.keeping.value == pytest.approx(0.05, abs=0.005)
+    assert [each.strategy for each in duel.levels] == ["random", "neutral", "master"]
+    assert careful.keeping.value == pytest.approx(0.07, abs=0.007)
     assert casual.passing.high < 0 < strong.passing.low
     assert strong.keeping is None
 
@@ -55,7 +64,7 @@ def test_it_searches_prunes_and_reports_on_deals_of_their_own(duel, executor):
 
 def test_it_plays_none_of_the_details(duel, executor):
     played = {re.match("[a-z]+", part.key)[0] for part, _ in executor.tallies}
-    assert played == {"casual", "careful", "strong", "search", "prune", "plan"}
+    assert played == {"kept", "casual", "careful", "strong", "search", "prune", "plan"}
 
 
 def test_the_sentences_quote_the_figures(duel):
@@ -65,21 +74,80 @@ def test_the_sentences_quote_the_figures(duel):
     changes.append((plan.baseline_win_rate.value, plan.win_rate.value))
     for sentence, (first, second) in zip(duel.summary, changes, strict=True):
         assert sentence.endswith(f"from {100 * first:.0f} wins in 100 to {100 * second:.0f}.")
-    assert duel.summary[0].startswith("Keep your Aces and Jokers for last")
+    assert duel.summary[0].startswith("Keep your Aces until nothing else fits")
+    assert duel.summary[2].startswith("The plan below says when to pass: followed whole")
+
+
+def test_the_first_sentence_pays_as_worded_and_the_card_that_it_leaves_out_does_not(duel):
+    careful = duel.levels[1]
+    named, with_jokers = (
+        run(f"{careful.strategy}+keep={cards}", careful.opponents, games=60_000).strategies[0]
+        for cards in (duel.kept, f"{duel.kept}/JK")
+    )
+    assert named.keep_value.value == pytest.approx(careful.keeping.value, abs=0.007)
+    assert with_jokers.win_rate.value < named.win_rate.high
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_the_careful_player_neither_keeps_nor_spends_the_cards_in_question(preset):
+    cards = cards_to_save(PRESETS[preset])
+    moves = move_log([CAREFUL, "random"], games=1500, seed=1, rules=preset)
+    own = moves[(moves.strategy == CAREFUL) & (moves.run_length == 0) & (moves.hand_size > 4)]
+    own = own[(own.legal & cards != 0) & (own.legal & ~cards != 0)]
+    by_chance = np.bitwise_count(own.legal & cards) / np.bitwise_count(own.legal)
+    assert own.move.isin(card_names(cards)).mean() == pytest.approx(by_chance.mean(), abs=0.05)
+
+
+def test_under_rules_with_points_it_says_what_the_advice_does_to_them():
+    rules = str(Path(__file__).parents[2] / "examples/rules/crazy-eights-webcasty.toml")
+    result = answer(ShortTask(new_question(players=[2], games=8000, seed=1, rules=rules)))
+    [plan] = result.plans
+    before, after = (
+        run(name, plan.opponents, games=20_000, rules=rules).strategies[0].points.value
+        for name in (plan.baseline, plan.name)
+    )
+    assert plan.points_change.value.value == pytest.approx(after - before, abs=1.5)
+    assert all("the points left in your hand" in result.summary[each] for each in (0, 2))
+    assert "the points left in your hand" in opening_of(result).plans[0].lead
+
+
+@pytest.mark.parametrize("task", [ShortTask, HoldTask])
+def test_too_few_games_give_no_verdict_and_no_plan(task):
+    result = answer(task(new_question(opponents=["random"], players=[2], games=4, seed=1)))
+    assert result.finding.startswith("Too few games to say")
+    assert getattr(result, "verdict", result.finding) == result.finding
+    assert (result.levels, result.plans) == ([], [])
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_every_plan_that_the_search_can_reach_has_a_name_that_run_takes(seed):
+    tables = [drawn_table(seed), (find_rules({"must_lay": True, "runs": "none"}), 3)]
+    choices = candidates.Candidates(*tables[seed == 0])
+    for start in choices.starts():
+        for draft in choices.neighbours(start):
+            assert parse_entries([draft.name])[0].name == draft.name
+            assert all(step not in draft.without(step).steps for step in draft.steps)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(100, 108))
+def test_it_answers_under_rules_drawn_at_random(seed, monkeypatch):
+    monkeypatch.setattr(tryout, "CHALLENGERS", tryout.CHALLENGERS[:1])
+    rules, players = drawn_table(seed)
+    result = answer(ShortTask(new_question(players=[players], games=1000, seed=1, rules=rules)))
+    [plan] = result.plans
+    assert len(result.summary) == 3
+    assert not plan.steps or plan.win_rate.value > plan.baseline_win_rate.value
 
 
 @pytest.mark.parametrize("verdict", ["pays", "costs", "negligible", "undecided"])
-@pytest.mark.parametrize("rules", [*PRESETS, {"wild_cards": "5 6 7 8 A JK"}], ids=str)
-def test_every_form_of_the_answer_is_short_and_plain(duel, verdict, rules):
+def test_every_form_of_the_answer_is_short_and_plain(duel, verdict):
     gain = Estimate(*[{"pays": 0.01, "costs": -0.01}.get(verdict, 0)] * 3)
     figures = {"keeping": gain, "passing": gain}
     figures |= {"keeping_verdict": verdict, "passing_verdict": verdict}
     levels = [msgspec.structs.replace(each, **figures) for each in duel.levels]
-    rules = find_rules(rules)
-    for habit in ("draw@stuck", "hoard=wilds", "one-at-a-time", "attack"):
-        holds = parse_entries([f"tidy+{habit}"])[0].holds
-        passes = [(hold, term) for hold, term in holds if term.can_arise(hold, rules)]
-        sentences = summary(levels, duel.plans[0], passes, rules)
+    for passes in ("pass", None):
+        sentences = summary(levels, "Aces", duel.plans[0], passes)
         assert is_short(" ".join(sentences))
         assert not {*re.findall(r"[\w-]+", " ".join(sentences))} & {*BASES, "interval", "twin"}
     assert (verdict == "pays") == sentences[0].startswith("Keep your")
@@ -126,3 +194,17 @@ def test_where_one_must_lay_nothing_says_to_pass():
     assert result.plans[0].steps
     assert not re.search("draw rather|Draw|Pass", " ".join(result.plans[0].steps + result.summary))
     assert [level.passing for level in result.levels] == [None] * 3
+
+
+@pytest.mark.parametrize(
+    ("preset", "said"),
+    [("crazy-eights", "Each card but an 8 counts"), ("bulgarian", "an Ace or Joker is in none")],
+)
+def test_a_plan_that_counts_groups_says_what_one_is(preset, said):
+    assert said in plans._note(candidates.Draft("tidy", ("hoard@groups:3-up",)), PRESETS[preset])
+
+
+def test_where_nobody_may_draw_by_choice_the_plan_is_not_said_to_pass():
+    rules = {"must_lay": True, "wild_cards": "none"}
+    result = answer(ShortTask(new_question(players=[2], games=6000, seed=1, rules=rules)))
+    assert result.summary[2].startswith("The plan below says when to stop a run early")

@@ -3,15 +3,18 @@
 from makao_sim.common.words import capitalised, counted
 from makao_sim.report.cells import Cell, points, texts
 from makao_sim.report.document import Document, Opening, PlanSheet, PlanStep, ResultView, basis
+from makao_sim.rules.groups import all_of, parse_group
 from makao_sim.simulation.lineup import command_line
 from makao_sim.stats.estimates import Estimate
+from makao_sim.tasks.hold.kept_cards import cards_to_save
 from makao_sim.tasks.hold.levels import sizes_shown
 from makao_sim.tasks.hold.result import Level, Plan, ShortAnswer
-from makao_sim.tasks.hold.summary import kept_cards
+from makao_sim.tasks.hold.summary import in_points
 from makao_sim.tasks.hold.task import DEFAULT_OPPONENTS
 from makao_sim.tasks.phrases import from_to
 
 QUESTION = "Is holding cards back worth it?"
+TOO_ROUGH = 0.1  # A win rate with a wider margin is not shown.
 
 
 def _opponents(name: str, players: int) -> str:
@@ -22,6 +25,8 @@ def _opponents(name: str, players: int) -> str:
 def _cell(level: Level, gain: Estimate | None, verdict: str | None) -> Cell:
     if not gain:
         return Cell("-")
+    if level.win_rate.half_width > TOO_ROUGH:
+        return Cell("?")
     rates = level.win_rate.value, level.win_rate.value + gain.value
     if verdict == "undecided":
         return Cell(f"{100 * rates[0]:.0f} to {100 * rates[1]:.0f} ?")
@@ -41,12 +46,17 @@ def _table(levels: list[Level]) -> dict[str, list[Cell]]:
 
 
 def _table_note(result: ShortAnswer, columns: dict[str, list[Cell]]) -> str:
-    cards, fewest = kept_cards(result.rules), min(each.games for each in result.levels)
+    rules, fewest = result.rules, min(each.games for each in result.levels)
+    kept = parse_group(result.kept.replace("/", " ")) if result.kept else cards_to_save(rules)
     notes = [
-        f"Keeping is saving {cards} for last." * bool(cards),
+        "Careful counts cards; the plan does not.",
+        f"Keeping is saving {all_of(kept, rules.all_cards)} until nothing else fits."
+        if kept
+        else "",
         "Passing is drawing one turn in ten." * any(each.passing for each in result.levels[:2]),
-        "The strong player picks its moments; its row is rough, from "
-        f"{counted(fewest, 'game')} or more played here.",
+        f"Strong picks its moments; its row is rough, from {counted(fewest, 'game')} or more."
+        if any(each.passing for each in result.levels if each.level == "strong")
+        else "Strong does not pass here.",
         "? is unclear." * any("?" in c.text for own in columns.values() for c in own),
     ]
     return " ".join(filter(None, notes))
@@ -56,16 +66,20 @@ def _sheet(result: ShortAnswer, plan: Plan) -> PlanSheet:
     gains = [cell.text for cell in points(plan.step_gains)] or [""] * len(plan.steps)
     examples = plan.examples or [None] * len(plan.steps)
     before, after = from_to(plan.baseline_win_rate.value, plan.win_rate.value)
-    outcome = (
-        f"It wins {after} games in 100, or {before} without its numbered steps"
+    lead = (
+        f"It wins {after} games in 100, or {before} without its numbered steps."
         if plan.steps
-        else f"No step was found to pay, and it wins {after} games in 100"
+        else f"No step was found to pay, and it wins {after} games in 100."
     )
+    if plan.points_change:
+        lead += f" With them, {in_points(plan.points_change)}."
+    if plan.master_win_rate.half_width <= TOO_ROUGH:
+        lead += f" The strong player wins about {100 * plan.master_win_rate.value:.0f}."
     table = ["--players", str(plan.players)] * (plan.players > 2)
     check = command_line("run", [plan.name, plan.opponents], table, result.rules, result.seed)
     return PlanSheet(
         title=f"Your plan for {plan.players} players",
-        lead=f"{outcome}. The strong player wins about {100 * plan.master_win_rate.value:.0f}.",
+        lead=lead,
         steps=[PlanStep(*each) for each in zip(plan.steps, gains, examples, strict=True)],
         closing=f"{plan.otherwise} {plan.note}",
         command=check if result.is_from_a_command else result.reproduce,
@@ -73,7 +87,7 @@ def _sheet(result: ShortAnswer, plan: Plan) -> PlanSheet:
 
 
 def opening_of(result: ShortAnswer) -> Opening | None:
-    if not result.summary:
+    if not result.levels:
         return None
     first, columns = result.levels[0], _table(result.levels)
     against = _opponents(first.opponents, result.levels[-1].players)
@@ -88,7 +102,7 @@ def opening_of(result: ShortAnswer) -> Opening | None:
 
 
 def _show(result: ShortAnswer) -> Document:
-    played = basis(result, counted(result.games, "game"))
+    played = basis(result, counted(result.games, "game") if result.games else "No games")
     return Document(QUESTION, played, [], opening=opening_of(result))
 
 

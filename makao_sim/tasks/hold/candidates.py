@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from makao_sim.rules.groups import spelt
 from makao_sim.rules.ruleset import Rules
 from makao_sim.rules.tables import kinds
 from makao_sim.strategies.terms import parse_modifiers
+from makao_sim.tasks.hold.kept_cards import as_a_value
 
 BASES = ("tidy", "suit-keeper", "greedy", "attacker")  # None counts cards.
 # A plan has one habit of a family at most, and follows the families in this order.
@@ -46,7 +46,8 @@ class Draft:
 
     @property
     def steps(self) -> list[str]:
-        return [*filter(None, self.habits)]
+        """Under some rules two families hold the same habit."""
+        return [*dict.fromkeys(filter(None, self.habits))]
 
     @property
     def name(self) -> str:
@@ -60,7 +61,7 @@ class Draft:
         return Draft(self.base, (*self.habits[:family], habit, *self.habits[family + 1 :]))
 
     def without(self, step: str) -> "Draft":
-        return self.with_habit(self.habits.index(step), "")
+        return Draft(self.base, tuple("" if habit == step else habit for habit in self.habits))
 
     def changed_like(self, before: "Draft", after: "Draft") -> "Draft":
         habits = zip(self.habits, before.habits, after.habits, strict=True)
@@ -71,7 +72,7 @@ class Draft:
 def _of_one_kind(rules: Rules) -> Iterator[str]:
     for kind in kinds(rules):
         for verb in ("keep", "spend"):
-            yield f"{verb}={spelt(kind).replace(' ', '/')}"
+            yield f"{verb}={as_a_value(kind)}"
 
 
 def _possible(habits: tuple[str, ...], rules: Rules, players: int) -> list[str]:
@@ -111,4 +112,4 @@ class Candidates:
             for habit in ("", *own)
         ]
         others += [Draft(base, draft.habits) for base in BASES]
-        return [other for other in others if other != draft]
+        return [other for other in others if other.name != draft.name]

@@ -116,8 +116,7 @@ class PlanSearch:
         doubtful = [step for step, gain in worth.items() if not gain.is_above(TO_CHANGE)]
         return worth | measured(f"{deals}-again", SECOND_LOOK, doubtful)
 
-    def found(self, tallies: Tallies) -> tuple[Draft, dict[str, Gain]]:
-        """The plan, and what each of its steps was worth when it was kept."""
+    def found(self, tallies: Tallies) -> Draft:
         draft = self._searched_draft(tallies)
         while worth := self._worth(tallies, draft):
             failing = [step for step, gain in worth.items() if not gain.is_above(TO_KEEP)]
@@ -125,4 +124,4 @@ class PlanSearch:
                 break
             # One at a time, since two steps may each seem needless while the other is there.
             draft = draft.without(min(failing or worth, key=lambda step: worth[step].value))
-        return draft, worth
+        return draft

@@ -20,12 +20,12 @@ from makao_sim.stats.moments import Moments
 from makao_sim.strategies.bases import idle_wilds
 from makao_sim.strategies.habits import has_runs
 from makao_sim.strategies.naming import Entry, parse_entries
-from makao_sim.strategies.terms import Modifiers
 from makao_sim.strategies.wording import step_in_words
 from makao_sim.tasks.hold.candidates import Draft
 from makao_sim.tasks.hold.plan_search import SLOW_BOOST, NotPlayedError, PlanSearch, entry_of
 from makao_sim.tasks.hold.result import Example, Plan
-from makao_sim.tasks.paired import Paired, plan_trial
+from makao_sim.tasks.hold.summary import Passes
+from makao_sim.tasks.paired import Paired, plan_trial, points_changes
 from makao_sim.tasks.planner import Planner
 
 REPORTING = 1 / 2  # of the budget for one comparison
@@ -64,8 +64,12 @@ def _note(draft: Draft, rules: Rules) -> str:
     tables = compile_rules(rules)
     counts_turns = "@turns" in draft.name
     notes = [f"Go out whenever you can{'; then take the steps in order' * (len(draft.steps) > 1)}."]
+    wild = one_of(rules.wilds, rules.all_cards) if rules.wilds else ""
     if has_runs(rules) and (counts_turns or draft.base == "tidy" or "group" in draft.name):
-        notes.append("A group is cards that link up as in a run, or a lone card.")
+        aside = f"; {wild} is in none" * bool(wild)
+        notes.append(f"A group is cards that link up as in a run, or a lone card{aside}.")
+    elif "@groups" in draft.name:
+        notes.append(f"Each card{f' but {wild}' * bool(wild)} counts as a group.")
     if counts_turns:
         each = "group" if has_runs(rules) else "card that is not wild"
         bridges = int(tables.bridges)
@@ -106,12 +110,26 @@ class PlanFinder:
         variants, table = [*map(StandIn, entries)], (self._opponent, self.players)
         return plan_trial(self._planner, name, variants, *table, deals_of="plan", boost=SLOW_BOOST)
 
-    def _report(self, draft: Draft) -> list[Part[Any]]:
+    def _fresh_trial(self, draft: Draft) -> Part[Moments]:
+        return self._trial("plan", [entry_of(draft), *parse_entries([draft.base])])
+
+    def _confirmed(self, tallies: Tallies) -> tuple[Draft, Paired]:
+        """Steps that do not clearly pay on fresh deals are not given."""
+        draft = self._search.found(tallies)
+        if (trial := self._fresh_trial(draft)) not in tallies:
+            raise NotPlayedError([trial])
+        paired = Paired.of(trial, tallies)
+        pays = difference(paired.wins({_PLAN: 1, _BASELINE: -1})).low > 0
+        return draft if pays else Draft(draft.base, ()), paired
+
+    def _details(self, draft: Draft) -> list[Part[Any]]:
+        if not self._full:
+            return []
         plan, without = entry_of(draft), [entry_of(draft.without(step)) for step in draft.steps]
-        parts: list[Part[Any]] = [self._trial("plan", [plan, *parse_entries([draft.base])])]
-        if self._full:
-            parts.append(self._trial("steps", [plan, *parse_entries([OLD_SHEET]), *without]))
-        if self._full and without:
+        parts: list[Part[Any]] = [
+            self._trial("steps", [plan, *parse_entries([OLD_SHEET]), *without])
+        ]
+        if without:
             line_up = self._planner.line_up("examples", plan, self._opponent, self.players)
             examples = Examples(dataclasses.replace(line_up, stand_ins=(*map(StandIn, without),)))
             games = min(EXAMPLE_GAMES, self._planner.budget.games)
@@ -122,25 +140,20 @@ class PlanFinder:
 
     def plan(self, tallies: Tallies) -> list[Part[Any]]:
         try:
-            return self._report(self._search.found(tallies)[0])
+            return self._details(self._confirmed(tallies)[0])
         except NotPlayedError as waiting:
             return waiting.parts
 
-    def passes(self, tallies: Tallies) -> Modifiers:
-        """The steps that may pass, the one that seemed worth most first."""
-        draft, worth = self._search.found(tallies)
-        passing = [
-            (hold, term)
-            for hold, term in entry_of(draft).holds
-            if hold.name in ("draw", "hoard")
-            or (hold.way != "keeping" and has_runs(self._planner.rules))
-        ]
-        return (*sorted(passing, key=lambda pair: -worth[pair[1].label].value),)
+    def passes(self, tallies: Tallies) -> Passes:
+        rules, holds = self._planner.rules, entry_of(self._confirmed(tallies)[0]).holds
+        if not rules.must_lay and any(hold.name in ("draw", "hoard") for hold, _ in holds):
+            return "pass"
+        stops = has_runs(rules) and any(hold.way != "keeping" for hold, _ in holds)
+        return "stop a run early" if stops else None
 
     def summarise(self, tallies: Tallies, masters_wins: Estimate) -> Plan:
-        draft, rules = self._search.found(tallies)[0], self._planner.rules
-        first, *details = self._report(draft)
-        paired, steps = Paired.of(first, tallies), range(len(draft.steps))
+        (draft, paired), rules = self._confirmed(tallies), self._planner.rules
+        details, steps = self._details(draft), range(len(draft.steps))
         plan = Plan(
             players=self.players,
             name=draft.name,
@@ -150,9 +163,10 @@ class PlanFinder:
             baseline=draft.base,
             opponents=paired.opponent,
             games=paired.games,
-            win_rate=paired.win_rate(_PLAN),
+            win_rate=paired.win_rate(_PLAN if steps else _BASELINE),
             baseline_win_rate=paired.win_rate(_BASELINE),
             master_win_rate=masters_wins,
+            points_change=points_changes([(paired, _PLAN)], _BASELINE)[0] if steps else None,
         )
         if details:
             each = Paired.of(details[0], tallies)

@@ -8,7 +8,17 @@ from msgspec import Meta
 from makao_sim.stats.estimates import Estimate
 from makao_sim.stats.verdicts import Verdict
 from makao_sim.strategies.narrowing import Way
-from makao_sim.tasks.result import NOT_EMPTY, Effect, Judged, Players, Positive, Result, check_grid
+from makao_sim.tasks.result import (
+    NOT_EMPTY,
+    Count,
+    Effect,
+    Judged,
+    Players,
+    PointsChange,
+    Positive,
+    Result,
+    check_grid,
+)
 
 PureWay = Literal["keeping", "passing"]
 
@@ -92,6 +102,7 @@ class Level(msgspec.Struct, kw_only=True):
     passing: Estimate | None = None
     keeping_verdict: Verdict | None = None
     passing_verdict: Verdict | None = None
+    keeping_points: PointsChange | None = None
 
 
 class Example(msgspec.Struct, kw_only=True):
@@ -116,6 +127,7 @@ class Plan(msgspec.Struct, kw_only=True):
     win_rate: Estimate
     baseline_win_rate: Estimate
     master_win_rate: Estimate
+    points_change: PointsChange | None = None  # from its baseline's, under rules with points
     # Only in a full result. The first two are by step.
     step_gains: list[Estimate] = []
     examples: list[Example | None] = []
@@ -132,12 +144,13 @@ class ShortAnswer(Result, kw_only=True, tag="short-answer"):
     summary: Annotated[list[str], Meta(max_length=3)] = msgspec.field(default_factory=list)
     levels: list[Level] = msgspec.field(default_factory=list)
     plans: list[Plan] = msgspec.field(default_factory=list)
-    games: Positive
+    kept: str | None = None  # the cards of the levels' keeping, as `+keep=` takes them
+    games: Count
 
     def __post_init__(self) -> None:
         check_grid(self.levels, "level")
-        if len({bool(self.summary), bool(self.levels), bool(self.plans)}) > 1:
-            raise ValueError("summary, levels and plans must be all present or all absent")
+        if bool(self.levels) != bool(self.plans) or (self.levels and not self.summary):
+            raise ValueError("levels and plans come together, and with a summary")
 
 
 class HoldResult(ShortAnswer, kw_only=True, tag="hold"):

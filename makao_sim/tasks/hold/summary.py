@@ -1,38 +1,57 @@
-"""The short answer: whether to keep, whether to pass, and when. Each sentence is for a card player,
-and has at most 25 words."""
+"""The short answer: whether to keep, whether to pass, and when. Each sentence says all that the
+strategy behind its figure does."""
 
 from collections.abc import Sequence
+from typing import Literal
 
-from makao_sim.rules.groups import all_of, one_of
-from makao_sim.rules.ruleset import Rules
-from makao_sim.strategies.terms import ROLES, Modifiers
-from makao_sim.tasks.hold.levels import role_kept
+from makao_sim.common.words import counted
 from makao_sim.tasks.hold.result import Level, Plan
 from makao_sim.tasks.phrases import change_in_wins
+from makao_sim.tasks.result import PointsChange
 
-MOST_WORDS_FOR_CARDS = 4
-_IN_GENERAL = {"wilds": "wild cards", "suit-cards": "suit changers", "penalties": "penalty cards"}
-
-
-def kept_cards(rules: Rules) -> str | None:
-    if not (role := role_kept(rules)):
-        return None
-    names = all_of(ROLES[role](rules), rules.all_cards)
-    return names if len(names.split()) <= MOST_WORDS_FOR_CARDS else _IN_GENERAL[role]
+Passes = Literal["pass", "stop a run early"] | None  # the most that a plan asks
+FEWEST_GAMES = 1000  # for each figure, which is then good to about three wins in 100
 
 
-def _keeping(careful: Level, rules: Rules) -> str:
-    cards, table = kept_cards(rules), f"with {careful.players} players"
+def too_few(games: int) -> str:
+    return (
+        f"Too few games to say: an answer takes at least {FEWEST_GAMES:,} for each figure, and "
+        f"this had {counted(games, 'game')}."
+    )
+
+
+def in_points(change: PointsChange) -> str:
+    if change.verdict not in ("pays", "costs"):
+        return "the points left in your hand show no clear change"
+    before, after = change.baseline.value, change.baseline.value + change.value.value
+    decimals = int(abs(after - before) < 1.5)
+    return (
+        f"the points left in your hand {'fall' if after < before else 'rise'} from "
+        f"{before:.{decimals}f} a game to {after:.{decimals}f}"
+    )
+
+
+def _and_points(change: PointsChange | None, in_wins: str = "pays") -> str:
+    if not change:
+        return ""
+    disagree = {change.verdict, in_wins} == {"pays", "costs"}
+    return f", {'but' if disagree else 'and'} {in_points(change)}"
+
+
+def _keeping(careful: Level, cards: str | None) -> str:
+    table = f"with {careful.players} players"
     if not careful.keeping:
         return "These rules have no wild or penalty cards to keep back."
-    before = careful.win_rate.value
+    before, verdict = careful.win_rate.value, careful.keeping_verdict or "undecided"
     change = change_in_wins(before, before + careful.keeping.value)
-    return {
-        "pays": f"Keep your {cards} for last: {table}, a careful player goes {change}.",
-        "costs": f"Do not save your {cards}: {table}, that takes a careful player {change}.",
-        "negligible": f"Saving your {cards} for last hardly matters to a careful player {table}.",
-        "undecided": f"These games do not show whether saving your {cards} pays {table}.",
-    }[careful.keeping_verdict or "undecided"]
+    habit = f"your {cards} until nothing else fits"
+    said = {
+        "pays": f"Keep {habit}: {table}, a careful player goes {change}",
+        "costs": f"Do not keep {habit}: {table}, that takes a careful player {change}",
+        "negligible": f"Keeping {habit} hardly matters to a careful player {table}",
+        "undecided": f"These games do not show whether keeping {habit} pays {table}",
+    }[verdict]
+    return f"{said}{_and_points(careful.keeping_points, verdict)}."
 
 
 def _passing(careful: Level) -> str:
@@ -48,26 +67,22 @@ def _passing(careful: Level) -> str:
     }[careful.passing_verdict or "undecided"]
 
 
-def _moment(passes: Modifiers, rules: Rules) -> str:
-    modifier, term = passes[0]
-    if modifier.name == "draw":
-        return "Pass when the next player is stuck"
-    if modifier.name != "hoard":
-        return "Stop early to save a penalty card"
-    card = one_of(term.cards(rules), rules.all_cards)
-    return f"Pass to save {card if len(card.split()) <= MOST_WORDS_FOR_CARDS else 'a wild card'}"
+def _when(plan: Plan, passes: Passes) -> str:
+    """A step pays only with its conditions and the other steps, so none is quoted alone."""
+    if not plan.steps:
+        return (
+            "No moment to pass was found to pay, nor any other step beyond the simple play below."
+        )
+    before, after = plan.baseline_win_rate.value, plan.win_rate.value
+    whole = f"followed whole, its steps take a player {change_in_wins(before, after)}"
+    lead = (
+        f"The plan below says when to {passes}"
+        if passes
+        else "No moment to pass was found to pay, but the plan below does"
+    )
+    return f"{lead}: {whole}{_and_points(plan.points_change)}."
 
 
-def _when(plan: Plan, passes: Modifiers, rules: Rules) -> str:
-    change = change_in_wins(plan.baseline_win_rate.value, plan.win_rate.value)
-    if passes:
-        whole = "with its other steps, the plan below" if len(plan.steps) > 1 else "that"
-        return f"{_moment(passes, rules)}; {whole} takes you {change}."
-    if plan.steps:
-        return f"No moment to pass was found to pay, but the plan below takes you {change}."
-    return "No moment to pass was found to pay, nor any other step beyond the simple play below."
-
-
-def summary(levels: Sequence[Level], plan: Plan, passes: Modifiers, rules: Rules) -> list[str]:
+def summary(levels: Sequence[Level], cards: str | None, plan: Plan, passes: Passes) -> list[str]:
     [careful] = [each for each in levels if (each.level, each.players) == ("careful", plan.players)]
-    return [_keeping(careful, rules), _passing(careful), _when(plan, passes, rules)]
+    return [_keeping(careful, cards), _passing(careful), _when(plan, passes)]

@@ -8,6 +8,7 @@ from makao_sim.common.errors import InputError
 from makao_sim.common.seeds import resolve_seed
 from makao_sim.execution.budget import Games, new_budget
 from makao_sim.execution.plan import Part, Tallies
+from makao_sim.rules.groups import all_of
 from makao_sim.rules.reading import RulesSource, find_rules
 from makao_sim.rules.ruleset import check_player_count
 from makao_sim.rules.settings import DEFAULT_PRESET
@@ -17,14 +18,15 @@ from makao_sim.strategies.modifiers import NO_PASS
 from makao_sim.strategies.naming import Entry, parse_entries
 from makao_sim.tasks.hold.experts import Experts, to_a_good_player
 from makao_sim.tasks.hold.habits import Habits
-from makao_sim.tasks.hold.levels import Levels, sizes_shown
+from makao_sim.tasks.hold.kept_cards import KeptCards, as_a_value
+from makao_sim.tasks.hold.levels import CAREFUL, PLAYERS, Levels, sizes_shown
 from makao_sim.tasks.hold.plans import PlanFinder
 from makao_sim.tasks.hold.points import what_habits_do_to_points
 from makao_sim.tasks.hold.result import Answers, HoldResult, ShortAnswer
 from makao_sim.tasks.hold.sheet import Sheet, what_the_sheet_gains
 from makao_sim.tasks.hold.situations import Situations, when_to_hold
 from makao_sim.tasks.hold.splits import READER, Splits, bluff_or_card
-from makao_sim.tasks.hold.summary import summary
+from makao_sim.tasks.hold.summary import FEWEST_GAMES, summary, too_few
 from makao_sim.tasks.hold.verdict import overall_verdict
 from makao_sim.tasks.planner import Planner, opponents_named, table_sizes
 from makao_sim.tasks.task import Task
@@ -90,25 +92,37 @@ class _Opening:
     """The parts of the short answer, which are all against the first opponent."""
 
     def __init__(self, asked: Question, sizes: list[int], planned: list[int], full: bool) -> None:
-        planner, opponent = asked.planner, asked.opponents[0]
-        self._rules, self._levels = planner.rules, Levels(planner, opponent, sizes)
+        self._planner, self._opponent = planner, opponent = asked.planner, asked.opponents[0]
+        self._sizes, self.has_enough_games = sizes, planner.budget.likely_games >= FEWEST_GAMES
+        self._kept = KeptCards(planner, parse_entries([CAREFUL])[0], opponent, planned[0])
         self._plans = [PlanFinder(planner, opponent, players, full) for players in planned]
-        self.entries = [opponent, *self._levels.entries]
+        self.entries = [opponent, *parse_entries(PLAYERS)]
+
+    def _levels(self, tallies: Tallies) -> Levels:
+        return Levels(self._planner, self._opponent, self._sizes, self._kept.chosen(tallies))
 
     def plan(self, tallies: Tallies) -> list[Part[Any]]:
+        if not self.has_enough_games:
+            return []
+        has_chosen = all(part in tallies for part in self._kept.parts)
         searching = [part for finder in self._plans for part in finder.plan(tallies)]
-        return [*self._levels.parts, *searching]
+        return [*(self._levels(tallies) if has_chosen else self._kept).parts, *searching]
 
     def summarise(self, tallies: Tallies) -> dict[str, Any]:
-        levels = self._levels.summarise(tallies)
+        if not self.has_enough_games:
+            sentence = too_few(self._planner.budget.likely_games)
+            return {"summary": [sentence], "finding": sentence, "games": tallies.games}
+        table, kept = self._levels(tallies), self._kept.chosen(tallies)
+        levels = table.summarise(tallies)
         plans = [
-            finder.summarise(tallies, self._levels.masters_wins(tallies, finder.players))
+            finder.summarise(tallies, table.masters_wins(tallies, finder.players))
             for finder in self._plans
         ]
-        sentences = summary(levels, plans[0], self._plans[0].passes(tallies), self._rules)
+        cards = all_of(kept, self._planner.rules.all_cards) if kept else None
+        sentences = summary(levels, cards, plans[0], self._plans[0].passes(tallies))
         return {
-            **{"summary": sentences, "finding": " ".join(sentences)},
-            **{"levels": levels, "plans": plans, "games": tallies.games},
+            **{"summary": sentences, "finding": " ".join(sentences), "games": tallies.games},
+            **{"levels": levels, "plans": plans, "kept": as_a_value(kept) or None},
         }
 
 
@@ -156,11 +170,12 @@ class HoldTask(Task[HoldResult]):
         habits, situations = self._habits.habits(tallies), self._situations.summarise(tallies)
         reading, splits = self._splits.reading(tallies), self._splits.splits(tallies)
         gains, passes = self._experts.right_to_pass(tallies), self._experts.passes(tallies)
-        sheet = self._sheet.summarise(tallies)
+        sheet, opening = self._sheet.summarise(tallies), self._opening.summarise(tallies)
+        verdict = overall_verdict(habits, self._base.name)
         return HoldResult(
             **self.header,
-            **self._opening.summarise(tallies),
-            verdict=overall_verdict(habits, self._base.name),
+            **opening,
+            verdict=verdict if self._opening.has_enough_games else opening["finding"],
             answers=Answers(
                 when=when_to_hold(situations),
                 bluff=bluff_or_card(reading, splits),

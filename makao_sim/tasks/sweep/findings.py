@@ -127,8 +127,17 @@ def in_brief(gains: Sequence[SweptGain], axis: Axis, subject: str, has_a_twin: b
     ]
 
 
-def _stands(agreeing: int, others: int, axis: Axis) -> str:
-    return f"That stands under {agreeing} of {counted(others, f'other {axis.noun}')}."
+def _stands(agreeing: int, others: int, axis: Axis, aside: str = "") -> str:
+    return f"That stands under {agreeing} of {counted(others, f'other {axis.noun}')}{aside}."
+
+
+def _where_the_best_habit_is_idle(gains: Sequence[SweptGain], axis: Axis) -> tuple[str, list[str]]:
+    """Rules without its cards neither bear the verdict out nor speak against it."""
+    usual = (gain for gain in gains if gain.rule_set == axis.reference.label)
+    best = max(usual, key=lambda gain: gain.value.value)
+    fired = {g.rule_set for g in gains if g.name == best.name and outcome_of(g) != "idle"}
+    idle = [each.label for each in axis.rule_sets if each.label not in fired]
+    return best.label[0].lower() + best.label[1:], idle if best.verdict == "pays" else []
 
 
 def about_holding(
@@ -144,10 +153,12 @@ def about_holding(
     }
     usual = verdicts.pop(axis.reference.label)
     lead = in_a_sentence(**usual)
-    agreeing = sum(own == usual for own in verdicts.values())
+    habit, idle = _where_the_best_habit_is_idle(gains, axis)
+    tried = [own for label, own in verdicts.items() if label not in idle]
+    aside = f", leaving out {_some_of(idle)}, where {habit} never comes up" if idle else ""
     sentences = [
         f"Under {_reference(axis)}, {lead[0].lower()}{lead[1:]}.",
-        _stands(agreeing, len(verdicts), axis),
+        _stands(tried.count(usual), len(tried), axis, aside),
     ]
     for way, before in usual.items():
         if opposite := _OPPOSITE.get(before):
