@@ -39,6 +39,7 @@ def advise(
     sitting_out: Numbers = "",
     passed_on: Cards = "",
     strategy: Named | None = None,
+    opponents: Named | None = None,
     worlds: int | None = None,
     seed: int | None = None,
     rules: RulesSource | None = None,
@@ -49,13 +50,14 @@ def advise(
 ) -> Result:
     """Rank your whole turns by the chance of winning, as in advise("7S 8S AH", "7H", [3, 5]).
 
-    `others` are the sizes of the other hands, in order of play.
+    `others` are the sizes of the other hands, in order of play. After this turn you play as
+    `strategy`, by default carefully, and the others as `opponents`, by default as you do.
     """
     request = Request(advise, locals())
     position = {each.name: as_typed(request.given[each.name]) for each in dataclasses.fields(Seen)}
     rules = request.rules()
     with request.feedback.playing():
-        task = new_advice(strategy, worlds, seed, rules, **position)
+        task = new_advice(strategy, opponents, worlds, seed, rules, **position)
     return request.answer(task, Result)
 
 
@@ -65,6 +67,7 @@ def review(
     seat: int | None = None,
     game: int | None = None,
     strategy: Named | None = None,
+    opponents: Named | None = None,
     worlds: int | None = None,
     seed: int | None = None,
     jobs: int | None = None,
@@ -77,10 +80,10 @@ def review(
     with request.feedback.playing():
         if not isinstance(file, ReplayedGame | Mapping):
             record = read_record(path := user_path(file), game)
-            task = new_review(record, str(path), game, seat, strategy, worlds, seed)
+            task = new_review(record, str(path), game, seat, strategy, opponents, worlds, seed)
         else:
             record = checked_record(file if isinstance(file, Mapping) else file.to_dict())
-            task = new_review(record, "", None, seat, strategy, worlds, seed)
+            task = new_review(record, "", None, seat, strategy, opponents, worlds, seed)
             request.given["file"] = _Record()
             task.header["reproduce"] = request.in_python(task.header["seed"])
     return request.answer(task, Result)

@@ -22,18 +22,18 @@ from makao_sim.common.errors import InputError
 @click.option(
     "--pile", default="", metavar="CARDS", help="Cards that you know lie under the top one."
 )
-@click.option("--penalty", default="", metavar="N", help="Cards to take, or turns to sit out.")
-@click.option("--demand", default="", metavar="RANK", help="The rank demanded on a Jack, or open.")
+@click.option(
+    "--penalty", default="", metavar="N", help="Cards to take, turns to sit out, or none."
+)
+@click.option("--demand", default="", metavar="RANK", help="The rank demanded, open, or none.")
 @click.option(
     "--demander",
     default="",
     metavar="I",
     help="With demand_lasts=until-own: its place in --others, or 0 for you. The last by default.",
 )
-@click.option("--barred", default="", metavar="SUIT", help="The suit that an Ace bars.")
-@click.option(
-    "--named", default="", metavar="SUIT", help="The suit named, where the rules have that."
-)
+@click.option("--barred", default="", metavar="SUIT", help="The suit that an Ace bars, or none.")
+@click.option("--named", default="", metavar="SUIT", help="The suit named, or none.")
 @click.option(
     "--sitting-out", default="", metavar="N,N", help="Turns that each of the others still sits out."
 )
@@ -43,7 +43,7 @@ from makao_sim.common.errors import InputError
     metavar="I:CARD",
     help="Such as 1:7H, if the next player last drew on the 7H.",
 )
-@options.adviser
+@options.playing_on
 @options.worlds
 @options.seed
 @options.rules

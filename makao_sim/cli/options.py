@@ -67,8 +67,11 @@ full = click.option("--full", is_flag=True, help="Print the details below the sh
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of text.")
 
 
-adviser = click.option(
-    "--strategy", metavar="STRATEGY", help="How everyone plays after a turn; master by default."
+_your_strategy = click.option(
+    "--strategy", metavar="STRATEGY", help="How you play on; by default carefully, as tidy."
+)
+_their_strategy = click.option(
+    "--opponents", metavar="STRATEGY", help="How the others play on; by default as you do."
 )
 worlds = click.option(
     "--worlds", type=int, metavar="N", help="Deals of the hidden cards; more narrow the ranges."
@@ -91,6 +94,10 @@ def _sizes(context: click.Context, option: click.Parameter, typed: tuple[str, ..
 def table_sizes(usual: str) -> Callable[[Command], Command]:
     meaning = f"Table sizes, 2 to 10; {usual} by default."
     return click.option("--players", multiple=True, metavar="N[,N]", callback=_sizes, help=meaning)
+
+
+def playing_on(command: Command) -> Command:
+    return _your_strategy(_their_strategy(command))
 
 
 def games(meaning: str) -> Callable[[Command], Command]:

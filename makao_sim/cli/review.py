@@ -11,7 +11,7 @@ from makao_sim.cli import options
 @click.argument("place", metavar="FILE", type=options.user_path)
 @click.option("--seat", type=int, metavar="S", help="Whose choices; yours, or else seat 0's.")
 @click.option("--game", type=int, metavar="K", help="Which game, if FILE has several; the first.")
-@options.adviser
+@options.playing_on
 @options.worlds
 @options.seed
 @options.output_options()

@@ -53,8 +53,9 @@ class CandidateTurn:
 
 
 def turn_of(state: State, names: Sequence[str]) -> CandidateTurn:
-    """The legal moves of that name, made one after another by the player to move."""
+    """The legal moves of that name, made one after another by the player to move, with any call."""
     trial, turn, seat = copy_record(state), new_record(Turn), state.table.seat
+    trial.forgetfulness[seat] = trial.may_forget[seat] = 0
     turn.hand, turn.length = state.hands[seat], len(names)
     for index, name in enumerate(names):
         move = next(m for m in move_numbers(*legal_moves(trial)) if move_name(m) == name)

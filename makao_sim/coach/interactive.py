@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from makao_sim.coach.rollouts import CAREFUL_PERSON
 from makao_sim.common.errors import InputError
 from makao_sim.engine.legal import legal_moves, possible_cheats
 from makao_sim.engine.state import NOBODY, Seat, State
@@ -30,7 +31,6 @@ from makao_sim.simulation.faults import reporting_faults
 from makao_sim.simulation.game import Game
 from makao_sim.simulation.lineup import LineUp, new_line_up
 from makao_sim.simulation.records import PERSON, GameRecord, record_of
-from makao_sim.strategies.compatibility import unfamiliar_rules
 from makao_sim.strategies.learned.players import MASTER
 
 
@@ -118,10 +118,8 @@ class InteractiveGame:
         self._history: list[tuple[Game, str]] = []  # each move, and the game before it
         self.seat, self.seed, self.rules = seat, self._line_up.seed, self._line_up.rules
         self.game = Game._of(self._context.state, self.rules)
-        self.advisers = new_line_up([MASTER.name], self._line_up.players, self.seed, self.rules)
-        self.warnings = unfamiliar_rules(
-            self._line_up.entries + self.advisers.entries, [self.rules]
-        )
+        self.advisers = new_line_up([CAREFUL_PERSON], self._line_up.players, self.seed, self.rules)
+        self.warnings = self._line_up.warnings()
         interruptibly(lambda: (self.game.legal_moves(), self.view()))
 
     def name_at(self, seat: Seat) -> str:

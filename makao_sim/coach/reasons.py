@@ -47,7 +47,14 @@ def _yours(cards: CardSet) -> str:
     return f"your {listed([name + 's' * (n > 1) for name, n in Counter(names).items()])}"
 
 
-def _what_it_does(view: State, turn: CandidateTurn, others: Sequence[CandidateTurn]) -> str:
+def best_place_open(view: State) -> int:
+    return int(view.table.players - view.table.players_left + 1)
+
+
+def _what_it_does(
+    view: State, turn: CandidateTurn, others: Sequence[CandidateTurn], cards_left: int
+) -> str:
+    """`cards_left` is the engine's count."""
     table, hand, left = view.table, int(view.hands[view.table.seat]), int(turn.turn.hand)
     rules, first = table.rules, turn.moves[0]
     cards = [move for move in turn.moves if move < FIRST_ACTION]
@@ -65,7 +72,9 @@ def _what_it_does(view: State, turn: CandidateTurn, others: Sequence[CandidateTu
         is_an_answer = under_penalty(table) and not table.run_length
         clauses.append("passes the penalty on" if is_an_answer else "attacks")
     else:
-        clauses.append(f"leaves you {counted(left.bit_count(), 'card')}")
+        clauses.append(f"leaves you {counted(cards_left, 'card')}")
+    if first not in (DRAW, TAKE) and (drawn := cards_left - left.bit_count()) > 0:
+        clauses.insert(0, f"makes you draw {counted(drawn, 'card')}")
     if spent := at_stake & ~left:
         clauses.append(f"spends {_yours(spent)}")
     elif at_stake:
@@ -73,7 +82,9 @@ def _what_it_does(view: State, turn: CandidateTurn, others: Sequence[CandidateTu
     return capitalised(listed(clauses))
 
 
-def _what_follows(moments: Moments, column: int, rival: int | None, is_better: bool) -> str:
+def _what_follows(
+    moments: Moments, column: int, rival: int | None, is_better: bool, place: int
+) -> str:
     """The event that most sets it apart from its rival, in the direction of the ranking."""
 
     def share(event: int, turn: int) -> float:
@@ -87,7 +98,8 @@ def _what_follows(moments: Moments, column: int, rival: int | None, is_better: b
     event = max(_EVENTS, key=weight)
     if weight(event) < TELLING:
         wins = share(rollouts.NEXT_OUT, column) / rollouts.SURE
-        return f"your chance of winning is then {wins:.0%}"
+        aim = "winning" if place == 1 else f"place {place}"
+        return f"your chance of {aim} is then {wins:.0%}"
     if not share(event, column):
         return f"{_EVENTS[event].if_never} in the games tried"
     is_less = rival is not None and share(event, column) < share(event, rival)
@@ -105,4 +117,6 @@ def reason(
     is_best = column == order[0]
     rival = next((other for other in order if other != column), None)
     others = [each for each in turns if each is not turn]
-    return f"{_what_it_does(view, turn, others)}; {_what_follows(moments, column, rival, is_best)}."
+    cards_left = round(moments.sums[rollouts.CARDS_LEFT, column] / moments.deals)
+    follows = _what_follows(moments, column, rival, is_best, best_place_open(view))
+    return f"{_what_it_does(view, turn, others, cards_left)}; {follows}."

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from makao_sim.coach.candidates import CandidateTurn
+from makao_sim.coach.candidates import CandidateTurn, turn_of
 from makao_sim.engine.legal import legal_moves
 from makao_sim.engine.listing import Turn, play_turn
 from makao_sim.engine.state import State, Table, was_next_out
@@ -13,8 +13,11 @@ from makao_sim.engine.worlds import determinize_knowing_the_stock
 from makao_sim.execution.measurement import CutOff
 from makao_sim.native.jit import inlined, kernel, threaded
 from makao_sim.native.memory import overwrite
+from makao_sim.native.records import copy_record
 from makao_sim.native.streams import branch, start_stream
+from makao_sim.rules.moves import DRAW, FIRST_CHEAT, TAKE, move_name
 from makao_sim.simulation.context import GameContext, goes_on, play_move
+from makao_sim.simulation.faults import reporting_faults
 from makao_sim.simulation.lineup import LineUp
 from makao_sim.simulation.measurement import GameMeasurement
 from makao_sim.stats.moments import Counts, Moments, moments_of
@@ -25,14 +28,42 @@ from makao_sim.strategies.learned.master import choose_freely, outlook
 # takes the time.
 NEXT_OUT, EFFORT, CUT_OFF = range(3)
 # What happens up to the end of the player's next turn.
-OUT_NEXT_TURN, BEATEN_TO_IT, NEXT_IS_HELD_UP, CAN_LAY_NEXT_TURN, GROUPS = range(3, 8)
+OUT_NEXT_TURN, BEATEN_TO_IT, NEXT_IS_HELD_UP, CAN_LAY_NEXT_TURN = range(3, 7)
+CARDS_LEFT, GROUPS = 7, 8  # after the turn itself, with any that a rule made the player draw
 SURE = 1000  # in NEXT_OUT
 ROUNDS_BEFORE_ESTIMATING = 3
+CAREFUL_PERSON = "tidy"  # the strongest base that a person can follow at the table
 
 
 def rounds_before_estimating(line_up: LineUp) -> int | None:
     """Games between hoarders are too long to play out, so their own estimate ends them."""
-    return ROUNDS_BEFORE_ESTIMATING if line_up.entries[0].base.choose is choose_freely else None
+    are_hoarders = all(
+        line_up.at_the_table(e).base.choose is choose_freely for e in line_up.entries
+    )
+    return ROUNDS_BEFORE_ESTIMATING if are_hoarders else None
+
+
+@kernel
+def _deal_a_world(context: GameContext, view: State, world: int) -> None:
+    """The first player named takes the seat that is to move."""
+    state, key = context.state, branch(context.seed, world)
+    start_stream(context.shuffling, key)
+    overwrite(state, view)
+    determinize_knowing_the_stock(state, context.shuffling)
+    for seat in range(view.table.players):
+        context.occupant[seat] = (seat - view.table.seat) % view.table.players
+        reset_agent(context.agents[context.occupant[seat]], state, seat, branch(key, seat))
+
+
+def usual_turn(line_up: LineUp, view: State) -> CandidateTurn | None:
+    """What the first player named would do here, unless that is to cheat."""
+    context, moves = line_up.new_context(), list[int]()
+    _deal_a_world(context, view, 0)
+    state, world = context.state, copy_record(context.state)
+    with reporting_faults(line_up, context, replayable=False):
+        while state.table.turns == view.table.turns and not (state.over or {DRAW, TAKE} & {*moves}):
+            moves.append(play_move(context))
+    return turn_of(world, [*map(move_name, moves)]) if max(moves) < FIRST_CHEAT else None
 
 
 @inlined
@@ -76,20 +107,15 @@ def _play_worlds(
     me, players_left = view.table.seat, view.table.players_left
     horizon = view.table.turns + rounds * players_left
     for index in range(totals.shape[1]):
-        key = branch(context.seed, first + index)
-        start_stream(context.shuffling, key)
-        overwrite(state, view)
-        determinize_knowing_the_stock(state, context.shuffling)
-        for seat in range(table.players):
-            context.occupant[seat] = seat
-            reset_agent(context.agents[seat], state, seat, branch(key, seat))
+        _deal_a_world(context, view, first + index)
         play_turn(state, turn)
+        totals[CARDS_LEFT, index] = table.hand_size[me]
         _play_a_round(context, view.table, totals, index)
         while goes_on(state, players_left - 1) and (table.turns < horizon or table.seat != me):
             _move(context, totals, index)
         if goes_on(state, players_left - 1):
-            offer_moves(context.agents[me], state)
-            totals[NEXT_OUT, index] = round(SURE * outlook(context.agents[me].player, table))
+            offer_moves(context.agents[0], state)
+            totals[NEXT_OUT, index] = round(SURE * outlook(context.agents[0].player, table))
         else:
             totals[NEXT_OUT, index] = SURE * was_next_out(table, me, players_left)
             totals[CUT_OFF, index] = table.players_left == players_left
@@ -98,7 +124,7 @@ def _play_worlds(
 @dataclass(frozen=True)
 class Rollouts(GameMeasurement[Moments]):
     """Its deals are worlds, from `first_world` on, and each turn is a column of its moments. The
-    players sit in the order named."""
+    first player named is to move, and the others follow in their order."""
 
     view: State
     turns: Sequence[CandidateTurn]

@@ -29,6 +29,7 @@ from makao_sim.rules.tables import UNTIL_OWN, RuleTables
 # or halfway to a turn limit that comes earlier.
 MID_GAME_ROUNDS = 4
 MOST_TURNS_OUT = 9
+NOTHING = "none"
 
 
 @dataclass(frozen=True)
@@ -182,6 +183,27 @@ def _set_passes(rules: RuleTables, position: Position, typed: str) -> None:
         position.passed_on[int(found[1])] = rules.opens[parse_card(found[2])]
 
 
+def _refuse_if_ambiguous(rules: RuleTables, top: Card, seen: Seen) -> None:
+    """A special card may still act, or may have been paid for."""
+    taken = "cards to take" if rules.penalty_cards[top] else "turns to sit out"
+    questions = (
+        (rules.attacks, seen.penalty, f"Is its penalty pending? Give the {taken} with --penalty N"),
+        (rules.demand_cards, seen.demand, "What was demanded? Give it with --demand RANK"),
+        (rules.bar_cards, seen.barred, "Which suit does it bar? Give it with --barred SUIT"),
+        (rules.naming_cards, seen.named, "Which suit was named? Give it with --named SUIT"),
+    )
+    for special, typed, question in questions:
+        if special >> top & 1 and not typed.strip():
+            option = question.split()[-2]
+            raise InputError(
+                f"{card_name(top)} is in force. {question}, or {option} {NOTHING} if none stands."
+            )
+
+
+def _unless_nothing(typed: str) -> str:
+    return "" if typed.strip().lower() == NOTHING else typed
+
+
 def seen_state(rules: Rules, seen: Seen) -> State:
     """The game with the player in seat 0, to move, and the hidden cards left blank."""
     others = _numbers("--others", seen.others, 1)
@@ -195,7 +217,7 @@ def seen_state(rules: Rules, seen: Seen) -> State:
     if seen.pile or {*position.hand_size} != {rules.dealt_each(players)}:
         turns = MID_GAME_ROUNDS * players
         position.turns = turns if turns <= rules.turn_limit else (rules.turn_limit + 1) // 2
-    _set_penalty(tables, position, seen.penalty, deck)
+    _set_penalty(tables, position, _unless_nothing(seen.penalty), deck)
     for typed, apply in (
         (seen.demand, _set_demand),
         (seen.demander, _set_demander),
@@ -204,13 +226,14 @@ def seen_state(rules: Rules, seen: Seen) -> State:
         (seen.sitting_out, _set_sitting_out),
         (seen.passed_on, _set_passes),
     ):
-        if typed:
+        if _unless_nothing(typed):
             apply(tables, position, typed)
     if deck.unused.bit_count() < sum(others):
         raise InputError(
             f"That is too many cards: the others hold {sum(others)}, but only "
             f"{deck.unused.bit_count()} are not in your hand or on the pile."
         )
+    _refuse_if_ambiguous(tables, top, seen)
     state.hands[0] = hand
     set_up(state, position)
     return state

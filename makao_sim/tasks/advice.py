@@ -1,13 +1,12 @@
 """Which whole turn gives the best chance, from what one player can see."""
 
-from collections.abc import Sequence
 from typing import Annotated
 
 import msgspec
 
 from makao_sim.coach.candidates import CandidateTurn
-from makao_sim.coach.reasons import reason
-from makao_sim.coach.rollouts import rounds_before_estimating
+from makao_sim.coach.reasons import best_place_open, reason
+from makao_sim.coach.rollouts import CAREFUL_PERSON, rounds_before_estimating
 from makao_sim.common.words import counted, listed
 from makao_sim.engine.describe import describe_position
 from makao_sim.engine.seen import Seen, seen_state
@@ -16,14 +15,12 @@ from makao_sim.engine.worlds import TRUST
 from makao_sim.execution.plan import Part, Tallies
 from makao_sim.execution.workers import interruptibly
 from makao_sim.rules.reading import RulesSource, find_rules
-from makao_sim.rules.ruleset import Rules
 from makao_sim.rules.settings import DEFAULT_PRESET
 from makao_sim.simulation.lineup import LineUp, command_line, new_line_up
 from makao_sim.stats.estimates import Estimate, difference, rate
 from makao_sim.stats.moments import Moments
+from makao_sim.strategies.compatibility import master_has_learned
 from makao_sim.strategies.contract import Named
-from makao_sim.strategies.learned.players import MASTER
-from makao_sim.strategies.naming import Entry, parse_entries
 from makao_sim.tasks.appraisal import Appraisal, check_worlds, wins
 from makao_sim.tasks.result import NOT_EMPTY, Positive, Result
 from makao_sim.tasks.task import Task
@@ -46,12 +43,8 @@ class AdviceResult(Result, kw_only=True, tag="advise"):
     best: RatedTurn  # the first of `moves`, scored again in fresh worlds
     too_close: list[str]
     expert_move: str
-    master_move: str | None = None  # The first release had no master.
-
-
-def with_master(entries: Sequence[Entry]) -> list[Entry]:
-    """Master draws up the shortlist, whoever plays on."""
-    return [*entries, *parse_entries([MASTER.name])]
+    master_move: str | None = None  # only under rules that its network has learned
+    place: Positive = 1  # the best still open, which is what the rates are of
 
 
 def limits_of_playing_on(line_up: LineUp) -> str:
@@ -65,12 +58,19 @@ def limits_of_playing_on(line_up: LineUp) -> str:
 
 
 def advisers(
-    strategy: Named | None, players: int, worlds: int | None, seed: int | None, rules: RulesSource
+    strategy: Named | None,
+    opponents: Named | None,
+    players: int,
+    worlds: int | None,
+    seed: int | None,
+    rules: RulesSource,
 ) -> tuple[LineUp, list[str]]:
-    """Those who play a position on, and the options that ask for them."""
-    line_up = new_line_up([MASTER.name if strategy is None else strategy], players, seed, rules)
-    name = line_up.entries[0].name
-    options = [] if name == MASTER.name else ["--strategy", name]
+    """Those who play a position on, the person asking first, and the options that ask for them."""
+    named = [CAREFUL_PERSON if strategy is None else strategy]
+    line_up = new_line_up(named if opponents is None else [*named, opponents], players, seed, rules)
+    own, others = (entry.name for entry in line_up.entries[:2])
+    options = ["--strategy", own] * (own != CAREFUL_PERSON)
+    options += ["--opponents", others] * (others != own)
     return line_up, options + ([] if worlds is None else ["--worlds", str(worlds)])
 
 
@@ -78,23 +78,21 @@ def _chance(turn: CandidateTurn, moments: Moments, column: int) -> Estimate:
     return CERTAIN if turn.goes_out else rate(wins(moments, {column: 1}))
 
 
-def _finding(
-    best: RatedTurn, goes_out: bool, too_close: list[str], favourite: str, count: int
-) -> str:
+def _finding(best: RatedTurn, goes_out: bool, too_close: list[str], count: int, place: int) -> str:
     if goes_out:
         return f"Play {best.move}: it goes out."
     won = best.win_rate
     chance = f"{won.value:.0%} of games ({won.low:.0%} to {won.high:.0%})"
+    outcome = f"wins {chance}" if place == 1 else f"takes place {place} in {chance}"
     if count == 1:
-        return f"Your only turn is {best.move}. You then win {chance}."
-    again = f"Tried again on fresh deals, {best.move} wins {chance}."
+        return f"Your only turn is {best.move}. It {outcome}."
+    again = f"Tried again on fresh deals, {best.move} {outcome}."
     if not too_close:
         return f"Play {best.move}: it did clearly better than any other turn. {again}"
     named = too_close[:CLOSE_TURNS_NAMED]
     if len(too_close) > len(named):
         named.append(counted(len(too_close) - len(named), "other turn"))
-    tie_break = f" Master would play {favourite}." if favourite in too_close else ""
-    return f"{best.move} did best, but {listed(named)} may be as good.{tie_break} {again}"
+    return f"{best.move} did best, but {listed(named)} may be as good. {again}"
 
 
 class AdviceTask(Task[AdviceResult]):
@@ -109,9 +107,6 @@ class AdviceTask(Task[AdviceResult]):
         super().__init__(reproduce, line_up.entries, line_up.rules, line_up.seed)
         self._view, self._line_up = view, line_up
         self._appraisal = interruptibly(lambda: Appraisal(view, line_up, worlds))
-
-    def _warnings(self, entries: Sequence[Entry], rules: Rules) -> list[str]:
-        return super()._warnings(with_master(entries), rules)
 
     def plan(self, tallies: Tallies) -> list[Part[Moments]]:
         return [self._appraisal.next_part(tallies)]
@@ -147,23 +142,26 @@ class AdviceTask(Task[AdviceResult]):
             for other in others
             if not goes_out and difference(wins(ranking, {first: 1, other: -1})).low <= 0
         ]
-        finding = _finding(best, goes_out, too_close, found[0].text, len(found))
+        place = best_place_open(self._view)
+        finding = _finding(best, goes_out, too_close, len(found), place)
         return AdviceResult(
             **self.header,
             finding=finding + self._limits(ranking.deals) * (not goes_out),
             position=describe_position(self._view),
             worlds=ranking.deals,
-            turns_found=len(found),
+            turns_found=max(len(found), len(turns)),
+            place=place,
             moves=moves,
             best=best,
             too_close=too_close,
             expert_move=tried.found.experts_turn.text,
-            master_move=found[0].text,
+            master_move=found[0].text if master_has_learned(self._line_up.rules) else None,
         )
 
 
 def new_advice(
     strategy: Named | None = None,
+    opponents: Named | None = None,
     worlds: int | None = None,
     seed: int | None = None,
     rules: RulesSource = DEFAULT_PRESET,
@@ -172,6 +170,6 @@ def new_advice(
     """`position` has the fields of `Seen`."""
     seen, chosen = Seen(**position), find_rules(rules)
     view = interruptibly(lambda: seen_state(chosen, seen))
-    line_up, options = advisers(strategy, int(view.table.players), worlds, seed, chosen)
+    line_up, options = advisers(strategy, opponents, int(view.table.players), worlds, seed, chosen)
     reproduce = command_line("advise", (), seen.options + options, chosen, line_up.seed)
     return AdviceTask(view, line_up, worlds, reproduce)

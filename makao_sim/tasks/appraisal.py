@@ -1,7 +1,14 @@
 """Trying out the turns of one position: the games to play, in their rounds."""
 
 from makao_sim.coach.candidates import Candidates, CandidateTurn, candidate_turns
-from makao_sim.coach.rollouts import EFFORT, NEXT_OUT, SURE, Rollouts, rounds_before_estimating
+from makao_sim.coach.rollouts import (
+    EFFORT,
+    NEXT_OUT,
+    SURE,
+    Rollouts,
+    rounds_before_estimating,
+    usual_turn,
+)
 from makao_sim.common.errors import InputError
 from makao_sim.engine.state import State
 from makao_sim.execution.budget import Budget
@@ -31,12 +38,17 @@ def wins(moments: Moments, coefficients: Coefficients) -> Sample:
     return contrast(moments, NEXT_OUT, coefficients, 1, SURE)
 
 
-def _shortlist(found: Candidates) -> list[CandidateTurn]:
-    """Master's favourites, its best way to draw or take and to stop early, and expert's choice."""
-    passes = {turn.moves[-1]: turn for turn in reversed(found.turns) if turn.passes}
-    always = {*passes.values(), found.experts_turn}
-    others = [turn for turn in found.turns if turn not in always][: SHORTLIST - len(always)]
-    return [turn for turn in found.turns if turn in always or turn in others]
+def _shortlist(found: Candidates, usual: CandidateTurn | None) -> list[CandidateTurn]:
+    """Master's favourites, its best way to draw or take and to stop early, expert's choice, and
+    the `usual` one of whoever plays on."""
+    turns = found.turns
+    if usual:
+        usual = next((turn for turn in turns if turn.outcome == usual.outcome), usual)
+        turns = [*dict.fromkeys([*turns, usual])]
+    passes = {turn.moves[-1]: turn for turn in reversed(turns) if turn.passes}
+    always = {*passes.values(), found.experts_turn, usual} - {None}
+    others = [turn for turn in turns if turn not in always][: SHORTLIST - len(always)]
+    return [turn for turn in turns if turn in always or turn in others]
 
 
 class Appraisal:
@@ -58,7 +70,7 @@ class Appraisal:
         self.view, self._line_up, self._worlds = view, line_up, worlds
         self._key, self._share = key, share
         self.found = candidate_turns(view, line_up.rules)
-        self.turns, self.played = _shortlist(self.found), played
+        self.turns, self.played = _shortlist(self.found, usual_turn(line_up, view)), played
         if played:
             self.turns = [played, *(t for t in self.turns if t.outcome != played.outcome)]
         self._pilot = self._part("pilot", self.turns, -PILOT_WORLDS, PILOT_WORLDS)

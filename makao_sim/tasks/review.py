@@ -1,27 +1,26 @@
 """What each choice of one seat cost in a recorded game, judged on what that seat could see."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import msgspec
 import numpy as np
 
 from makao_sim.coach.candidates import CandidateTurn, turn_of
-from makao_sim.coach.reasons import reason
+from makao_sim.coach.reasons import best_place_open, reason
 from makao_sim.common.errors import InputError
 from makao_sim.common.words import capitalised, counted
 from makao_sim.engine.worlds import view_of
 from makao_sim.execution.plan import Part, Tallies
 from makao_sim.execution.workers import interruptibly
 from makao_sim.rules.moves import FIRST_ACTION
-from makao_sim.rules.ruleset import Rules
 from makao_sim.simulation.lineup import LineUp, quoted_command
 from makao_sim.simulation.records import PERSON, GameRecord, Replay, choices
 from makao_sim.simulation.retracing import retraced
 from makao_sim.stats.estimates import Estimate, difference
 from makao_sim.stats.moments import Moments
 from makao_sim.strategies.contract import Named
-from makao_sim.strategies.naming import Entry
-from makao_sim.tasks.advice import advisers, limits_of_playing_on, with_master
+from makao_sim.tasks.advice import advisers, limits_of_playing_on
 from makao_sim.tasks.appraisal import Appraisal, check_worlds, wins
 from makao_sim.tasks.result import Count, Positive, Result
 from makao_sim.tasks.task import Task
@@ -39,6 +38,11 @@ class Decision(msgspec.Struct, kw_only=True):
     loss: Estimate
     reason: str
     worlds: Positive
+    place: Positive = 1  # the best still open, which is what the loss is of
+
+    @property
+    def unit(self) -> str:
+        return "wins in 100" if self.place == 1 else f"chances in 100 of place {self.place}"
 
     @property
     def is_costly(self) -> bool:
@@ -76,6 +80,16 @@ def _own_choices(replay: Replay, seat: int) -> Iterator[tuple[range, CandidateTu
             yield span, turn_of(states[span.start], [step.move for step in own])
 
 
+def _cost_of_a_missed_call(states: Any, span: range) -> int:
+    """In cards, as the engine dealt them."""
+    steps = ((states[step], states[step + 1]) for step in span)
+    return sum(
+        int(after.cards_drawn - before.cards_drawn)
+        for before, after in steps
+        if after.missed_calls > before.missed_calls
+    )
+
+
 def costliest(decisions: Sequence[Decision]) -> Decision | None:
     """A clear loss comes before a larger one that may be chance."""
     losses = [each for each in decisions if each.loss.value > 0]
@@ -92,7 +106,7 @@ def _finding(decisions: Sequence[Decision], whose: str) -> str:
     verb = "gave up" if costly else "may have given up"
     return (
         f"{capitalised(whose)} costliest turn was turn {worst.turn}: playing {worst.move} "
-        f"instead of {worst.best} {verb} about {wins_lost:.{int(wins_lost < 1.5)}f} wins in 100. "
+        f"instead of {worst.best} {verb} about {wins_lost:.{int(wins_lost < 1.5)}f} {worst.unit}. "
         f"{costly or 'None'} {among} clearly cost something."
     )
 
@@ -118,6 +132,7 @@ class ReviewTask(Task[ReviewResult]):
     def _set_up(self, worlds: int | None) -> dict[int, Appraisal]:
         replay = retraced(self._record)
         states, own = replay.states.view(np.recarray), [*_own_choices(replay, self._seat)]
+        self._missed_calls = {span.start: _cost_of_a_missed_call(states, span) for span, _ in own}
         share = POSITIONS_WORTH / max(len(own), POSITIONS_WORTH)
         found = {
             span.start: Appraisal(
@@ -126,9 +141,6 @@ class ReviewTask(Task[ReviewResult]):
             for span, turn in own
         }
         return {step: each for step, each in found.items() if len(each.turns) > 1}
-
-    def _warnings(self, entries: Sequence[Entry], rules: Rules) -> list[str]:
-        return super()._warnings(with_master(entries), rules)
 
     def plan(self, tallies: Tallies) -> list[Part[Moments]]:
         return [each.next_part(tallies) for each in self._appraisals.values()]
@@ -144,6 +156,9 @@ class ReviewTask(Task[ReviewResult]):
             lead = "Better" if loss.low > 0 else "About as good"
             which = "a turn that" if best.moves[0] >= FIRST_ACTION else f"{best.text}, which"
             why = f"{lead} is {which} {better[0].lower()}{better[1:]}"
+        if drawn := self._missed_calls[step]:
+            cost = counted(drawn, "card")
+            why = f"The call was missed, for {cost}. With it: {why[0].lower()}{why[1:]}"
         return Decision(
             turn=int(each.view.table.turns),
             step=step,
@@ -152,6 +167,7 @@ class ReviewTask(Task[ReviewResult]):
             loss=loss,
             reason=why,
             worlds=moments.deals,
+            place=best_place_open(each.view),
         )
 
     def summarise(self, tallies: Tallies) -> ReviewResult:
@@ -173,11 +189,12 @@ def new_review(
     game: int | None = None,
     seat: int | None = None,
     strategy: Named | None = None,
+    opponents: Named | None = None,
     worlds: int | None = None,
     seed: int | None = None,
 ) -> ReviewTask:
     seat = chosen_seat(record, seat)
-    line_up, options = advisers(strategy, len(record.hands), worlds, seed, record.rules)
+    line_up, options = advisers(strategy, opponents, len(record.hands), worlds, seed, record.rules)
     options += ["--game", str(game)] * (game is not None)
     options += ["--seat", str(seat), "--seed", str(line_up.seed)]
     return ReviewTask(record, seat, line_up, worlds, quoted_command("review", [file], options))

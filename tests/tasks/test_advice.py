@@ -32,7 +32,19 @@ def test_whole_turns_are_ranked_with_drawing_and_stopping_early_among_them():
 
 def test_a_turn_that_goes_out_is_found_in_a_huge_hand():
     hand = " ".join(rank + suit for rank in "56789T" for suit in "SHDC")
-    result = cli_json("advise", "--hand", f"{hand} 4D", "--top", "KS", "--others", 2, "--worlds", 5)
+    result = cli_json(
+        "advise",
+        "--hand",
+        f"{hand} 4D",
+        "--top",
+        "KS",
+        "--penalty",
+        "none",
+        "--others",
+        2,
+        "--worlds",
+        5,
+    )
     assert len(result["moves"][0]["move"].split()) == 25
     assert result["moves"][0]["win_rate"] == {"value": 1, "low": 1, "high": 1}
     assert "draw" in turns(result)
@@ -84,7 +96,7 @@ def test_a_pass_that_was_seen_counts_as_evidence():
     ("arguments", "expected"),
     [
         ('--hand "2H 5S" --top 2S --penalty 4', "2H|take"),
-        ('--hand "2H 5S" --top 2S', "2H|5S|draw"),
+        ("--hand '2H 5S' --top 2S --penalty none", "2H|5S|draw"),
         ('--hand "KH 5S" --top KS --penalty 5', "KH|take"),
         ('--hand "6H 5S" --top JS --demand 6', "6H|draw"),
         ('--hand "6H 5S 2S" --top JS --demand open', "6H|5S|draw"),
@@ -97,7 +109,9 @@ def test_what_is_pending_decides_the_turns(arguments, expected):
 
 
 def test_a_special_card_with_nothing_pending_is_said_to_be_so():
-    view = seen_state(find_rules("bulgarian"), Seen("5S", "2S", "1,4", sitting_out="0,2"))
+    view = seen_state(
+        find_rules("bulgarian"), Seen("5S", "2S", "1,4", penalty="0", sitting_out="0,2")
+    )
     assert describe_position(view) == (
         "You hold 5S; 2S in force, nothing pending; "
         "seat 1 has 1 card, seat 2 has 4 cards and sits out 2 turns"
@@ -118,6 +132,11 @@ def test_a_special_card_with_nothing_pending_is_said_to_be_so():
         ("--others 1,1,1,1,1,1,1,1,1,1", "2 to 10 players"),
         ("--penalty 2", "No penalty can be pending on 7H"),
         ('--top 2S --hand "2H 2D" --penalty 6', "can be 2 or 4, not 6"),
+        ("--top JH", "What was demanded? Give it with --demand RANK, or --demand none"),
+        ("--top 2S", "Give the cards to take with --penalty N"),
+        ("--top 4S", "Give the turns to sit out with --penalty N"),
+        ("--top AS", "--barred SUIT, or --barred none"),
+        ("--top QS --rules prsi", "Which suit was named?"),
         ("--demand 5", "No demand can stand"),
         ("--top JS --demand K", "--demand takes"),
         ("--barred hearts", "No bar can stand"),
@@ -163,6 +182,8 @@ def test_a_pair_that_costs_a_card_does_not_go_out():
     result = advice_under("--rules hungarian", "9H 9S", "8H")
     assert {turn["move"] for turn in result["moves"]} == {"9H 9S", "9H stop", "draw"}
     assert "goes out" not in result["finding"]
+    [reason] = (turn["reason"] for turn in result["moves"] if turn["move"] == "9H 9S")
+    assert reason.startswith("Makes you draw 1 card and leaves you 1 card;")
 
 
 def test_a_turn_that_goes_out_names_its_suit():
@@ -197,29 +218,49 @@ def test_what_it_assumes_of_a_pass_is_said():
     assert "had no choice" not in advise(position)["finding"]
 
 
-def test_master_advises_and_says_that_its_own_estimate_ends_the_games():
-    result = advise('--hand "7S 8S AH 2H" --top 7H --others 3')
-    assert result["sources"][0]["name"] == "master"
-    assert {result["master_move"], result["expert_move"]} <= turns(result).keys()
-    assert "master's own estimate" in result["finding"]
-    assert (
-        "estimate" not in advise('--hand "7S 8S" --top 9H --others 3 --strategy expert')["finding"]
+def test_a_careful_person_plays_on_and_so_is_not_told_to_hoard():
+    position = "advise", "--hand", "7S 9C AH 5D 2C", "--top", "7H", "--others", 5, "--seed", 1
+    careful, hoarder = (cli_json(*position, *more) for more in ([], ["--strategy", "master"]))
+    assert [source["name"] for source in careful["sources"]] == ["tidy"]
+    assert turns(careful)["draw"]["high"] < careful["best"]["win_rate"]["low"]
+    assert {careful["master_move"], careful["expert_move"]} <= turns(careful).keys()
+    assert "estimate" not in careful["finding"]
+    assert "master's own estimate" in hoarder["finding"]
+
+
+def test_you_and_the_others_may_play_on_differently():
+    def chance(options):
+        result = advise(f'--hand "7S 9C 5D" --top 7H --others 5 {options}')
+        assert options in result["reproduce"]
+        return turns(result)["7S"]
+
+    assert chance("--opponents chaos")["low"] > chance("--strategy chaos")["high"]
+    assert chance("--strategy chaos")["low"] > chance("--strategy chaos --opponents tidy")["high"]
+
+
+def test_the_turn_that_you_would_make_anyway_is_always_tried(bot):
+    name = bot("return pick(me, cards('9S')) if table.run_length < 1 else pass_move(me)")
+    hand = "5S 6S 7S 8S 9S 5H 6H 7H 8H 9H 5D 6D"
+    result = cli_json(
+        "advise", "--hand", hand, "--top", "QS", "--others", 9, "--strategy", name, "--worlds", 2
     )
+    assert "9S stop" in turns(result)
 
 
 def test_masters_estimate_agrees_with_playing_on(monkeypatch):
     position = "advise", "--hand", "7S 9C 2H", "--top", "7H", "--others", "3,4,4", "--worlds", 1500
+    position += "--strategy", "master"
     estimated = turns(cli_json(*position, "--seed", 1))
     monkeypatch.setattr(rollouts, "ROUNDS_BEFORE_ESTIMATING", 1000)
     for move, played in turns(cli_json(*position, "--seed", 1)).items():
         assert estimated[move]["value"] == pytest.approx(played["value"], abs=0.05)
 
 
-def test_it_says_when_master_has_not_learned_the_rules():
-    position = '--hand "7S 8S" --top 7H --others 3'
-    assert not advise(f"{position} --rules polish")["warnings"]
-    [warning] = advise(f"{position} --rules polish --set hand_size=7")["warnings"]
-    assert warning.startswith("master was trained on the polish rules")
+def test_master_is_not_quoted_under_rules_that_it_has_not_learned():
+    position = '--hand "7S 8S" --top 7H --others 3 --rules polish'
+    assert advise(position)["master_move"]
+    result = advise(f"{position} --set hand_size=7")
+    assert (result["master_move"], result["warnings"]) == (None, [])
 
 
 def test_each_turn_has_a_reason_that_is_true_of_the_games():

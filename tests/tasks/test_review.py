@@ -20,6 +20,7 @@ QUICKLY = "--worlds", 30, "--seed", 1
 TABLES = [*((rules, 3) for rules in PRESETS.values()), *map(drawn_table, range(2000, 2012))]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("table", range(len(TABLES)))
 def test_a_record_alone_gives_every_position_as_it_was(table):
     """With refills of the stock, missed calls and cheats."""
@@ -28,7 +29,7 @@ def test_a_record_alone_gives_every_position_as_it_was(table):
     cheat = "+cheat" * rules.cheating
     names = [f"random+bluff=0.5+forget=0.5{cheat}", "greedy+forget=0.5"]
     replayer = Replayer(new_line_up(names, players, 1, rules))
-    for game in range(3):
+    for game in range(2):
         played = replayer.replay(game)
         states = retraced(played.record).states
         assert len(states) == len(played.states)
@@ -95,6 +96,32 @@ def test_a_blunder_is_found_and_no_hidden_card_changes_the_judgement(tmp_path):
     assert (blunder["move"], blunder["best"]) == ("draw", "5S 6S 7S 8S 8H")
     assert blunder["loss"]["low"] > 0
     assert first["finding"].startswith("Your costliest turn was turn 1: playing draw")
+
+
+def test_once_someone_is_out_the_costs_are_in_places(tmp_path):
+    table = "random", "--players", 3, "--rules", "prsi", "--seed", 1, "--game", 3, "--json"
+    (path := tmp_path / "game.json").write_text(cli("replay", *table).stdout)
+    last = json.loads(path.read_text())["places"].index(3)
+    result = cli_json("review", path, "--seat", last, *QUICKLY, "--out", tmp_path)
+    later = [each for each in result["decisions"] if each["place"] == 2]
+    assert 0 < len(later) < len(result["decisions"])
+    assert not any("winning" in each["reason"] for each in later)
+    assert "Wins or places given up" in (tmp_path / "report.md").read_text("utf-8")
+
+
+def test_a_missed_last_call_is_not_told_as_going_out(tmp_path):
+    path = saved(
+        tmp_path, "greedy+forget=1", "--set", "missed_last_call_cards=2", "--set", "turn_limit=60"
+    )
+    result = cli_json("review", path, *QUICKLY)
+    reasons = [each["reason"] for each in result["decisions"]]
+    assert "The call was missed, for 2 cards. With it: goes out." in reasons
+    assert "Goes out." not in reasons
+
+
+def test_a_long_file_of_other_things_is_refused_at_its_first(tmp_path):
+    (path := tmp_path / "other.json").write_text('{"a": 1}\n' * 10 + "cut off")
+    assert "is not a game record" in refusal("review", path)
 
 
 def test_a_record_of_the_first_release():

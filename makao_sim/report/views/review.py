@@ -11,6 +11,7 @@ from makao_sim.engine.state import State
 from makao_sim.report.cells import Cell, cells, texts
 from makao_sim.report.charts import GroupedBars
 from makao_sim.report.document import Document, Frame, ResultView, SeatFrame, Section, basis, flat
+from makao_sim.report.views.advice import who_plays_on
 from makao_sim.rules.cards import CARD_NAMES, SUIT_WORDS, SUITS, card_name, card_names
 from makao_sim.simulation.records import PERSON, Replay, choices
 from makao_sim.simulation.retracing import retraced
@@ -58,7 +59,7 @@ def _comment(decision: Decision | None) -> str:
     if decision.best == decision.move:
         return f"The best choice found. {decision.reason}"
     [loss] = cells([decision.loss], 100, least=0)
-    cost = f"That gave up {loss.text} wins in 100 ({loss.interval}). " * decision.is_costly
+    cost = f"That gave up {loss.text} {decision.unit} ({loss.interval}). " * decision.is_costly
     return cost + decision.reason
 
 
@@ -112,19 +113,22 @@ def _choices(result: ReviewResult) -> Section:
         ],
         "Why": texts(each.reason for each in decisions),
     }
+    later = next((each for each in decisions if each.place > 1), None)
+    given_up = "Wins or places" if later else "Wins"
     worst = sorted(decisions, key=lambda each: -each.loss.value)[:MOST_BARS]
     drawn = [each for each in decisions if each in worst]
     chart = GroupedBars(
         "What the costliest choices cost" if len(drawn) < len(decisions) else "What choices cost",
-        "Wins given up in 100 games",
+        f"{given_up} given up in 100 games",
         [f"Turn {each.turn}" for each in drawn],
         {"": [each.loss.rescaled(0, 100) for each in drawn]},
     )
-    players = listed([source.name for source in result.sources] or ["nobody"])
     lead = (
-        "Wins given up in 100 games against the best turn found, judged only on what the seat "
-        f"could see. From there on, every seat is played by {players}."
+        f"{given_up} given up in 100 games against the best turn found, judged only on what the "
+        f"seat could see. From there on, {who_plays_on(result.sources)}."
     )
+    if later:
+        lead += f" From turn {later.turn} someone is out, and the best place left is at stake."
     return Section("choices", "Each choice", lead, columns, chart, result.method)
 
 
