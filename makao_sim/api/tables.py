@@ -18,15 +18,14 @@ from makao_sim.runner.logs import log_frame
 from makao_sim.simulation.lineup import LineUp, new_line_up
 from makao_sim.simulation.logs import GameLog, Log, MoveLog
 from makao_sim.simulation.records import Replayer
-from makao_sim.strategies.compatibility import unfamiliar_rules, unrepeatable
+from makao_sim.strategies.compatibility import unrepeatable
 from makao_sim.tasks.run.task import RunTask
 
 
 def _line_up(request: Request) -> LineUp:
     strategies, players = several(request.given["strategies"]), request.given["players"]
     line_up = new_line_up(strategies, players, request.seed, request.rules())
-    entries = line_up.entries
-    request.feedback.warn(*unfamiliar_rules(entries, [line_up.rules]), *unrepeatable(entries))
+    request.feedback.warn(*line_up.warnings(), *unrepeatable(line_up.entries))
     return line_up
 
 
@@ -116,8 +115,12 @@ def card_names(sets: Any) -> Any:
     """A set of cards as text, such as "7S 8S AH"; or each set of a log's column."""
     if np.ndim(sets) == 1:
         column = pd.Series(sets)
-        return column.map({each: card_names(each) for each in column.unique()})
+        # Not `map`, which takes a column with gaps through floats.
+        codes, distinct = column.factorize()
+        names = np.array([*map(card_names, distinct), None], object)
+        return pd.Series(names[codes], column.index, name=column.name)
     if not isinstance(sets, int | np.integer) or not 0 <= sets <= cards.ALL_CARDS:
-        rounded = " As a float it has lost cards: keep its column whole." * isinstance(sets, float)
+        fix = ' As a float it has lost cards: before a merge or shift, use .astype("Int64").'
+        rounded = fix * isinstance(sets, float)
         raise InputError(f"{sets!r} is not a set of cards, nor a column of them.{rounded}")
     return " ".join(cards.card_names(int(sets)))

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections.abc import Callable
 
 import click
 
@@ -109,7 +110,11 @@ def _take_a_turn(session: InteractiveGame) -> bool:
     """False if the person leaves."""
     position = describe_position(session.view(), between="\n  ")
     click.echo(f"\nTurn {session.game.turns}. {position}")
-    honest = [m for m in session.game.legal_moves() if not m.startswith(("cheat:", "take:"))]
+    if (legal := session.game.legal_moves()) in (["draw"], ["take"]):
+        click.echo(f"You can only {legal[0]}.")
+        _tell(session, session.play(legal, calls=False))
+        return True
+    honest = [m for m in legal if not m.startswith(("cheat:", "take:"))]
     click.echo(f"You can play: {' '.join(honest)}")
     line = _read_line()
     if line is None or line.lower() in _LEAVING:
@@ -132,13 +137,14 @@ def name_the_costliest_turn(session: InteractiveGame) -> None:
     click.echo(result.finding + (f"\nTurn {worst.turn}: {worst.reason}" if worst else ""))
 
 
-def play_at_the_prompt(session: InteractiveGame) -> bool:
+def play_at_the_prompt(session: InteractiveGame, save: Callable[[], None]) -> bool:
     """False if the person leaves before they have a place."""
     game = session.game
     others = [_who(session, seat) for seat in range(len(game.hands)) if seat != session.seat]
     click.echo(f"You are in seat {session.seat}, against {listed(others)}. Seed {session.seed}.")
     click.echo(f"{_help(session.rules)}\n\n{game.top} is turned up.")
     while not (place := game.places[session.seat]):
+        save()
         if game.to_move != session.seat:
             with playing():
                 played = session.let_the_next_play()
@@ -146,6 +152,7 @@ def play_at_the_prompt(session: InteractiveGame) -> bool:
         elif not _take_a_turn(session):
             click.echo("\nYou leave the table.")
             return False
+    save()
     ending = "The turn limit is reached. " if game.unfinished else ""
     click.echo(
         f"\n{ending}{'You win!' if place == 1 else f'You take place {place} of {len(game.hands)}.'}"

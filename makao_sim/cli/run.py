@@ -51,9 +51,14 @@ def run(
         print_the_answer(RunTask(line_up, budget), output)
         return
     from makao_sim.runner.logs import LogFiles
+    from makao_sim.storage.folder import stored_in
+    from makao_sim.tasks.run.result import RunResult
 
-    logs = LogFiles(log, log_moves, output.force)
-    result = print_the_answer(RunTask(line_up, budget), output)
-    logs.write(line_up, result.games, output, TerminalFeedback(output))
+    logs, resumed = LogFiles(log, log_moves), None
+    if output.resume and output.out and isinstance(finished := stored_in(output.out), RunResult):
+        resumed = line_up.request("run", games=finished.games)
+    with logs.claimed(output.force, resumed):
+        result = print_the_answer(RunTask(line_up, budget), output)
+        logs.write(line_up, result.games, output, TerminalFeedback(output))
     for path in logs.paths.values():
         click.echo(f"Wrote {printable(str(path))}.", err=True)

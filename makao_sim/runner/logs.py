@@ -1,6 +1,7 @@
 """Playing a table for its rows: into one DataFrame, or on into a file."""
 
 import contextlib
+import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from makao_sim.runner.options import RunOptions
 from makao_sim.simulation.lineup import LineUp
 from makao_sim.simulation.logs import GameLog, Log, MoveLog, Rows
 from makao_sim.storage.logs import about, as_frame
+from makao_sim.storage.writing import claimed_file
 from makao_sim.strategies.compatibility import has_python_code
 
 PILOT_DEALS = 100  # enough to tell how large a log will be
@@ -51,17 +53,32 @@ def log_frame(log: Log, budget: Budget, options: RunOptions, feedback: Feedback)
 
 
 class LogFiles:
-    """Those of `--log` and `--log-moves`. They are checked here, before any game is played."""
+    """Those of `--log` and `--log-moves`."""
 
-    def __init__(self, games: Path | None, moves: Path | None, force: bool) -> None:
+    def __init__(self, games: Path | None, moves: Path | None) -> None:
         with importing("parquet"):
-            from makao_sim.storage.parquet import check_room_for_a_log
+            from makao_sim.storage.parquet import check_name
         kinds: dict[Callable[[LineUp], Log], Path | None] = {GameLog: games, MoveLog: moves}
         self.paths = {kind: path for kind, path in kinds.items() if path}
         if games and moves and games.resolve() == moves.resolve():
             raise InputError("--log and --log-moves need a file each.")
         for path in self.paths.values():
-            check_room_for_a_log(path, force)
+            check_name(path)
+
+    @contextlib.contextmanager
+    def claimed(self, force: bool, resumed: str | None = None) -> Iterator[None]:
+        """From before any game is played. A log of the command that is `resumed` is its own."""
+        from makao_sim.storage.parquet import command_of_log
+
+        with contextlib.ExitStack() as claims:
+            for path in self.paths.values():
+                claims.enter_context(claimed_file(path))
+                is_its_own = resumed and command_of_log(path) == resumed
+                if os.path.lexists(path) and not (force or is_its_own):
+                    raise InputError(
+                        f"{path} already exists. Choose another name, or replace it with --force."
+                    )
+            yield
 
     def write(self, line_up: LineUp, games: int, options: RunOptions, feedback: Feedback) -> None:
         """The games are played again, so a run that was resumed is logged whole."""

@@ -36,16 +36,16 @@ Columns = dict[str, NDArray[Any]]
 class SeatRow(Record):
     game: int
     deal: int
-    seat: np.int16
-    player: np.int16
-    place: np.int16
+    seat: np.int32
+    player: np.int32
+    place: np.int32
     won: float
     turns: np.int32
     moves: np.int32
     unfinished: np.bool_
     hand: CardSet
-    top: np.int16
-    cards_left: np.int16
+    top: np.int32
+    cards_left: np.int32
     points: np.int32
 
 
@@ -53,19 +53,19 @@ class MoveRow(Record):
     game: int
     step: np.int32
     turn: np.int32
-    seat: np.int16
-    player: np.int16
-    move: np.int16
+    seat: np.int32
+    player: np.int32
+    move: np.int32
     hand: CardSet
-    top: np.int16
+    top: np.int32
     legal: CardSet
     can_pass: np.bool_
-    choices: np.int16
+    choices: np.int32
     drawn: CardSet
-    hand_size: np.int16
-    next_hand_size: np.int16
-    players_left: np.int16
-    run_length: np.int16
+    hand_size: np.int32
+    next_hand_size: np.int32
+    players_left: np.int32
+    run_length: np.int32
     penalty_cards: np.int32
     penalty_turns: np.int32
     demand: CardSet
@@ -109,7 +109,7 @@ def _log_move(context: GameContext, row: Any) -> None:
 
 
 @threaded
-def _log_moves(context: GameContext, first: int, places: NDArray[np.int16], rows: list[Any]) -> int:
+def _log_moves(context: GameContext, first: int, places: NDArray[np.int32], rows: list[Any]) -> int:
     """Go on with the game in hand, until the rows are full or all games have their places. Gives
     the number of rows filled."""
     state, table = context.state, context.state.table
@@ -182,7 +182,7 @@ class MoveLog(Log):
     def play(self, context: GameContext, first: int, deals: int) -> Rows:
         game, places = (
             first * self.rotations,
-            np.zeros((deals * self.rotations, self.rotations), np.int16),
+            np.zeros((deals * self.rotations, self.rotations), np.int32),
         )
         rows: Any = np.zeros(ROWS_AT_ONCE if deals else 0, dtype_of(MoveRow))
         start_numbered_game(context, game, NOBODY)

@@ -1,7 +1,6 @@
 """The folder of one result: which files are ours, and when they may be replaced."""
 
 import contextlib
-import errno
 import os
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
@@ -10,10 +9,11 @@ from typing import Any
 
 import msgspec
 
-from makao_sim.common.atomic import FileInUseError, remove_drafts, write_files
-from makao_sim.common.errors import InputError, OutsideError
+from makao_sim.common.atomic import remove_drafts, write_files
+from makao_sim.common.errors import InputError
 from makao_sim.common.words import listed
 from makao_sim.storage.results import RESULT_FILE, read_result, to_json
+from makao_sim.storage.writing import cannot_write, locked
 from makao_sim.tasks.result import Result
 
 WORK_FOLDER = ".makao-sim"  # Holds the lock and any checkpoint, and goes when it has neither.
@@ -24,19 +24,6 @@ _NO_FIGURES = (
 )
 
 
-def cannot_write(folder: Path, error: OSError) -> Exception:
-    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-        return OutsideError(
-            f"Cannot write to {folder}: {error.strerror}. Make room, and try again."
-        )
-    if isinstance(error, FileInUseError):
-        return OutsideError(
-            f"Cannot replace {error.filename}: {error.strerror}. If another program has it open, "
-            "close it and try again. Nothing was changed."
-        )
-    return InputError(f"Cannot write to {folder}: {error.strerror}. Choose another folder.")
-
-
 def _figures(result: Result) -> Any:
     """Without the words and hashes that a later release may put differently."""
     fields = msgspec.to_builtins(result)
@@ -45,9 +32,9 @@ def _figures(result: Result) -> Any:
 
 
 def _has_all_of(result: Result, old: Result) -> bool:
-    """A later release may add lists, and play more games for them."""
+    """A later release may add fields, and play more games for them."""
     then, now = _figures(old), _figures(result)
-    added = [key for key, value in then.items() if value == [] != now.get(key)]
+    added = [key for key, value in then.items() if value in ([], None) and value != now.get(key)]
     ignored = dict.fromkeys([*added, "games"] if added else [])
     return bool(then | ignored == now | ignored)
 
@@ -80,33 +67,13 @@ class ResultFolder:
 
     @contextlib.contextmanager
     def locked(self, kind: type[Result]) -> Iterator[None]:
-        """The system frees the lock of a process that is killed. A folder that was made just for
-        the lock is removed again."""
-        import filelock  # It takes a tenth of a second, which a run without a folder is spared.
-
-        folder, work = self.path, self.work
         self._check_names(kind)
-        made = [work, *(p for p in (folder, *folder.absolute().parents) if not os.path.lexists(p))]
-        lock = filelock.FileLock(work / LOCK_FILE, timeout=0)
         try:
-            try:
-                work.mkdir(parents=True, exist_ok=True)
-                lock.acquire()
-            except filelock.Timeout:
-                raise InputError(
-                    f"Another run is writing to {folder}. Wait for it, or choose another folder."
-                ) from None
-            except OSError as error:
-                raise cannot_write(folder, error) from None
-            yield
+            with locked(self.path, self.work / LOCK_FILE):
+                yield
         finally:
-            if lock.is_locked:
-                with contextlib.suppress(OSError):
-                    (work / LOCK_FILE).unlink()  # filelock notices if it then locks what is gone.
-                lock.release()
-            for empty in made:
-                with contextlib.suppress(OSError):
-                    empty.rmdir()
+            with contextlib.suppress(OSError):
+                self.work.rmdir()  # It may be left from a run that was interrupted.
 
     def refuse_to_replace(self, kind: type[Result], is_same: Callable[[Result], bool]) -> None:
         """Unless nothing would be lost."""
@@ -135,3 +102,6 @@ class ResultFolder:
         # A drawing of the result that is replaced would pass for one of this.
         stale = dict.fromkeys(name for name in names if name.endswith((".png", ".csv")))
         self.write({**stale, **files, RESULT_FILE: to_json(result).encode()})
+
+    def remove(self, result: Result) -> None:
+        self.write(dict.fromkeys(self.file_names(type(result))))

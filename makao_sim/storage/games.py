@@ -1,8 +1,9 @@
 """A game record in a file: from `play --out`, or a line of `replay --json`."""
 
+import contextlib
 import json
-import tempfile
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -15,27 +16,37 @@ from makao_sim.common.textfiles import read_text
 from makao_sim.execution.workers import interruptibly
 from makao_sim.simulation.records import RECORD_FORMAT, GameRecord
 from makao_sim.simulation.retracing import retraced
-from makao_sim.storage.folder import cannot_write
+from makao_sim.storage.folder import ResultFolder, stored_in
 from makao_sim.storage.results import to_json
+from makao_sim.storage.writing import cannot_write, claimed_file
+from makao_sim.tasks.review import ReviewResult
 
 GAME_FILE = "game.json"
+_NOT_BLANK = re.compile(r"\S")
 
 
 def game_path(place: Path) -> Path:
     return place / GAME_FILE if place.is_dir() else place
 
 
-def check_room_for_a_game(folder: Path, force: bool) -> None:
-    """Before it is played, so that none is lost."""
+@contextlib.contextmanager
+def claimed_for_a_game(folder: Path, force: bool) -> Iterator[None]:
+    """From before it is dealt, so that none is lost."""
     path = folder / GAME_FILE
-    if path.is_dir() or (path.exists() and not force):
-        fix = "Choose another folder" + ", or replace it with --force" * path.is_file()
-        raise InputError(f"{folder} already holds {GAME_FILE}. {fix}.")
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError as error:
-        raise cannot_write(folder, error) from None
+    with claimed_file(path):
+        if path.is_dir() or (path.exists() and not force):
+            fix = "Choose another folder" + ", or replace it with --force" * path.is_file()
+            raise InputError(f"{folder} already holds {GAME_FILE}. {fix}.")
+        yield
+
+
+def remove_the_review(folder: ResultFolder) -> None:
+    """Of the game that is about to be replaced, so that the new one can be reviewed there."""
+    review = stored_in(folder.path)
+    with contextlib.suppress(InputError):  # Then there is no game that it could be of.
+        if isinstance(review, ReviewResult) and review.record == read_record(folder.path):
+            with folder.locked(ReviewResult):
+                folder.remove(review)
 
 
 def save_record(record: GameRecord, folder: Path) -> None:
@@ -45,14 +56,17 @@ def save_record(record: GameRecord, folder: Path) -> None:
         raise cannot_write(folder, error) from None
 
 
-def _objects(text: str) -> list[str]:
+def _objects(text: str) -> Iterator[str]:
     """One after another, on a line each or spread over many."""
-    found, rest = [], text.strip()
-    while rest:
-        end = json.JSONDecoder().raw_decode(rest)[1]
-        found.append(rest[:end])
-        rest = rest[end:].lstrip()
-    return found
+    decoder, end = json.JSONDecoder(), 0
+    while first := _NOT_BLANK.search(text, end):
+        end = decoder.raw_decode(text, first.start())[1]
+        yield text[first.start() : end]
+
+
+def _decoded(path: Path, text: str) -> GameRecord:
+    refuse_newer_format(path, text, RECORD_FORMAT)
+    return msgspec.json.decode(text, type=GameRecord)
 
 
 def read_record(place: Path, game: int | None = None) -> GameRecord:
@@ -60,9 +74,7 @@ def read_record(place: Path, game: int | None = None) -> GameRecord:
     path = game_path(place)
     text = read_text(path)
     try:
-        for each in (texts := _objects(text)):
-            refuse_newer_format(path, each, RECORD_FORMAT)
-        records = [msgspec.json.decode(each, type=GameRecord) for each in texts]
+        records = [_decoded(path, each) for each in _objects(text)]
     except msgspec.ValidationError as error:
         raise InputError(
             f"{path} is not a game record ({error}). `replay --json` and `play --out` make one."

@@ -1,4 +1,4 @@
-"""Logged rows as a DataFrame, in which names are categories and a set of cards is one number."""
+"""Logged rows as a DataFrame, in which cards and moves are categories, and a set is one number."""
 
 from collections.abc import Hashable, Sequence
 from typing import Any
@@ -32,7 +32,8 @@ def as_frame(line_up: LineUp, chunks: Sequence[Rows]) -> pd.DataFrame:
         # Each piece gives its column up, which keeps the peak of memory low.
         column = columns[name] = np.concatenate([piece.pop(name) for piece in pieces])
         if name == "player":
-            columns["strategy"] = _named(column, [entry.name for entry in line_up.entries])
+            # No category, since two logs could then not be joined or compared as they are.
+            columns["strategy"] = pd.Index([entry.name for entry in line_up.entries]).take(column)
             column += 1  # as in the tables of a run
         elif name == "top":
             columns[name] = _named(column, CARD_NAMES)

@@ -1,8 +1,6 @@
 """A log as a Parquet file, written while its games are played."""
 
 import json
-import os
-import tempfile
 from collections.abc import Hashable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -14,24 +12,27 @@ from makao_sim.common.atomic import drafting
 from makao_sim.common.errors import InputError, OutsideError
 from makao_sim.simulation.lineup import LineUp
 from makao_sim.simulation.logs import Rows
-from makao_sim.storage.folder import cannot_write
 from makao_sim.storage.logs import as_frame
+from makao_sim.storage.writing import cannot_write
 
 SUFFIX = ".parquet"
 GROUP_BYTES = 16_000_000  # Each group of rows adds to an index that is kept in memory.
+_ATTRS = b"PANDAS_ATTRS"
 
 
-def check_room_for_a_log(path: Path, force: bool) -> None:
+def check_name(path: Path) -> None:
     if path.suffix.lower() != SUFFIX:
         raise InputError(f"A log is a Parquet file, so its name ends in {SUFFIX}, unlike {path}.")
-    if path.is_dir() or (os.path.lexists(path) and not force):
-        fix = "Choose another name" + ", or replace it with --force" * (not path.is_dir())
-        raise InputError(f"{path} already exists. {fix}.")
+    if path.is_dir():
+        raise InputError(f"{path} already exists, as a folder. Choose another name.")
+
+
+def command_of_log(path: Path) -> str | None:
+    """That which wrote it, or None if it is no log."""
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=path.parent).close()
-    except OSError as error:
-        raise cannot_write(path.parent, error) from None
+        return str(json.loads(parquet.read_schema(path).metadata[_ATTRS])["reproduce"])
+    except (OSError, ValueError, KeyError, TypeError):
+        return None
 
 
 def _groups(line_up: LineUp, chunks: Iterable[Rows]) -> Iterator[Any]:
@@ -54,7 +55,7 @@ def write_log(
     """The file appears once it is whole. pandas reads `attrs` back."""
     groups = _groups(line_up, chunks)
     first = next(groups)
-    schema = first.schema.with_metadata(first.schema.metadata | {"PANDAS_ATTRS": json.dumps(attrs)})
+    schema = first.schema.with_metadata(first.schema.metadata | {_ATTRS: json.dumps(attrs)})
     try:
         with drafting(path) as file, parquet.ParquetWriter(file, schema) as writer:
             writer.write_table(first)

@@ -17,6 +17,7 @@ from makao_sim import (
     strategy,
 )
 from makao_sim.runner import logs
+from makao_sim.runner.logs import LogFiles
 from makao_sim.storage import parquet
 from tests.support import cli, cli_json, refusal
 
@@ -78,8 +79,8 @@ def test_the_rows_are_those_of_the_replayed_games(rules):
 def test_a_log_is_compact_and_the_same_on_any_number_of_threads():
     one, two = (move_log("random", games=4000, seed=1, jobs=jobs) for jobs in (1, 2))
     pd.testing.assert_frame_equal(one, two)
-    assert one.memory_usage(deep=True).sum() < 100 * len(one)
-    assert [*one.select_dtypes("category")] == ["strategy", "move", "top"]
+    assert one.memory_usage(deep=True).sum() < 170 * len(one)  # With text as Python objects.
+    assert [*one.select_dtypes("category")] == ["move", "top"]
     assert (one.step == one.groupby("game").cumcount()).all()
     assert (one[one.move == "7S"].legal & cards("7S")).all()
 
@@ -152,4 +153,35 @@ def test_a_file_that_cannot_be_written_is_refused_before_playing(tmp_path, monke
 def test_the_samples_of_format_1_keep_their_columns(call, name):
     sample = pd.read_parquet(Path(__file__).parent.parent / f"samples/{name}-format-1.parquet")
     now = call(["greedy", "random"], games=2, seed=sample.attrs["seed"])
-    pd.testing.assert_frame_equal(now[sample.columns], sample)
+    pd.testing.assert_frame_equal(now[sample.columns].astype(sample.dtypes), sample)
+
+
+def test_logs_join_and_shift_as_other_frames_do():
+    logs = [move_log([name, "random"], games=4, seed=1) for name in ("greedy", "tidy")]
+    joined = pd.concat(logs)
+    assert joined.dtypes.equals(logs[0].dtypes)
+    assert (joined.hand_size * 100_000).max() == joined.hand_size.max().item() * 100_000
+    before = card_names(joined.pile.astype("Int64").shift())
+    assert pd.isna(before.iloc[0])
+    assert [*before.iloc[1:]] == [*card_names(joined.pile).iloc[:-1]]
+
+
+def test_a_log_that_another_run_is_writing_is_left_alone(tmp_path):
+    file = tmp_path / "games.parquet"
+    with LogFiles(file, None).claimed(force=False):
+        assert "Another run is writing" in refusal("run", "--games", 9, "--log", file, "--force")
+    assert not [*tmp_path.iterdir()]
+
+
+def test_a_run_that_was_killed_between_its_logs_is_resumed(tmp_path):
+    games, moves = tmp_path / "games.parquet", tmp_path / "moves.parquet"
+    command = "run", "--games", 30, "--log", games, "--log-moves", moves, "--out", tmp_path / "out"
+    cli(*command)
+    whole = moves.read_bytes()
+    moves.rename(tmp_path / ".moves.parquet.0123abcd.tmp")
+    (tmp_path / ".moves.parquet.lock").touch()
+    assert cli(*command, "--resume").exit_code == 0
+    assert moves.read_bytes() == whole
+    assert sorted(tmp_path.iterdir()) == [games, moves, tmp_path / "out"]
+    cli("run", "--games", 60, "--log", games, "--force")
+    assert "already exists" in refusal(*command, "--resume")

@@ -1,9 +1,11 @@
 import pytest
 
 from makao_sim import Game
+from makao_sim.cli import prompt
 from makao_sim.coach.interactive import InteractiveGame
 from makao_sim.common.errors import InputError
 from makao_sim.engine.describe import describe_position
+from makao_sim.storage.games import read_record
 from tests.support import cli, cli_json, refusal
 
 
@@ -18,7 +20,8 @@ def test_a_whole_game_is_saved_and_its_costliest_turn_named(players, seat, tmp_p
     mirror, lines = InteractiveGame(["reader"], players, seat, 7, "bulgarian"), []
     while not mirror.game.places[seat]:
         if mirror.game.to_move == seat:
-            lines.append(f"{mirror.game.legal_moves()[0].lower().replace(':', ' ')} Makao!")
+            if (legal := mirror.game.legal_moves()) not in (["draw"], ["take"]):
+                lines.append(f"{legal[0].lower().replace(':', ' ')} Makao!")
             mirror.play(mirror.game.legal_moves()[:1], calls=True)
         else:
             mirror.let_the_next_play()
@@ -52,6 +55,31 @@ def test_a_game_that_is_left_is_saved_so_far(tmp_path):
     record = cli_json("review", tmp_path, "--worlds", 5, "--out", tmp_path)["record"]
     assert (record["steps"][0]["move"], record["unfinished"]) == ("draw", True)
     assert "The game was left here." in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_each_turn_is_on_disk_before_the_next_and_no_other_game_can_replace_it(
+    tmp_path, monkeypatch
+):
+    command, lines, saved = ("play", "greedy", "--out", tmp_path), iter(["draw", "draw"]), []
+
+    def read_line():
+        saved.append(len(read_record(tmp_path).steps))
+        assert "Another run is writing" in refusal(*command, "--force")
+        return next(lines, None)
+
+    monkeypatch.setattr(prompt, "_read_line", read_line)
+    assert cli(*command, "--seed", 3).exit_code == 0
+    assert saved[0] == 0
+    assert saved[0] + 2 <= saved[1] <= saved[2] - 2
+    assert [path.name for path in tmp_path.iterdir()] == ["game.json"]
+
+
+def test_a_game_that_is_replaced_takes_its_review_with_it(tmp_path):
+    for seed in (3, 4):
+        cli("play", "greedy", "--seed", seed, "--out", tmp_path, "--force", typed="draw\nquit\n")
+        assert (
+            cli_json("review", tmp_path, "--worlds", 5, "--out", tmp_path)["record"]["seed"] == seed
+        )
 
 
 def test_the_other_hands_are_never_shown():
