@@ -1,6 +1,7 @@
 """What a command says on standard error while it works."""
 
 import contextlib
+import functools
 import gc
 import sys
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ from makao_sim.native.jit import on_first_compile
 from makao_sim.report.progress import COMPILING
 
 
+@functools.cache  # Once is enough, though a command may compile in several stages.
 def _say_compiling() -> None:
     gc.set_threshold(100_000)  # The compiler makes millions of objects, and keeps most.
     outlook = (

@@ -125,10 +125,12 @@ def experiment(output: options.OutputOptions, **study: Any) -> None:
 
     \b
     A study is a few lines of TOML:
-      kind = "seats"    # or run, tournament, hold, sweep, changes, opening-cards, luck
+      kind = "seats"
       strategy = "greedy"
       players = [2, 3, 4]
       games = "100k"
+
+    The other kinds are run, tournament, hold, sweep, changes, opening-cards, luck and hoarding.
     """
     from makao_sim.tasks.studies.files import read_study
 
@@ -146,7 +148,8 @@ def experiment(output: options.OutputOptions, **study: Any) -> None:
 def tournament(output: options.OutputOptions, **question: Any) -> None:
     """Play every STRATEGY against every other: ratings, a head-to-head table, and any cycles.
 
-    Without names, the built-in players meet, all but the slow `search`.
+    Without names, these meet: random, greedy, attacker, suit-keeper, card-counter, reader,
+    reader+keep-wilds, expert-no-pass and expert.
     """
     from makao_sim.tasks.tournament import TournamentTask
 

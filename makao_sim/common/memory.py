@@ -6,13 +6,18 @@ import psutil
 
 from makao_sim.common.errors import InputError
 
-_CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")  # psutil sees the whole machine
+# Of cgroup v2 and v1. psutil sees the whole machine.
+CONTAINER_LIMITS = (
+    Path("/sys/fs/cgroup/memory.max"),
+    Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"),
+)
 
 
 def free_bytes() -> int:
-    free = psutil.virtual_memory().available
-    limit = _CONTAINER_LIMIT.read_text().strip() if _CONTAINER_LIMIT.exists() else ""
-    return min(free, int(limit) - psutil.Process().memory_info().rss) if limit.isdigit() else free
+    limits = [path.read_text().strip() for path in CONTAINER_LIMITS if path.exists()]
+    used = psutil.Process().memory_info().rss
+    left = [int(limit) - used for limit in limits if limit.isdigit()]
+    return min([psutil.virtual_memory().available, *left])
 
 
 def refuse_unless_it_fits(what: str, needed: float, free: int, advice: str) -> None:

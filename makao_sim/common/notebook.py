@@ -15,5 +15,7 @@ def in_a_notebook() -> bool:
 
 def cell_name(file: str) -> str | None:
     """Such as "Cell In[3]", for the name of the file that stands for a cell."""
-    named = (shell := _shell()) and shell.compile.format_code_name(file)
+    compiler: Any = getattr(_shell(), "compile", None)
+    # IPython 7, which Colab has, does not name cells.
+    named = hasattr(compiler, "format_code_name") and compiler.format_code_name(file)
     return " ".join(named) if named else None

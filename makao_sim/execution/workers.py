@@ -1,7 +1,6 @@
 """Who plays the chunks: here threads, and in `cluster` other machines."""
 
 import contextlib
-import os
 import sys
 import time
 from collections.abc import Callable, Sequence
@@ -50,8 +49,9 @@ class Threads:
 
     def __init__(self, jobs: int | None = None) -> None:
         if jobs is None:
-            allowed = getattr(os, "sched_getaffinity", None)
-            jobs = len(allowed(0)) if allowed else os.cpu_count() or 1
+            from loky import cpu_count  # Unlike Python's, it heeds a container's CPU quota.
+
+            jobs = cpu_count()
         elif not hasattr(jobs, "__index__") or not 1 <= jobs <= MAX_JOBS:
             raise InputError(f"The number of jobs must be from 1 to {MAX_JOBS}, not {jobs!r}.")
         self.threads, self.pool = (

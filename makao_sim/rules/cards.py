@@ -37,20 +37,30 @@ CARD_NAMES = (
 _SUIT_SYMBOLS = str.maketrans("♠♥♦♣♤♡♢♧", "SHDCSHDC", "\N{VARIATION SELECTOR-16}")
 # Cyrillic letters that look like A, K, C, H, S and J. Its T is left out: it may be a ten or an Ace.
 _LOOKALIKES = str.maketrans("\u0410\u041a\u0421\u041d\u0405\u0408", "AKCHSJ")
-# In English, and in the Bulgarian of the default rules' source.
+# In English, Bulgarian and Polish.
 _SPELT_OUT = {
-    "10": "T TEN",
-    "J": "JACK ВАЛЕ",
-    "Q": "QUEEN ДАМА",
-    "K": "KING ПОП",
+    "2": "TWO ДВОЙКА DWÓJKA DWOJKA",
+    "3": "THREE ТРОЙКА TRÓJKA TROJKA",
+    "4": "FOUR ЧЕТВОРКА CZWÓRKA CZWORKA",
+    "5": "FIVE ПЕТИЦА PIĄTKA PIATKA",
+    "6": "SIX ШЕСТИЦА SZÓSTKA SZOSTKA",
+    "7": "SEVEN СЕДМИЦА SIÓDEMKA SIODEMKA",
+    "8": "EIGHT ОСМИЦА ÓSEMKA OSEMKA",
+    "9": "NINE ДЕВЯТКА ДЕВЕТКА DZIEWIĄTKA DZIEWIATKA",
+    "10": "T TEN ДЕСЯТКА ДЕСЕТКА DZIESIĄTKA DZIESIATKA",
+    "J": "JACK ВАЛЕ WALET JOPEK",
+    "Q": "QUEEN ДАМА DAMA",
+    "K": "KING ПОП KRÓL KROL",
     "A": "ACE АСО",  # noqa: RUF001
-    JOKER_NAME: "JOKER ЖОКЕР ДЖОКЕР",
-    "S": "SPADE SPADES ПИКА ПИКИ",
-    "H": "HEART HEARTS КУПА КУПИ",
-    "D": "DIAMOND DIAMONDS КАРО КАРИ",  # noqa: RUF001
-    "C": "CLUB CLUBS СПАТИЯ СПАТИИ",
+    JOKER_NAME: "JOKER ЖОКЕР ДЖОКЕР DŻOKER DZOKER",
+    "S": "SPADE SPADES ПИКА ПИКИ PIK",
+    "H": "HEART HEARTS КУПА КУПИ KIER",
+    "D": "DIAMOND DIAMONDS КАРО КАРИ KARO",  # noqa: RUF001
+    "C": "CLUB CLUBS СПАТИЯ СПАТИИ TREFL",
 }
 _SHORT = {word: name for name, words in _SPELT_OUT.items() for word in words.split()}
+# The Polish for an Ace is also how the Ace of spades is written.
+_POLISH_ACE = re.compile(r"\bas(?=\s+(?:pik|kier|karo|trefl)\b)", re.IGNORECASE)
 
 
 def card_name(card: Card) -> str:
@@ -87,7 +97,7 @@ def split_names(named: str | Sequence[str], suits_stand_alone: bool = False) -> 
         raise InputError(f'Cards and moves are named in text, such as "7S", not as {named!r}.')
     names: list[str] = []
     before = ""
-    for word in re.findall(r"[^\s,;]+", " ".join(map(str, texts))):
+    for word in re.findall(r"[^\s,;]+", _POLISH_ACE.sub("A", " ".join(map(str, texts)))):
         start, colon, rank = names[-1].rpartition(":") if names else ("", "", "")
         is_whole = suits_stand_alone and word.lower() in SUIT_WORDS and before != "of"
         if standard_name(rank) in RANKS and standard_name(word) in SUITS and not is_whole:

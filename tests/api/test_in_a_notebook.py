@@ -3,16 +3,21 @@
 import runpy
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
+import IPython
 import nbformat
 import pytest
 from jupyter_client.manager import KernelManager
 from nbclient import NotebookClient
 
+from makao_sim import StrategyError, compare, strategy
+
 EXAMPLES = Path(__file__).parent.parent.parent / "examples"
 WAIT = 300  # seconds, so that a hang fails
 
 
+@pytest.mark.slow
 def test_the_worked_notebook_runs_and_shows_what_it_is_stored_with(tmp_path):
     def shown(notebook):
         """Findings and tables as text, and whether there is a picture."""
@@ -30,6 +35,7 @@ def test_the_worked_notebook_runs_and_shows_what_it_is_stored_with(tmp_path):
     assert sum(has_a_plot for _, has_a_plot in stored) == 3
 
 
+@pytest.mark.slow
 def test_the_example_policy_beats_random():
     result = runpy.run_path(str(EXAMPLES / "train_policy.py"))["result"]
     assert result.win_rates.win_rate_low[0] > 0.53
@@ -107,6 +113,14 @@ def test_a_mistake_points_at_its_line_in_the_cell(run_cell, mistake):
     [number] = (c["execution_count"] for c in of_type(run_cell(cell), "execute_input"))
     [error] = of_type(run_cell("compare([mine, 'random'], games=10)"), "error")
     lines = "\n".join(error["traceback"]).splitlines()
-    assert lines[0].startswith(f"Cell In[{number + 1}], line 1: compare(")
-    assert lines[2] == f"  Cell In[{number}], line 3: return {mistake}"
+    assert any(line.endswith(f", line 3: return {mistake}") for line in lines)
+    if IPython.version_info >= (8,):  # An older one does not name its cells.
+        assert lines[0].startswith(f"Cell In[{number + 1}], line 1: compare(")
+        assert lines[2].startswith(f"  Cell In[{number}], line 3")
     assert len(lines) <= 5
+
+
+def test_a_strategy_is_written_in_an_ipython_that_does_not_name_its_cells(monkeypatch):
+    monkeypatch.setattr(IPython, "get_ipython", lambda: SimpleNamespace(compile=object()))
+    with pytest.raises(StrategyError, match=r"IndexError(.|\n)*test_in_a_notebook\.py, line"):
+        compare([strategy(lambda me, table: table.hand_size[77]), "random"], games=10)

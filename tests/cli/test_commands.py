@@ -1,4 +1,5 @@
 import json
+import re
 import shlex
 from pathlib import Path
 
@@ -9,6 +10,8 @@ from makao_sim.rules.presets import DEFAULT_RULES
 from makao_sim.simulation.records import GameRecord
 from makao_sim.strategies.catalogue import BASES
 from makao_sim.strategies.modifiers import MODIFIERS
+from makao_sim.tasks.studies.kinds import KINDS
+from makao_sim.tasks.tournament import DEFAULT_FIELD
 from tests.support import cli, cli_json, refusal
 
 SAMPLE_RECORD = Path(__file__).parent.parent / "samples" / "record-format-1.json"
@@ -118,3 +121,9 @@ def test_the_stored_command_has_only_quotes_that_cmd_exe_reads():
     result = cli_json("run", "--games", 3, "--set", "wild_cards=8 A", "--set", "name=Bo's table")
     assert """--set "name=Bo's table" --set "wild_cards=8 A" """ in result["reproduce"]
     assert cli_json(*shlex.split(result["reproduce"])[1:])["rules"] == result["rules"]
+
+
+def test_the_help_names_what_there_is():
+    for command, names in (("tournament", DEFAULT_FIELD), ("experiment", KINDS)):
+        words = re.findall(r"[\w+-]+", cli(command, "--help").stdout.replace("-\n  ", "-"))
+        assert {*names} <= {*words}

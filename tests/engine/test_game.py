@@ -65,6 +65,7 @@ def test_an_impossible_position_is_refused(hands, top, cause):
         ("10 H, 7 ♠", "7S 10H"),
         ("7\N{CYRILLIC CAPITAL LETTER ES} \N{CYRILLIC SMALL LETTER KA}H", "7C KH"),
         ("Поп Пика, дама купа; 10 спатия, Жокер", "10C QH KS JK"),
+        ("siódemka pik, dama kier, As Karo, krol trefl, AS", "7S QH KC AS AD"),
         ("Queen of hearts, ten Clubs", "10C QH"),
     ],
 )

@@ -183,5 +183,12 @@ def test_a_file_may_import_its_neighbour(bot, tmp_path):
 def test_a_try_that_catches_nothing_changes_no_move(bot):
     choice = "return pick(me, ~table.rules.attacks)"
     wrapped = bot(f"try:\n    {choice}\nexcept Exception:\n    return pass_move(me)", file="try.py")
-    plain, tried = (run(name, "random", games=2000).strategies[0] for name in (bot(choice), wrapped))
+    plain, tried = (
+        run(name, "random", games=2000).strategies[0] for name in (bot(choice), wrapped)
+    )
     assert tried.win_rate == plain.win_rate
+
+
+def test_a_switched_off_compiler_is_named_as_the_cause(bot, monkeypatch):
+    monkeypatch.setattr("numba.config.DISABLE_JIT", 1)
+    assert "NUMBA_DISABLE_JIT is set" in refusal("run", bot("return pick(me, 0)"), "--games", 2)

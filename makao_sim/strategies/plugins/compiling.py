@@ -114,6 +114,11 @@ _COMPILED: dict[Hashable, tuple[Snapshot, tuple[Any, guard.Guard | None]]] = {}
 
 def compiled(base: CompiledStrategy, name: str) -> tuple[Any, Record | None]:
     """The kernel to call for a move, and the record that it needs. Errors use `name`."""
+    if numba.config.DISABLE_JIT:
+        raise StrategyError(
+            f"{name} cannot be compiled while NUMBA_DISABLE_JIT is set. Unset it. To debug a "
+            "strategy, print from it and replay one game."
+        )
     function = getattr(base.choose, "py_func", base.choose)
     if not isinstance(function, FunctionType) or function.__code__.co_argcount != 2:
         raise StrategyError(

@@ -64,11 +64,11 @@ def users_modules() -> dict[str, ModuleType]:
 def _was_edited(module: ModuleType) -> bool:
     """Since its import, which is when Python last wrote its bytecode."""
 
-    def modified(attribute: str) -> float:
-        path = vars(module).get(attribute)
+    def modified(path: str | None) -> float:
         return Path(path).stat().st_mtime if path and Path(path).exists() else 0
 
-    return modified("__file__") >= max(modified("__cached__"), _STARTED)
+    spec = vars(module)["__spec__"]
+    return modified(spec.origin) >= max(modified(spec.cached), _STARTED)
 
 
 def _not_to_be_shared(folders: list[str]) -> list[str]:

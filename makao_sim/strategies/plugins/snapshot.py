@@ -111,7 +111,8 @@ class Snapshot:
 
     def _module(self, key: Hashable, module: ModuleType, attributes: tuple[str, ...]) -> ModuleType:
         copy = self._copies[key] = ModuleType(module.__name__)
-        vars(copy).update(vars(module))
+        # A namespace package's spec works only while its parent is in sys.modules.
+        vars(copy).update(vars(module), __spec__=None, __loader__=None)
         for name in attributes:
             if name in vars(module):
                 self._contents.append(name)
@@ -172,12 +173,15 @@ class Snapshot:
             return jitted and blanks.setdefault(jitted.py_func, self._blank_copy(jitted.py_func))
 
         members: dict[str, Any] = {name: blank(each) for name, each in kind.jit_methods.items()}
+        members.pop("__annotate_func__", None)  # From Python 3.14, Numba takes it for a method.
         members |= {n: staticmethod(blank(each)) for n, each in kind.jit_static_methods.items()}
         members |= {
             name: property(blank(parts.get("get")), blank(parts.get("set")))
             for name, parts in kind.jit_props.items()
         }
         self._contents.append(repr(([*members], kind.struct)))
+        if sys.version_info >= (3, 13):  # Numba expects what a `class` statement adds.
+            members |= {"__firstlineno__": 1, "__static_attributes__": ()}
         copy = numba.experimental.jitclass(type(value.__name__, (), members), kind.struct)
         self._copies[key] = copy
         self.dispatchers += copy.class_type.jit_methods.values()
