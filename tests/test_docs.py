@@ -14,7 +14,7 @@ from makao_sim.strategies.modifiers import MODIFIERS
 from tests.support import cli, run
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 PLAY_MANY_GAMES = ("run", "hold", "sweep", "experiment", "tournament", "tune", "train", "exploit")
 
 
@@ -40,6 +40,7 @@ def test_the_python_examples(examples):
             assert run(defined, "chaos", games=200).strategies[0].win_rate.low > 0.5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("examples", blocks("sh"))
 def test_the_commands(examples, tmp_path, monkeypatch):
     for folder in ("examples", "experiments"):
@@ -70,3 +71,8 @@ def test_the_files_that_it_names_exist(page):
     assert [
         n for n in named if not ((ROOT / n).exists() or (ROOT / "makao_sim" / n).exists())
     ] == []
+
+
+def test_the_changelog_begins_with_this_version():
+    headings = re.findall(r"^## (.*)", (ROOT / "CHANGELOG.md").read_text("utf-8"), re.M)
+    assert headings[0] == makao_sim.__version__
