@@ -3,6 +3,11 @@ VENV := .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
 RELEASE := fe5e3ca
+PYTHONS := python3.11 python3.12 python3.13 python3.14
+PYTEST := $(BIN)/pytest --numprocesses 2 --dist worksteal
+
+# The tests start many processes, which would each compile every library's source.
+unexport PYTHONDONTWRITEBYTECODE
 
 STUDIES := holding hoarding hoarding-by-hand ranking-duel ranking-four seats luck opening-cards forgetting holding-by-rules length-by-rules cheating
 REPORTS := $(STUDIES:%=reports/%)
@@ -12,7 +17,7 @@ NOTEBOOK := examples/when_to_attack.ipynb
 MASTERS := bulgarian bulgarian-literal short-demands hungarian polish romanian prsi mau-mau crazy-eights
 FIRST_PLAYER := out/players/first/player.npz
 
-.PHONY: run hold reports $(REPORTS) $(GAME) notebook players $(MASTERS) test test-oldest lint bench clean
+.PHONY: run hold reports $(REPORTS) $(GAME) notebook players $(MASTERS) test test-slow test-pythons test-oldest lint bench clean
 
 run: $(VENV)/installed
 	$(BIN)/makao-sim run --seed 1 --out out/default --force
@@ -49,13 +54,24 @@ $(MASTERS): $(FIRST_PLAYER)
 	cp out/players/$@/player.npz makao_sim/strategies/learned/shipped/master-$@.npz
 
 test: $(VENV)/installed-test
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(PYTEST) -m "not slow"
 
-# The lowest versions that pyproject.toml allows. That matplotlib warns under a newer pyparsing.
+test-slow: $(VENV)/installed-test
+	$(PYTEST) -m slow
+
+# Each of PYTHONS is a command or a path, and gets an environment of its own.
+test-pythons:
+	for python in $(PYTHONS); do \
+		tag=$$($$python -c 'import sys; print(sys.implementation.cache_tag)') && \
+		$(MAKE) test test-slow PYTHON=$$python VENV=$(VENV)/$$tag || exit; \
+	done
+
+# The lowest versions that pyproject.toml allows. That matplotlib warns under a newer pyparsing,
+# and that IPython is Colab's.
 test-oldest: | $(VENV)/pyvenv.cfg
 	sed -nE '/^dependencies/,/^test/ s/.*"([a-z0-9]+)>=([0-9.]+).*/\1==\2/p' pyproject.toml > $(VENV)/oldest.txt
-	echo 'pyparsing<3.3' >> $(VENV)/oldest.txt
-	PIP_CONSTRAINT=$(VENV)/oldest.txt $(MAKE) test VENV=$(VENV)/oldest
+	printf 'pyparsing<3.3\nipython==7.34.0\n' >> $(VENV)/oldest.txt
+	PIP_CONSTRAINT=$(VENV)/oldest.txt $(MAKE) test test-slow VENV=$(VENV)/oldest
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .
@@ -80,7 +96,7 @@ $(VENV)/installed: pyproject.toml | $(VENV)/pyvenv.cfg
 	@touch $@
 
 $(VENV)/installed-%: pyproject.toml | $(VENV)/pyvenv.cfg
-	$(BIN)/pip install --quiet --editable '.[$*,dask,gymnasium,parquet,pettingzoo]'
+	$(BIN)/pip install --quiet --no-compile --editable '.[$*,dask,gymnasium,parquet,pettingzoo]'
 	@touch $@
 
 $(VENV)/release-%: | $(VENV)/pyvenv.cfg

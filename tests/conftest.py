@@ -5,6 +5,13 @@ import pytest
 pytest.register_assert_rewrite("tests.support")
 
 
+@pytest.fixture(autouse=True)
+def charts_are_built_but_not_rendered(request, monkeypatch):
+    """Rendering takes most of a report's time. Tests marked `renders` do it for each kind."""
+    if not request.node.get_closest_marker("renders"):
+        monkeypatch.setattr("makao_sim.report.drawing.canvas.image_bytes", lambda *_: b"")
+
+
 @pytest.fixture
 def bot(tmp_path):
     """Writes the body of a strategy to a file, and gives the strategy's name."""

@@ -10,12 +10,15 @@ from functools import cache
 from types import SimpleNamespace
 
 RANKS = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"]
+REMEMBERED = {}  # what was worked out about single cards, by the settings
 
 
+@cache
 def rank(card):
     return "JK" if card.startswith("JK") else card[:-1]
 
 
+@cache
 def suit(card):
     return None if card.startswith("JK") else card[-1]
 
@@ -40,12 +43,14 @@ class PlainCards:
         coloured = any("JKB" in str(group) or "JKR" in str(group) for group in named)
         self.deck = [r + s for r in RANKS[13 - rules.deck // 4 :] for s in "SHDC"]
         self.deck += (["JKB", "JKR"] if coloured else ["JK", "JK"])[: rules.jokers]
-        self.effect = {card: self.effect_by_the_settings(card) for card in self.deck}.get
+        remembered = REMEMBERED.setdefault(repr(settings), {})
+        for name in ("effect", "is_wild", "is_ordinary", "answers", "follows", "matches"):
+            setattr(self, name, remembered.setdefault(name, cache(getattr(self, name))))
 
     def is_wild(self, card):
         return rank(card) == "JK" or among(card, self.rules.wild_cards)
 
-    def effect_by_the_settings(self, card):
+    def effect(self, card):
         """None for a plain card."""
         rules = self.rules
         effects = {
@@ -82,6 +87,10 @@ class PlainCards:
             "matching": self.same_kind(card, attack) or matches,
             "any": True,
         }[rules.stacking]
+
+    def matches(self, card, top):
+        is_alike = rank(card) == rank(top) or suit(card) == suit(top)
+        return is_alike or self.is_wild(card) or among(top, self.rules.free_cards)
 
     def follows(self, card, last):
         rules = self.rules
@@ -147,9 +156,7 @@ class PlainMakao(PlainCards):
             if self.rules.suit_effect == "name" and not self.is_ordinary(card):
                 return self.rules.wilds_on_named_suit
             return not self.is_ruled_out(card)
-        top = self.in_force
-        matches = rank(card) == rank(top) or suit(card) == suit(top)
-        return matches or self.is_wild(card) or among(top, self.rules.free_cards)
+        return self.matches(card, self.in_force)
 
     def layable(self):
         hand = self.hands[self.seat]
@@ -161,7 +168,7 @@ class PlainMakao(PlainCards):
 
     def has_a_third(self, second):
         trial = copy.copy(self)
-        trial.hands, trial.pile, trial.run = map(copy.deepcopy, (self.hands, self.pile, self.run))
+        trial.hands, trial.pile, trial.run = [*map(list, self.hands)], [*self.pile], [*self.run]
         trial.lay(second)
         return bool(trial.cards_to_go_on_with())
 

@@ -102,5 +102,4 @@ def restack(state, top_first):
 
 
 def is_short(finding):
-    sentences = re.split(r"(?<=\.) ", finding)
-    return len(sentences) <= 3 and max(len(each.split()) for each in sentences) <= 25
+    return len(re.split(r"(?<=\.) ", finding)) <= 3

@@ -4,6 +4,7 @@ A call by address keeps the game loop compiled and cached whichever strategies p
 exceptions still propagate. It leans on Numba's internals, so pyproject.toml caps its version.
 """
 
+import functools
 from collections.abc import Callable
 from typing import Any, cast
 
@@ -14,9 +15,11 @@ from numba.extending import intrinsic
 
 from makao_sim.native.records import Record, dtype_of
 
+_from_dtype = functools.cache(from_dtype)
+
 
 def numba_type(layout: type[Record]) -> Any:
-    return from_dtype(dtype_of(layout))
+    return _from_dtype(dtype_of(layout))
 
 
 def address_of(function: Any, layouts: tuple[type[Record], ...], returns: Any) -> int:

@@ -1,6 +1,5 @@
 """Single games of a line-up, played again move by move."""
 
-import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -106,7 +105,10 @@ def _logged_game(
 
 def cards_drawn(states: NDArray[Any]) -> list[list[int]]:
     """For each step, in order."""
-    return [drawn_between(*pair) for pair in itertools.pairwise(states.view(np.recarray))]
+    records, drew = states.view(np.recarray), np.diff(states["cards_drawn"]).tolist()
+    return [
+        drawn_between(records[n], records[n + 1]) if cards else [] for n, cards in enumerate(drew)
+    ]
 
 
 def choices(replay: Replay) -> Iterator[range]:

@@ -76,6 +76,7 @@ def test_a_terminal_gets_a_progress_bar_and_the_json_stays_clean():
     assert printed.startswith(b"{")
 
 
+@pytest.mark.slow
 def test_two_first_compiles_at_once_leave_a_cache_that_is_right(tmp_path):
     def start():
         command = [*COMMAND, "run", "random", "--games", "500", "--seed", "1"]

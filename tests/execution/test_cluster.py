@@ -40,11 +40,12 @@ def midway(monkeypatch, act):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command",
     [
         "run greedy+keep-wilds expert --players 3 --precision 3 --rules romanian",
-        "hold --players 2 --opponents random --games 300",
+        "hold --players 2 --opponents random --games 1000",
         "tournament greedy search=3 random --games 60",
         "sweep greedy+cheat --ask wins --set cheating=true --over notice_chance=0,1 --games 200",
         "experiment experiments/luck.toml --games 20",
@@ -118,6 +119,7 @@ def test_a_strategys_fault_is_told_as_at_home(cluster, bot):
     assert refusal(*arguments, "--scheduler", cluster.address) == refusal(*arguments)
 
 
+@pytest.mark.slow
 def test_a_worker_that_is_killed_midway_changes_no_figure(cluster, monkeypatch):
     [doomed] = cluster.add_workers(1)
     cli("run", "greedy", "--games", 2000, "--scheduler", cluster.address)
@@ -126,6 +128,7 @@ def test_a_worker_that_is_killed_midway_changes_no_figure(cluster, monkeypatch):
     assert doomed.wait(10) != 0
 
 
+@pytest.mark.slow
 def test_a_scheduler_without_workers_with_another_version_or_lost_midway(monkeypatch, tmp_path):
     monkeypatch.setattr(cluster_module, "FIRST_WORKER_SECONDS", 1)
     with loopback(workers=0) as own:

@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 TESTS = (
     "tests/native/test_kernels.py",
     "tests/simulation/test_figures.py::test_the_signature_of_a_seeded_run",
@@ -16,6 +18,7 @@ TESTS = (
 )
 
 
+@pytest.mark.slow
 def test_with_bounds_checking_on_a_generic_processor():
     settings = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
     done = subprocess.run(

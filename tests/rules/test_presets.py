@@ -28,6 +28,7 @@ def test_random_players_finish_their_games_at_every_table(preset):
         assert result.unfinished <= 0.01 * result.games
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("preset", PRESETS)
 @pytest.mark.parametrize(
     ("name", "games"), [("greedy", 30_000), ("reader+keep-wilds", 12_000), ("expert", 600)]
@@ -98,10 +99,13 @@ def test_a_strategy_names_the_suit_that_it_holds_most_of():
 TABLES = [*((rules, 3) for rules in PRESETS.values()), *map(drawn_table, range(1000, 1020))]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("table", range(len(TABLES)))
 def test_every_strategy_plays_legally(table):
     rules, players = TABLES[table]
-    names = [name + "=8" * (name == "search") for name in BASES]
+    # Under most of these rules master is one of the others, after a tryout.
+    bases = [name for name in BASES if name not in ("master", "master-no-pass")]
+    names = [name + "=8" * (name == "search") for name in [*bases, "master-network+no-pass"]]
     names += [f"reader+{name}" + "=1" * (name == "forget") for name in MODIFIERS if name != "cheat"]
     names += [f"{base}+cheat" for base in ("expert", "search=8") if rules.cheating]
     for name in names:
@@ -109,6 +113,7 @@ def test_every_strategy_plays_legally(table):
             check_move_by_move(record)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command",
     [
@@ -154,7 +159,7 @@ def test_a_person_names_a_suit_and_advice_takes_one():
 
 
 def test_expert_says_when_the_rules_are_not_its_own():
-    for command in ("run expert --games 10", "replay expert", "play"):
+    for command in ("run expert --games 10", "replay expert", "play expert"):
         assert "trained on the bulgarian rules" in cli(*command.split(), "--set", "jokers=0").stderr
         assert "trained on" not in cli(*command.split(), "--set", "name=Ours").stderr
     assert cli_json("run", "expert", "--games", 10, "--rules", "prsi")["warnings"]

@@ -35,6 +35,7 @@ def share(game, name, place):
     return (mine == place) / game.places.count(place)
 
 
+@pytest.mark.slow
 def test_the_figures_are_those_of_the_replayed_games():
     table = ("random+bluff=0.95", "random+bluff=0.9", "chaos")
     result, games = run(*table, games=60), records(*table, games=60)

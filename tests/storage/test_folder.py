@@ -57,6 +57,7 @@ def test_the_page_opens_with_the_answer_and_needs_no_other_file(written):
     assert set(re.findall(r'(?:src|srcset|href)="(.{5})', page)) == {"data:"}
 
 
+@pytest.mark.renders
 def test_report_draws_the_same_files_again(out):
     before = contents(out)
     for name in before.keys() - {"result.json"}:

@@ -62,16 +62,17 @@ def figures(result):
     return result | {"timing": None}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("command", "stops"),
     [
         ("run greedy+bluff random --games 4000", (9, 20)),
         ("run greedy+bluff random --precision 1.5", (9, 30)),
-        ("hold --players 2 --opponents random --games 400", (30, 45)),
+        ("hold --players 2 --opponents random --games 1000", (60, 120)),
         ("tournament greedy random reader --players 3 --games 3000", (15, 15)),
         ("sweep greedy+bluff --over jokers=0..2 --games 400", (15, 15)),
         ("experiment study.toml", (15, 5)),
-        ("train --games 2000 --jobs 1", (2, 3)),
+        ("train --games 1000 --jobs 1", (2, 3)),
         ("exploit greedy --games 500", (3, 9)),
     ],
     ids=lambda value: value.split()[0] if isinstance(value, str) else None,
@@ -172,6 +173,7 @@ def test_a_finished_result_is_not_given_for_a_helper_that_has_changed(bot):
     assert "The code or data of" in refusal(*arguments)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command", ["run greedy random --games 4000", "exploit greedy --games 900"]
 )
@@ -249,11 +251,12 @@ def test_a_folder_takes_one_writer_at_a_time():
     assert [path.name for path in Path("out").iterdir()] == ["result.json"]
 
 
+@pytest.mark.slow
 @posix_only
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT], ids=["kill", "ctrl-c"])
 def test_a_real_process(ending, monkeypatch):
     monkeypatch.setattr(Measurement, "most_chunk_deals", 1 << 20)
-    arguments = ["run", "random", "--games", "4M", "--out", "out", "--jobs", "1"]
+    arguments = ["run", "random", "--games", "2M", "--out", "out", "--jobs", "1"]
     with subprocess.Popen(
         [*COMMAND, *arguments],
         stdout=subprocess.PIPE,

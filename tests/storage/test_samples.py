@@ -16,6 +16,7 @@ SAMPLES = Path(__file__).parent.parent / "samples"
 KINDS = [result.__struct_config__.tag for result in get_args(AnyResult)]
 
 
+@pytest.mark.renders
 @pytest.mark.parametrize("kind", KINDS)
 def test_it_opens_whole_and_is_drawn(kind, tmp_path):
     sample = shutil.copy(SAMPLES / f"{kind}-format-1.json", tmp_path / "result.json")

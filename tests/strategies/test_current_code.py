@@ -208,6 +208,7 @@ def travelling_plainly(view):
     return view.legal_moves[0 if WANTED == HEART else len(view.legal_moves) // 2 - 1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "mine", [travelling + "bluff", travelling_plainly], ids=["compiled", "plain"]
 )

@@ -56,6 +56,7 @@ def test_no_hold_applies_while_the_player_can_go_out(hold, hand, played):
     assert choices(f"chaos+{always}", game) == set(game.legal_moves())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("base", [name.replace("search", "search=2") for name in BASES])
 def test_every_modifier_works_over_every_base(base):
     rules = {"cheating": True}

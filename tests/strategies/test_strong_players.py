@@ -47,11 +47,13 @@ def test_they_beat_random_at_every_table(players):
     assert run("search=4", "random", players=players, games=players).unfinished == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("players", "least"), [(2, 0.75), (4, 0.36)])
 def test_the_experts_strength(players, least):
     assert run("expert", "random", players=players, games=30_000).strategies[0].win_rate.low > least
 
 
+@pytest.mark.slow
 def test_the_searchs_strength():
     assert run("search=300", "random", games=1000).strategies[0].win_rate.low > 0.64
 

@@ -13,6 +13,7 @@ def covered(estimates, truth):
     return statistics.mean(estimate.low <= truth <= estimate.high for estimate in estimates)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("players", "games"), [(2, 1000), (4, 1000), (2, 40)])
 def test_95_percent_of_intervals_cover_the_truth(players, games):
     truth = run("random", players=players, games=1_000_000, seed=RUNS)
@@ -32,6 +33,7 @@ def test_95_percent_of_intervals_cover_the_truth(players, games):
         assert covered(estimates, getattr(truth.game_length, quantile).value) > 0.92
 
 
+@pytest.mark.slow
 def test_keep_values_cover_the_truth():
     table = ("random+keep-wilds", "random")
     truth = run(*table, games=1_000_000, seed=RUNS).holders[0].value.value
@@ -39,6 +41,7 @@ def test_keep_values_cover_the_truth():
     assert 0.92 < covered(values, truth) < 0.98
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("budget", [{"games": 600}, {"precision": 4}])
 def test_a_hold_of_no_value_is_seldom_found_to_pay_or_cost(coin_toss, budget):
     results = [

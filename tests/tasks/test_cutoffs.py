@@ -6,10 +6,11 @@ from tests.support import cli_json, is_short
 LOW_LIMIT = "--set", "turn_limit=12", "--seed", 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command",
     [
-        "hold --players 2 --opponents random --games 100",
+        "hold --players 2 --opponents random --games 1000",
         "sweep --over jokers=0,2 --games 100",
         "sweep --ask length --over jokers=0,2 --games 100",
         "tournament greedy random --games 100",

@@ -151,6 +151,7 @@ def test_a_planted_situation_is_described_exactly(monkeypatch):
     ]
 
 
+@pytest.mark.slow
 def test_null_situations_are_seldom_confirmed(monkeypatch):
     toss = np.random.default_rng(1)
     # One toss for each deal, shared by all its decisions: the worst case for clustering.
@@ -177,6 +178,7 @@ def test_the_intervals_of_situations_cover_the_truth():
         assert 0.92 < statistics.mean(v.low <= truth <= v.high for v in values) < 0.98
 
 
+@pytest.mark.slow
 def test_null_habits_are_seldom_findings(coin_toss):
     variants = [StandIn(RANDOM), StandIn(RANDOM.plus(coin_toss))]
 

@@ -85,6 +85,7 @@ def held(tmp_path_factory):
     return cli_json("hold", *asked, *EIGHTS, "--out", folder), folder
 
 
+@pytest.mark.slow
 def test_hold_finds_a_habit_that_wins_games_and_costs_points(held):
     result, folder = held
     verdicts = {h["name"]: (h["verdict"], h["points_change"]["verdict"]) for h in result["holds"]}
@@ -96,6 +97,7 @@ def test_hold_finds_a_habit_that_wins_games_and_costs_points(held):
     assert "goes the other way" in (folder / "report.md").read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_the_sentence_changes_with_the_figures(held):
     habits = msgspec.convert(held[0]["holds"], list[Habit])
     for habit in habits:

@@ -28,6 +28,7 @@ def figures(result):
     return {key: value for key, value in result.items() if key != "timing"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", SHIPPED, ids=lambda path: path.stem)
 def test_every_shipped_study_runs_at_a_tiny_budget(path):
     result = cli_json("experiment", path, "--games", 10)

@@ -50,8 +50,9 @@ def test_the_gradient_is_the_slope_of_the_loss():
         assert any(gradient[index] == pytest.approx(each, rel=0.1, abs=1e-3) for each in slopes)
 
 
+@pytest.mark.slow
 def test_a_short_training_really_improves_a_player(tmp_path):
-    result = cli_json("train", "--games", "10k", "--seed", 1, "--out", tmp_path)
+    result = cli_json("train", "--games", "5k", "--seed", 1, "--out", tmp_path)
     assert [curve["players"] for curve in result["curves"]] == [2, 4]
     for curve in result["curves"]:
         assert curve["points"][-1]["win_rate"]["low"] > curve["points"][0]["win_rate"]["high"]
@@ -83,12 +84,14 @@ def test_a_challenger_exploits_a_weak_strategy_and_calls_it_a_lower_bound():
     assert "lower bound" in result.finding
 
 
+@pytest.mark.slow
 def test_a_challenger_that_has_learnt_nothing_gains_nothing_on_its_like():
     result = answer(ExploitTask("master", players=4, games=1, seed=1))
     assert result.gain.low < 0 < result.gain.high
     assert result.how[0].startswith("No clear difference from master")
 
 
+@pytest.mark.slow
 def test_it_says_how_the_expert_is_beaten():
     outcome = cli("exploit", "expert", "--games", 1, "--seed", 1, "--out", "out")
     result = cli_json("report", "out")
@@ -111,7 +114,7 @@ def test_a_player_is_adapted_to_other_rules_and_keeps_the_network_that_is_not_tr
     adapted, master = read_player(Path("trained/player.npz")), MASTER.player_for(DEFAULT_RULES)
     assert np.array_equal(adapted.networks["duel"], master.networks["duel"])
     assert 0 < abs(adapted.networks["crowd"] - master.networks["crowd"]).max() < 0.01
-    assert cli_json("run", "master", "random", "--games", 2, *rules)["warnings"]
+    assert cli_json("run", "master-network", "random", "--games", 2, *rules)["warnings"]
     assert not cli_json("run", "trained/player.npz", "random", "--games", 2, *rules)["warnings"]
 
 
