@@ -32,7 +32,7 @@ reports: $(REPORTS) $(GAME)
 $(GAME): $(VENV)/installed
 	mkdir -p $@
 	$(BIN)/makao-sim replay master reader+keep-wilds --seed 1 --game 11 --json > $@/game.json
-	$(BIN)/makao-sim review $@/game.json --seat 0 --worlds 300 --seed 1 --out $@ --force
+	$(BIN)/makao-sim review $@/game.json --seat 0 --strategy master --worlds 300 --seed 1 --out $@ --force
 
 $(REPORTS): reports/%: $(VENV)/installed
 	$(BIN)/makao-sim experiment experiments/$*.toml --out $@ --force

@@ -42,7 +42,8 @@ class Decision(msgspec.Struct, kw_only=True):
 
     @property
     def unit(self) -> str:
-        return "wins in 100" if self.place == 1 else f"chances in 100 of place {self.place}"
+        ending = {2: "nd", 3: "rd"}.get(self.place, "th")
+        return f"chances in 100 of {self.place}{ending} place" if self.place > 1 else "wins in 100"
 
     @property
     def is_costly(self) -> bool:
