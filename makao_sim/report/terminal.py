@@ -101,7 +101,8 @@ def _print_opening(console: Console, opening: Opening, plans: int) -> None:
     for sentence in opening.sentences:
         console.print(printable(sentence), style="bold")
     console.print(f"\n{printable(opening.lead)}", style="dim")
-    console.print(_table(opening.columns, " "))
+    # Without the colons, three sizes fit in 80 columns.
+    console.print(_table({t.replace(":", ""): own for t, own in opening.columns.items()}, " "))
     console.print(printable(f"{opening.note} {opening.caveat}".strip()), style="dim")
     for plan in opening.plans[:plans]:
         console.print(Text.assemble((f"\n{plan.title}. ", "bold"), printable(plan.lead)))
