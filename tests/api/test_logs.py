@@ -79,7 +79,7 @@ def test_the_rows_are_those_of_the_replayed_games(rules):
 def test_a_log_is_compact_and_the_same_on_any_number_of_threads():
     one, two = (move_log("random", games=4000, seed=1, jobs=jobs) for jobs in (1, 2))
     pd.testing.assert_frame_equal(one, two)
-    assert one.memory_usage(deep=True).sum() < 170 * len(one)  # With text as Python objects.
+    assert one.memory_usage().sum() < 125 * len(one)
     assert [*one.select_dtypes("category")] == ["move", "top"]
     assert (one.step == one.groupby("game").cumcount()).all()
     assert (one[one.move == "7S"].legal & cards("7S")).all()
