@@ -110,13 +110,11 @@ class PlanFinder:
         variants, table = [*map(StandIn, entries)], (self._opponent, self.players)
         return plan_trial(self._planner, name, variants, *table, deals_of="plan", boost=SLOW_BOOST)
 
-    def _fresh_trial(self, draft: Draft) -> Part[Moments]:
-        return self._trial("plan", [entry_of(draft), *parse_entries([draft.base])])
-
     def _confirmed(self, tallies: Tallies) -> tuple[Draft, Paired]:
         """Steps that do not clearly pay on fresh deals are not given."""
         draft = self._search.found(tallies)
-        if (trial := self._fresh_trial(draft)) not in tallies:
+        trial = self._trial("plan", [entry_of(draft), *parse_entries([draft.base])])
+        if trial not in tallies:
             raise NotPlayedError([trial])
         paired = Paired.of(trial, tallies)
         pays = difference(paired.wins({_PLAN: 1, _BASELINE: -1})).low > 0
