@@ -74,7 +74,8 @@ def test_the_sentences_quote_the_figures(duel):
     changes.append((plan.baseline_win_rate.value, plan.win_rate.value))
     for sentence, (first, second) in zip(duel.summary, changes, strict=True):
         assert sentence.endswith(f"from {100 * first:.0f} wins in 100 to {100 * second:.0f}.")
-    assert duel.summary[0].startswith("Keep your Aces until nothing else fits")
+    assert duel.summary[0].startswith("Keep your Aces until nothing else fits or you can go out")
+    assert "drawing one turn in ten, unless you can go out," in duel.summary[1]
     assert duel.summary[2].startswith("The plan below says when to pass: followed whole")
 
 

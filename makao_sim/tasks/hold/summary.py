@@ -44,7 +44,7 @@ def _keeping(careful: Level, cards: str | None) -> str:
         return "These rules have no wild or penalty cards to keep back."
     before, verdict = careful.win_rate.value, careful.keeping_verdict or "undecided"
     change = change_in_wins(before, before + careful.keeping.value)
-    habit = f"your {cards} until nothing else fits"
+    habit = f"your {cards} until nothing else fits or you can go out"
     said = {
         "pays": f"Keep {habit}: {table}, a careful player goes {change}",
         "costs": f"Do not keep {habit}: {table}, that takes a careful player {change}",
@@ -59,9 +59,10 @@ def _passing(careful: Level) -> str:
         return "By these rules you may not draw while you can lay."
     before = careful.win_rate.value
     change = change_in_wins(before, before + careful.passing.value)
+    effect = f"drawing one turn in ten, unless you can go out, takes you {change}"
     return {
-        "pays": f"Even passing blindly pays: drawing one turn in ten takes you {change}.",
-        "costs": f"Do not pass just to bluff: drawing one turn in ten takes you {change}.",
+        "pays": f"Even passing blindly pays: {effect}.",
+        "costs": f"Do not pass just to bluff: {effect}.",
         "negligible": "Passing just to bluff hardly matters.",
         "undecided": "These games do not show whether passing just to bluff pays.",
     }[careful.passing_verdict or "undecided"]
