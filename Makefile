@@ -51,7 +51,7 @@ short-demands: TRAINING = --set demand_lasts=next-player --games 60k --seed 1
 bulgarian: TRAINING = --games 600k --seed 2
 $(MASTERS): $(FIRST_PLAYER)
 	$(BIN)/makao-sim train --from $< $(TRAINING) --out out/players/$@ --force
-	cp out/players/$@/player.npz makao_sim/strategies/learned/shipped/master-$@.npz
+	cp out/players/$@/player.npz makao_sim/players/learned/shipped/master-$@.npz
 
 test: $(VENV)/installed-test
 	$(PYTEST) -m "not slow"

@@ -19,9 +19,9 @@ from benchmarks.throughput import (
     side_by_side,
 )
 from makao_sim import game_log, move_log
-from makao_sim.rules.presets import PRESETS
-from makao_sim.simulation.lineup import DEFAULT_TABLE
-from makao_sim.strategies.contract import Strategy
+from makao_sim.game.rules.presets import PRESETS
+from makao_sim.play.lineup import DEFAULT_TABLE
+from makao_sim.players.contract import Strategy
 
 
 class Measure(NamedTuple):

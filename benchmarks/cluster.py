@@ -6,10 +6,10 @@ from typing import NamedTuple
 import distributed
 
 from benchmarks.loopback import loopback
-from makao_sim.execution.budget import Budget
-from makao_sim.execution.cluster import Cluster, chunk_seconds_for, connected
-from makao_sim.execution.executor import Executor
-from makao_sim.simulation.lineup import new_line_up
+from makao_sim.play.execution.budget import Budget
+from makao_sim.play.execution.cluster import Cluster, chunk_seconds_for, connected
+from makao_sim.play.execution.executor import Executor
+from makao_sim.play.lineup import new_line_up
 from makao_sim.tasks.run.task import RunTask
 from makao_sim.tasks.task import answer
 

@@ -6,13 +6,13 @@ from collections.abc import Callable, Sequence
 import pyspiel
 
 from makao_sim import pick, python_strategy, strategy
-from makao_sim.engine.state import Table
-from makao_sim.execution.budget import Budget
-from makao_sim.execution.executor import Executor
-from makao_sim.execution.workers import Threads
-from makao_sim.simulation.lineup import new_line_up
-from makao_sim.strategies.contract import Player, Strategy
-from makao_sim.strategies.plugins.interpreted import StrategyView
+from makao_sim.game.state import Table
+from makao_sim.play.execution.budget import Budget
+from makao_sim.play.execution.executor import Executor
+from makao_sim.play.execution.workers import Threads
+from makao_sim.play.lineup import new_line_up
+from makao_sim.players.contract import Player, Strategy
+from makao_sim.players.users.interpreted import StrategyView
 from makao_sim.tasks.run.task import RunTask
 from makao_sim.tasks.task import answer
 

@@ -6,8 +6,8 @@ from urllib.parse import quote
 
 from makao_sim.report.files import MARKDOWN_FILE
 from makao_sim.report.markdown import escaped, table
+from makao_sim.report.storage.results import RESULT_FILE, read_result
 from makao_sim.report.views import document_of
-from makao_sim.storage.results import RESULT_FILE, read_result
 
 INDEX_FILE = "README.md"
 

@@ -11,22 +11,28 @@ from makao_sim.common.public import PUBLIC_NAMES
 from makao_sim.version import __version__
 
 if TYPE_CHECKING:
-    from makao_sim.api.coaching import advise, review
-    from makao_sim.api.environments import aec_env, single_env, vector_env
-    from makao_sim.api.questions import experiment, exploit, hold, sweep, tournament, train, tune
-    from makao_sim.api.results import Comparison, Result, load
-    from makao_sim.api.tables import card_names, compare, game_log, move_log, replay
-    from makao_sim.engine.observation import ACTIONS
-    from makao_sim.engine.state import same_rank, same_suit
+    from makao_sim.app.api.coaching import advise, review
+    from makao_sim.app.api.environments import aec_env, single_env, vector_env
+    from makao_sim.app.api.questions import (
+        experiment,
+        exploit,
+        hold,
+        sweep,
+        tournament,
+        train,
+        tune,
+    )
+    from makao_sim.app.api.results import Comparison, Result, load
+    from makao_sim.app.api.tables import card_names, compare, game_log, move_log, replay
+    from makao_sim.app.game import Game
+    from makao_sim.game.cards import cards
+    from makao_sim.game.moves import DRAW, STOP, TAKE
+    from makao_sim.game.observation import ACTIONS
+    from makao_sim.game.state import same_rank, same_suit
     from makao_sim.native.bits import count
     from makao_sim.native.masks import members
-    from makao_sim.rules.cards import cards
-    from makao_sim.rules.moves import DRAW, STOP, TAKE
-    from makao_sim.simulation.game import Game
-    from makao_sim.strategies.bases import greedy
-    from makao_sim.strategies.plugins.compiling import strategy
-    from makao_sim.strategies.plugins.interpreted import python_strategy
-    from makao_sim.strategies.toolkit import (
+    from makao_sim.players.bases import greedy
+    from makao_sim.players.toolkit import (
         best,
         can_go_out,
         chance,
@@ -41,6 +47,8 @@ if TYPE_CHECKING:
         take_only,
         unseen,
     )
+    from makao_sim.players.users.compiling import strategy
+    from makao_sim.players.users.interpreted import python_strategy
 
 __all__ = [
     "ACTIONS", "DRAW", "STOP", "TAKE", "Comparison", "Game", "InputError", "Result",

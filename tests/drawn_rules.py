@@ -3,10 +3,10 @@
 import random
 
 from makao_sim.common.errors import InputError
-from makao_sim.rules.cards import RANKS
-from makao_sim.rules.reading import find_rules
-from makao_sim.rules.settings import SETTINGS
-from makao_sim.rules.values import choices
+from makao_sim.game.cards import RANKS
+from makao_sim.game.rules.reading import find_rules
+from makao_sim.game.rules.settings import SETTINGS
+from makao_sim.game.rules.values import choices
 
 
 def _settings(generator):

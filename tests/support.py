@@ -8,19 +8,19 @@ import numpy as np
 from click.testing import CliRunner
 
 from makao_sim import Game
-from makao_sim.cli import main
-from makao_sim.engine.stock import stack_up
-from makao_sim.execution.budget import new_budget
-from makao_sim.execution.executor import Executor
-from makao_sim.execution.workers import Threads
+from makao_sim.app.cli import main
+from makao_sim.game.cards import card_names, cards
+from makao_sim.game.moves import move_name
+from makao_sim.game.rules.presets import DEFAULT_RULES
+from makao_sim.game.stock import stack_up
 from makao_sim.native.streams import branch
-from makao_sim.rules.cards import card_names, cards
-from makao_sim.rules.moves import move_name
-from makao_sim.rules.presets import DEFAULT_RULES
-from makao_sim.simulation.lineup import new_line_up
-from makao_sim.simulation.records import Replayer
-from makao_sim.strategies.agent import choose_move, new_agent, reset_agent
-from makao_sim.strategies.naming import Entry, parse_entries
+from makao_sim.play.execution.budget import new_budget
+from makao_sim.play.execution.executor import Executor
+from makao_sim.play.execution.workers import Threads
+from makao_sim.play.lineup import new_line_up
+from makao_sim.play.records import Replayer
+from makao_sim.players.agent import choose_move, new_agent, reset_agent
+from makao_sim.players.naming import Entry, parse_entries
 from makao_sim.tasks.run.task import RunTask
 from makao_sim.tasks.task import answer
 

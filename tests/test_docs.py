@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 import makao_sim
-from makao_sim.strategies.catalogue import BASES
-from makao_sim.strategies.contract import Strategy
-from makao_sim.strategies.modifiers import MODIFIERS
+from makao_sim.players.catalogue import BASES
+from makao_sim.players.contract import Strategy
+from makao_sim.players.modifiers import MODIFIERS
 from tests.support import cli, run
 
 ROOT = Path(__file__).parent.parent

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from makao_sim.common.words import printable
-from makao_sim.stats.estimates import Estimate
+from makao_sim.play.stats.estimates import Estimate
 from makao_sim.tasks.result import Judged
 
 MAX_DECIMALS = 4

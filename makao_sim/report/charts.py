@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from makao_sim.stats.estimates import Estimate
+from makao_sim.play.stats.estimates import Estimate
 
 Tone = Literal["plain", "good", "bad", "unsure"]
 

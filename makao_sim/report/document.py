@@ -7,11 +7,11 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from msgspec import Struct
 from msgspec.structs import astuple, fields
 
+from makao_sim.game.rules.ruleset import Rules
+from makao_sim.game.rules.writing import label
+from makao_sim.play.stats.estimates import Estimate
 from makao_sim.report.cells import Cell
 from makao_sim.report.charts import Chart
-from makao_sim.rules.ruleset import Rules
-from makao_sim.rules.writing import label
-from makao_sim.stats.estimates import Estimate
 from makao_sim.tasks.hold.result import Example
 from makao_sim.tasks.result import Result
 

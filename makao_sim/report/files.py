@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from makao_sim.common.textfiles import read_bytes
+from makao_sim.report.storage.results import RESULT_FILE
 from makao_sim.report.views import VIEWS, document_of
-from makao_sim.storage.results import RESULT_FILE
 from makao_sim.tasks.result import Result
 
 PAGE_FILE = "report.html"

@@ -5,7 +5,7 @@ import re
 from makao_sim.common.words import printable
 from makao_sim.report.cells import INTERVALS_NOTE, Cell
 from makao_sim.report.document import Document, Opening, PlanSheet, Section
-from makao_sim.storage.results import RESULT_FILE
+from makao_sim.report.storage.results import RESULT_FILE
 from makao_sim.tasks.result import Result
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&$~#@]|^[-+=](?=\s|$|[-=])|(?<=^\d)[.)]|:(?=//|\w+:)")

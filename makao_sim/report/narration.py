@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from makao_sim.common.words import counted, printable
-from makao_sim.engine.describe import describe_pending, describe_points
-from makao_sim.engine.state import State
-from makao_sim.rules.cards import CARD_NAMES, card_name, card_names
-from makao_sim.rules.moves import DRAW, STOP, TAKE, move_name
-from makao_sim.rules.writing import label
-from makao_sim.simulation.records import Replay, Step, cards_drawn
+from makao_sim.game.cards import CARD_NAMES, card_name, card_names
+from makao_sim.game.moves import DRAW, STOP, TAKE, move_name
+from makao_sim.game.rules.writing import label
+from makao_sim.game.state import State
+from makao_sim.play.records import Replay, Step, cards_drawn
+from makao_sim.report.positions import describe_pending, describe_points
 
 TURN_TITLES = ("Turn", "Seat", "In force", "Hand", "Plays")
 _PASSES = [move_name(move) for move in (DRAW, TAKE, STOP)]

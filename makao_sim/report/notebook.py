@@ -5,12 +5,12 @@ import base64
 from markupsafe import Markup
 
 from makao_sim.common.words import printable
+from makao_sim.play.records import Replay
 from makao_sim.report import plots
 from makao_sim.report.document import Document, PlanSheet
 from makao_sim.report.drawing import canvas
+from makao_sim.report.faces import faces, for_a_notebook, html_table
 from makao_sim.report.narration import TURN_TITLES, closing, opening, turns_of
-from makao_sim.rules.faces import faces, for_a_notebook, html_table
-from makao_sim.simulation.records import Replay
 from makao_sim.tasks.result import Result
 
 PIXELS_PER_INCH = 90

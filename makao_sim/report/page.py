@@ -7,14 +7,13 @@ import jinja2
 from markupsafe import Markup, escape
 
 from makao_sim.common.words import printable
-from makao_sim.report import plots
+from makao_sim.game.cards import CARD_NAMES
+from makao_sim.game.rules.explain import choice_note, explain
+from makao_sim.game.rules.writing import label
+from makao_sim.report import faces, plots
 from makao_sim.report.cells import INTERVALS_NOTE
 from makao_sim.report.document import Document
 from makao_sim.report.drawing import canvas
-from makao_sim.rules import faces
-from makao_sim.rules.cards import CARD_NAMES
-from makao_sim.rules.explain import choice_note, explain
-from makao_sim.rules.writing import label
 from makao_sim.tasks.result import Result
 
 

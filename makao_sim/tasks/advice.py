@@ -4,23 +4,23 @@ from typing import Annotated
 
 import msgspec
 
-from makao_sim.coach.candidates import CandidateTurn
-from makao_sim.coach.reasons import best_place_open, reason
-from makao_sim.coach.rollouts import CAREFUL_PERSON, rounds_before_estimating
 from makao_sim.common.words import counted, listed
-from makao_sim.engine.describe import describe_position
-from makao_sim.engine.seen import Seen, seen_state
-from makao_sim.engine.state import State
-from makao_sim.engine.worlds import TRUST
-from makao_sim.execution.plan import Part, Tallies
-from makao_sim.execution.workers import interruptibly
-from makao_sim.rules.reading import RulesSource, find_rules
-from makao_sim.rules.settings import DEFAULT_PRESET
-from makao_sim.simulation.lineup import LineUp, command_line, new_line_up
-from makao_sim.stats.estimates import Estimate, difference, rate
-from makao_sim.stats.moments import Moments
-from makao_sim.strategies.compatibility import master_has_learned
-from makao_sim.strategies.contract import Named
+from makao_sim.game.rules.reading import RulesSource, find_rules
+from makao_sim.game.rules.settings import DEFAULT_PRESET
+from makao_sim.game.seen import Seen, seen_state
+from makao_sim.game.state import State
+from makao_sim.game.worlds import TRUST
+from makao_sim.play.candidates import CandidateTurn
+from makao_sim.play.execution.parts import Part, Tallies
+from makao_sim.play.execution.workers import interruptibly
+from makao_sim.play.lineup import LineUp, command_line, new_line_up
+from makao_sim.play.measurements.rollouts import CAREFUL_PERSON, rounds_before_estimating
+from makao_sim.play.stats.estimates import Estimate, difference, rate
+from makao_sim.play.stats.moments import Moments
+from makao_sim.players.compatibility import master_has_learned
+from makao_sim.players.contract import Named
+from makao_sim.report.positions import describe_position
+from makao_sim.report.reasons import best_place_open, reason
 from makao_sim.tasks.appraisal import Appraisal, check_worlds, wins
 from makao_sim.tasks.result import NOT_EMPTY, Positive, Result
 from makao_sim.tasks.task import Task

@@ -1,7 +1,12 @@
 """Trying out the turns of one position: the games to play, in their rounds."""
 
-from makao_sim.coach.candidates import Candidates, CandidateTurn, candidate_turns
-from makao_sim.coach.rollouts import (
+from makao_sim.common.errors import InputError
+from makao_sim.game.state import State
+from makao_sim.play.candidates import Candidates, CandidateTurn, candidate_turns
+from makao_sim.play.execution.budget import Budget
+from makao_sim.play.execution.parts import Part, Tallies
+from makao_sim.play.lineup import LineUp
+from makao_sim.play.measurements.rollouts import (
     EFFORT,
     NEXT_OUT,
     SURE,
@@ -9,13 +14,8 @@ from makao_sim.coach.rollouts import (
     rounds_before_estimating,
     usual_turn,
 )
-from makao_sim.common.errors import InputError
-from makao_sim.engine.state import State
-from makao_sim.execution.budget import Budget
-from makao_sim.execution.plan import Part, Tallies
-from makao_sim.simulation.lineup import LineUp
-from makao_sim.stats.estimates import Sample
-from makao_sim.stats.moments import Coefficients, Moments, contrast
+from makao_sim.play.stats.estimates import Sample
+from makao_sim.play.stats.moments import Coefficients, Moments, contrast
 
 SHORTLIST = 12
 MAX_WORLDS = 1_000_000

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from makao_sim.common.words import counted
-from makao_sim.execution.measurement import CutOff
+from makao_sim.play.execution.measurement import CutOff
 
 TOLERATED = 0.01
 MOST_FOR_ONE_DECK = 6  # players

@@ -5,10 +5,10 @@ from typing import Annotated
 import msgspec
 import numpy as np
 
-from makao_sim.execution.plan import Part, Tallies
-from makao_sim.simulation.tables import TURNS, UNFINISHED, TableTally, WholeTable
-from makao_sim.stats.estimates import Estimate, Sample, log_mean, rate
-from makao_sim.strategies.naming import Entry
+from makao_sim.play.execution.parts import Part, Tallies
+from makao_sim.play.measurements.tables import TURNS, UNFINISHED, TableTally, WholeTable
+from makao_sim.play.stats.estimates import Estimate, Sample, log_mean, rate
+from makao_sim.players.naming import Entry
 from makao_sim.tasks.planner import Planner
 from makao_sim.tasks.result import NOT_EMPTY, Count, Players, Positive
 

@@ -5,21 +5,21 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from makao_sim.execution.plan import Part, Tallies
-from makao_sim.simulation.context import WHOLE
-from makao_sim.simulation.lineup import StandIn
-from makao_sim.simulation.stand_ins import (
+from makao_sim.play.context import WHOLE
+from makao_sim.play.execution.parts import Part, Tallies
+from makao_sim.play.lineup import StandIn
+from makao_sim.play.measurements.trials import Trial
+from makao_sim.play.stand_ins import (
     STAND_IN_LASTS,
     STAND_IN_POINTS,
     STAND_IN_TURNS,
     STAND_IN_UNFINISHED,
     STAND_IN_WINS,
 )
-from makao_sim.simulation.trials import Trial
-from makao_sim.stats.estimates import Estimate, Sample, difference, margin, mean, rate
-from makao_sim.stats.moments import Coefficients, Moments, contrast
-from makao_sim.stats.verdicts import judge, judge_costs
-from makao_sim.strategies.naming import Entry
+from makao_sim.play.stats.estimates import Estimate, Sample, difference, margin, mean, rate
+from makao_sim.play.stats.moments import Coefficients, Moments, contrast
+from makao_sim.play.stats.verdicts import judge, judge_costs
+from makao_sim.players.naming import Entry
 from makao_sim.tasks.planner import Planner
 from makao_sim.tasks.result import Effect, Judged, PointsChange
 

@@ -6,15 +6,15 @@ from typing import Annotated, Any
 import msgspec
 
 from makao_sim.common.words import counted
-from makao_sim.execution.measurement import Measurement
-from makao_sim.execution.plan import Tallies
-from makao_sim.learning.trainer import Training
-from makao_sim.rules.groups import spelt
-from makao_sim.simulation.rematches import Rematches, rematch_wins
-from makao_sim.simulation.styles import Styles, wins_of_the_first
-from makao_sim.simulation.tables import TEAM_WINS, WholeTable
-from makao_sim.simulation.trials import Trial
-from makao_sim.stats.estimates import Estimate, difference, rate
+from makao_sim.game.groups import spelt
+from makao_sim.play.execution.measurement import Measurement
+from makao_sim.play.execution.parts import Tallies
+from makao_sim.play.measurements.rematches import Rematches, rematch_wins
+from makao_sim.play.measurements.styles import Styles, wins_of_the_first
+from makao_sim.play.measurements.tables import TEAM_WINS, WholeTable
+from makao_sim.play.measurements.trials import Trial
+from makao_sim.play.stats.estimates import Estimate, difference, rate
+from makao_sim.play.training.trainer import Training
 from makao_sim.tasks.paired import Paired
 from makao_sim.tasks.result import NOT_EMPTY, Count, Header, Positive, Result
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from makao_sim.common.words import listed
-from makao_sim.stats.estimates import Estimate
+from makao_sim.play.stats.estimates import Estimate
 from makao_sim.tasks.result import Judged
 
 SMALL_CHANGE = 0.015

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 
 from makao_sim.common.errors import InputError
 from makao_sim.common.seeds import derived_seed
-from makao_sim.execution.budget import Budget
-from makao_sim.execution.measurement import T
-from makao_sim.execution.plan import Part
-from makao_sim.rules.ruleset import Rules, check_player_count
-from makao_sim.simulation.lineup import LineUp
-from makao_sim.simulation.measurement import GameMeasurement
-from makao_sim.strategies.contract import Named
-from makao_sim.strategies.naming import Entry, parse_entries
+from makao_sim.game.rules.ruleset import Rules, check_player_count
+from makao_sim.play.execution.budget import Budget
+from makao_sim.play.execution.measurement import T
+from makao_sim.play.execution.parts import Part
+from makao_sim.play.lineup import LineUp
+from makao_sim.play.measurements.base import GameMeasurement
+from makao_sim.players.contract import Named
+from makao_sim.players.naming import Entry, parse_entries
 
 MAX_OPPONENTS = 6
 

@@ -7,10 +7,10 @@ from typing import Annotated, Any, Self, TypedDict
 import msgspec
 from msgspec import Meta
 
-from makao_sim.rules.ruleset import Rules
-from makao_sim.rules.settings import MAX_PLAYERS, MIN_PLAYERS
-from makao_sim.stats.estimates import Estimate
-from makao_sim.stats.verdicts import Verdict
+from makao_sim.game.rules.ruleset import Rules
+from makao_sim.game.rules.settings import MAX_PLAYERS, MIN_PLAYERS
+from makao_sim.play.stats.estimates import Estimate
+from makao_sim.play.stats.verdicts import Verdict
 
 RESULT_FORMAT = 1
 

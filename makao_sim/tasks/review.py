@@ -6,20 +6,20 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from makao_sim.coach.candidates import CandidateTurn, turn_of
-from makao_sim.coach.reasons import best_place_open, reason
 from makao_sim.common.errors import InputError
 from makao_sim.common.words import capitalised, counted
-from makao_sim.engine.worlds import view_of
-from makao_sim.execution.plan import Part, Tallies
-from makao_sim.execution.workers import interruptibly
-from makao_sim.rules.moves import FIRST_ACTION
-from makao_sim.simulation.lineup import LineUp, quoted_command
-from makao_sim.simulation.records import PERSON, GameRecord, Replay, choices
-from makao_sim.simulation.retracing import retraced
-from makao_sim.stats.estimates import Estimate, difference
-from makao_sim.stats.moments import Moments
-from makao_sim.strategies.contract import Named
+from makao_sim.game.moves import FIRST_ACTION
+from makao_sim.game.worlds import view_of
+from makao_sim.play.candidates import CandidateTurn, turn_of
+from makao_sim.play.execution.parts import Part, Tallies
+from makao_sim.play.execution.workers import interruptibly
+from makao_sim.play.lineup import LineUp, quoted_command
+from makao_sim.play.records import PERSON, GameRecord, Replay, choices
+from makao_sim.play.retracing import retraced
+from makao_sim.play.stats.estimates import Estimate, difference
+from makao_sim.play.stats.moments import Moments
+from makao_sim.players.contract import Named
+from makao_sim.report.reasons import best_place_open, reason
 from makao_sim.tasks.advice import advisers, limits_of_playing_on
 from makao_sim.tasks.appraisal import Appraisal, check_worlds, wins
 from makao_sim.tasks.result import Count, Positive, Result

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 import msgspec
 
-from makao_sim.rules.cards import DECK_SIZE
-from makao_sim.simulation import styles
-from makao_sim.simulation.styles import HAND_BANDS, HOARD, per_case
-from makao_sim.stats.estimates import Estimate, mean, rate
-from makao_sim.stats.moments import Moments
+from makao_sim.game.cards import DECK_SIZE
+from makao_sim.play.measurements import styles
+from makao_sim.play.measurements.styles import HAND_BANDS, HOARD, per_case
+from makao_sim.play.stats.estimates import Estimate, mean, rate
+from makao_sim.play.stats.moments import Moments
 
 FEWEST_DEALS = 10  # behind a figure
 NOTABLE = 0.1  # A difference is told only if it is this share of the larger figure, or more.

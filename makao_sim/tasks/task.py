@@ -7,13 +7,13 @@ from typing import Any, Generic, TypeVar
 
 import msgspec
 
-from makao_sim.execution.executor import Executor
-from makao_sim.execution.measurement import CutOff
-from makao_sim.execution.plan import Part, Tallies
-from makao_sim.rules.ruleset import Rules
-from makao_sim.strategies.compatibility import unfamiliar_rules, unrepeatable
-from makao_sim.strategies.naming import Entry
-from makao_sim.strategies.plugins.fingerprint import fingerprint
+from makao_sim.game.rules.ruleset import Rules
+from makao_sim.play.execution.executor import Executor
+from makao_sim.play.execution.measurement import CutOff
+from makao_sim.play.execution.parts import Part, Tallies
+from makao_sim.players.compatibility import unfamiliar_rules, unrepeatable
+from makao_sim.players.naming import Entry
+from makao_sim.players.users.fingerprint import fingerprint
 from makao_sim.tasks.cutoffs import caveat, cut_off_warnings, worth_telling
 from makao_sim.tasks.partial import partial_result
 from makao_sim.tasks.result import RESULT_FORMAT, Header, Result, Source, Timing

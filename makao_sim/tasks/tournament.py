@@ -14,17 +14,17 @@ from msgspec import Meta
 from makao_sim.common.errors import InputError
 from makao_sim.common.seeds import derived_seed, resolve_seed
 from makao_sim.common.words import counted, listed
-from makao_sim.execution.budget import Budget, Games, new_budget
-from makao_sim.execution.plan import Part, Tallies
-from makao_sim.rules.reading import RulesSource, find_rules
-from makao_sim.rules.ruleset import check_player_count
-from makao_sim.rules.settings import DEFAULT_PRESET
-from makao_sim.simulation.lineup import LineUp, command_line
-from makao_sim.simulation.tables import TEAM_WINS, UNFINISHED, TableTally, WholeTable
-from makao_sim.stats.estimates import Estimate, effective_size, rate
-from makao_sim.stats.ratings import Pair, Ratings, Share, clear_wins, cycles
-from makao_sim.strategies.contract import Named
-from makao_sim.strategies.naming import Entry, parse_entries
+from makao_sim.game.rules.reading import RulesSource, find_rules
+from makao_sim.game.rules.ruleset import check_player_count
+from makao_sim.game.rules.settings import DEFAULT_PRESET
+from makao_sim.play.execution.budget import Budget, Games, new_budget
+from makao_sim.play.execution.parts import Part, Tallies
+from makao_sim.play.lineup import LineUp, command_line
+from makao_sim.play.measurements.tables import TEAM_WINS, UNFINISHED, TableTally, WholeTable
+from makao_sim.play.stats.estimates import Estimate, effective_size, rate
+from makao_sim.play.stats.ratings import Pair, Ratings, Share, clear_wins, cycles
+from makao_sim.players.contract import Named
+from makao_sim.players.naming import Entry, parse_entries
 from makao_sim.tasks.result import Count, Positive, Result
 from makao_sim.tasks.task import Task
 

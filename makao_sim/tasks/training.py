@@ -9,21 +9,21 @@ import msgspec
 from makao_sim.common.errors import InputError
 from makao_sim.common.seeds import derived_seed, resolve_seed
 from makao_sim.common.words import counted, listed
-from makao_sim.execution.budget import Budget, Games, new_budget
-from makao_sim.execution.plan import Part, Tallies
-from makao_sim.learning.trainer import PracticeTable, Training, seated_first
-from makao_sim.rules.reading import RulesSource, find_rules
-from makao_sim.rules.ruleset import Rules, check_player_count, most_players
-from makao_sim.rules.settings import DEFAULT_PRESET
-from makao_sim.simulation.lineup import LineUp, command_line, new_line_up
-from makao_sim.simulation.styles import FIRST_PLAYER, THE_OTHERS, Styles, wins_of_the_first
-from makao_sim.stats.estimates import Estimate, rate
-from makao_sim.stats.moments import Moments
-from makao_sim.stats.verdicts import excludes_zero
-from makao_sim.strategies.contract import Named
-from makao_sim.strategies.learned.files import PLAYER_FORMAT, About, TrainedPlayer
-from makao_sim.strategies.learned.players import EXPERT, MASTER, LearnedStrategy
-from makao_sim.strategies.naming import Entry, parse_entries
+from makao_sim.game.rules.reading import RulesSource, find_rules
+from makao_sim.game.rules.ruleset import Rules, check_player_count, most_players
+from makao_sim.game.rules.settings import DEFAULT_PRESET
+from makao_sim.play.execution.budget import Budget, Games, new_budget
+from makao_sim.play.execution.parts import Part, Tallies
+from makao_sim.play.lineup import LineUp, command_line, new_line_up
+from makao_sim.play.measurements.styles import FIRST_PLAYER, THE_OTHERS, Styles, wins_of_the_first
+from makao_sim.play.stats.estimates import Estimate, rate
+from makao_sim.play.stats.moments import Moments
+from makao_sim.play.stats.verdicts import excludes_zero
+from makao_sim.play.training.trainer import PracticeTable, Training, seated_first
+from makao_sim.players.contract import Named
+from makao_sim.players.learned.files import PLAYER_FORMAT, About, TrainedPlayer
+from makao_sim.players.learned.players import EXPERT, MASTER, LearnedStrategy
+from makao_sim.players.naming import Entry, parse_entries
 from makao_sim.tasks.result import NOT_EMPTY, Count, Positive, Result
 from makao_sim.tasks.styles import Style, how_it_differs, style_of
 from makao_sim.tasks.task import R, Task

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from makao_sim import ACTIONS, Game, InputError, aec_env
-from makao_sim.engine.view import PlayerView
+from makao_sim.game.view import PlayerView
 
 # PettingZoo's tests advise against dicts with an action mask, which its own card games use too.
 pytestmark = [

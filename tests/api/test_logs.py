@@ -16,9 +16,9 @@ from makao_sim import (
     replay,
     strategy,
 )
-from makao_sim.runner import logs
-from makao_sim.runner.logs import LogFiles
-from makao_sim.storage import parquet
+from makao_sim.app.runner import logs
+from makao_sim.app.runner.logs import LogFiles
+from makao_sim.report.storage import parquet
 from tests.support import cli, cli_json, refusal
 
 TABLE = ["greedy+bluff=0.2+forget", "random", "tidy"]
@@ -137,7 +137,7 @@ def test_an_interrupted_log_leaves_the_old_file(tmp_path, monkeypatch):
     groups, file = parquet._groups, tmp_path / "games.parquet"
     file.write_text("old")
     monkeypatch.setattr(parquet, "_groups", interrupted)
-    monkeypatch.setattr("makao_sim.cli.exits._leave_at_once", sys.exit)
+    monkeypatch.setattr("makao_sim.app.cli.exits._leave_at_once", sys.exit)
     assert cli("run", "--games", 10, "--log", file, "--force").exit_code == 130
     assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
 

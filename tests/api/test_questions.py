@@ -23,7 +23,7 @@ from makao_sim import (
     tournament,
     train,
 )
-from makao_sim.cli import main
+from makao_sim.app.cli import main
 from tests.support import cli_json
 
 SAMPLES = Path(__file__).parent.parent / "samples"

@@ -22,7 +22,7 @@ from makao_sim import (
     strategy,
     vector_env,
 )
-from makao_sim.engine.view import PlayerView
+from makao_sim.game.view import PlayerView
 
 
 def first_legal(seen):

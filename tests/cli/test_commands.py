@@ -6,10 +6,10 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from makao_sim.rules.presets import DEFAULT_RULES
-from makao_sim.simulation.records import GameRecord
-from makao_sim.strategies.catalogue import BASES
-from makao_sim.strategies.modifiers import MODIFIERS
+from makao_sim.game.rules.presets import DEFAULT_RULES
+from makao_sim.play.records import GameRecord
+from makao_sim.players.catalogue import BASES
+from makao_sim.players.modifiers import MODIFIERS
 from makao_sim.tasks.studies.kinds import KINDS
 from makao_sim.tasks.tournament import DEFAULT_FIELD
 from tests.support import cli, cli_json, refusal

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from rich.console import Console
 
+from makao_sim.report.storage.results import read_result
 from makao_sim.report.terminal import print_result
-from makao_sim.storage.results import read_result
 from tests.support import cli, cli_json, refusal
 
 PUBLISHED = Path(__file__).parents[2] / "reports" / "holding" / "result.json"

@@ -1,11 +1,11 @@
 import pytest
 
 from makao_sim import Game
-from makao_sim.cli import prompt
-from makao_sim.coach.interactive import InteractiveGame
+from makao_sim.app.cli import prompt
+from makao_sim.app.interactive import InteractiveGame
 from makao_sim.common.errors import InputError
-from makao_sim.engine.describe import describe_position
-from makao_sim.storage.games import read_record
+from makao_sim.report.positions import describe_position
+from makao_sim.report.storage.games import read_record
 from tests.support import cli, cli_json, refusal
 
 

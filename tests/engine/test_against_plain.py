@@ -1,8 +1,8 @@
 import msgspec
 import pytest
 
-from makao_sim.rules.presets import PRESETS
-from makao_sim.rules.ruleset import most_players
+from makao_sim.game.rules.presets import PRESETS
+from makao_sim.game.rules.ruleset import most_players
 from tests.drawn_rules import drawn_table
 from tests.plain_makao import PlainMakao
 from tests.support import records

@@ -3,13 +3,13 @@ import random
 import pytest
 
 from makao_sim import Game
-from makao_sim.coach.candidates import CandidateTurn, candidate_turns
-from makao_sim.engine.legal import legal_moves
-from makao_sim.engine.listing import Turns, list_turns
-from makao_sim.engine.worlds import determinize, view_of
+from makao_sim.game.cards import card_names, cards
+from makao_sim.game.legal import legal_moves
+from makao_sim.game.listing import Turns, list_turns
+from makao_sim.game.worlds import determinize, view_of
 from makao_sim.native.records import new_record
 from makao_sim.native.streams import Stream
-from makao_sim.rules.cards import card_names, cards
+from makao_sim.play.candidates import CandidateTurn, candidate_turns
 from tests.drawn_rules import drawn_table
 from tests.engine.test_properties import every_card
 from tests.support import position

@@ -3,9 +3,9 @@ import random
 import pytest
 
 from makao_sim import Game
-from makao_sim.engine.effects import update_opening
-from makao_sim.engine.state import update_order
-from makao_sim.engine.stock import stock_in_order
+from makao_sim.game.effects import update_opening
+from makao_sim.game.state import update_order
+from makao_sim.game.stock import stock_in_order
 from makao_sim.native.masks import members
 from tests.drawn_rules import drawn_table
 from tests.support import position, restack

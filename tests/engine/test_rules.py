@@ -3,8 +3,8 @@
 import pytest
 
 from makao_sim import Game
-from makao_sim.rules.cards import card_names
-from makao_sim.rules.presets import DEFAULT_RULES
+from makao_sim.game.cards import card_names
+from makao_sim.game.rules.presets import DEFAULT_RULES
 from tests.support import legal, moves, position
 
 

@@ -1,9 +1,9 @@
 import random
 
 from makao_sim import Game
-from makao_sim.engine.runs import can_go_out, longest_run
+from makao_sim.game.cards import ALL_CARDS, card_name, card_names, cards, parse_card
+from makao_sim.game.runs import can_go_out, longest_run
 from makao_sim.native.masks import members
-from makao_sim.rules.cards import ALL_CARDS, card_name, card_names, cards, parse_card
 from tests.drawn_rules import drawn_table
 from tests.plain_makao import rank
 

@@ -1,7 +1,7 @@
 import pytest
 
 from makao_sim import InputError
-from makao_sim.execution.budget import new_budget, parse_count
+from makao_sim.play.execution.budget import new_budget, parse_count
 
 
 @pytest.mark.parametrize(

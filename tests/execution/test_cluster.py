@@ -15,8 +15,8 @@ from distributed.comm import CommClosedError
 
 from benchmarks.loopback import loopback
 from makao_sim import InputError, cards, compare, pick, strategy
-from makao_sim.execution import cluster as cluster_module
-from makao_sim.execution.executor import Executor
+from makao_sim.play.execution import cluster as cluster_module
+from makao_sim.play.execution.executor import Executor
 from tests.support import cli, cli_json, refusal
 
 SAMPLES = Path(__file__).parent.parent / "samples"
@@ -182,5 +182,5 @@ def test_what_is_no_address(typed):
 
 def test_without_dask_the_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    monkeypatch.delitem(sys.modules, "makao_sim.execution.cluster")
+    monkeypatch.delitem(sys.modules, "makao_sim.play.execution.cluster")
     assert '".[dask]"' in refusal("run", "--scheduler", "tcp://127.0.0.1:1")

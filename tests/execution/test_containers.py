@@ -1,7 +1,7 @@
 import pytest
 
 from makao_sim.common import memory
-from makao_sim.execution.workers import Threads
+from makao_sim.play.execution.workers import Threads
 
 
 @pytest.mark.parametrize("limits", [("2000000000", None), (None, "2000000000"), ("max", None)])

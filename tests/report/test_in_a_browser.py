@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from makao_sim.report.page import render_page
+from makao_sim.report.storage.results import RESULT_FILE, read_result
 from makao_sim.report.views import document_of
-from makao_sim.storage.results import RESULT_FILE, read_result
 
 REPORTS = Path(__file__).parents[2] / "reports"
 BROWSER = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)

@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 
 from experiments.index import INDEX_FILE, render_index
+from makao_sim.play.retracing import retraced
 from makao_sim.report.markdown import opening_blocks, render_markdown
+from makao_sim.report.storage.results import RESULT_FILE, read_result
+from makao_sim.report.storage.resuming import gives
 from makao_sim.report.views import document_of
-from makao_sim.simulation.retracing import retraced
-from makao_sim.storage.results import RESULT_FILE, read_result
-from makao_sim.storage.resuming import gives
 from makao_sim.tasks.studies.files import read_study
 from tests.support import is_short
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from makao_sim import Game
-from makao_sim.rules.reading import find_rules
+from makao_sim.game.rules.reading import find_rules
 from tests.engine.test_against_plain import check_move_by_move
 from tests.support import forgetful, legal, moves, records
 

@@ -4,10 +4,10 @@ from pathlib import Path
 import pytest
 
 from makao_sim import compare
-from makao_sim.rules.explain import explain
-from makao_sim.rules.presets import PRESETS
-from makao_sim.rules.reading import changed, find_rules, parse_change
-from makao_sim.rules.writing import as_file, as_options
+from makao_sim.game.rules.explain import explain
+from makao_sim.game.rules.presets import PRESETS
+from makao_sim.game.rules.reading import changed, find_rules, parse_change
+from makao_sim.game.rules.writing import as_file, as_options
 from tests.drawn_rules import drawn_table
 from tests.support import cli, cli_json, refusal
 

@@ -7,13 +7,13 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from makao_sim.rules.presets import CORRECTED_SINCE_FORMAT_1, PRESETS, differences
-from makao_sim.rules.reading import find_rules
-from makao_sim.storage.folder import WORK_FOLDER
-from makao_sim.strategies.compatibility import meets_other_rules
-from makao_sim.strategies.learned.files import TrainedPlayer
-from makao_sim.strategies.learned.players import EXPERT, as_strategy
-from makao_sim.strategies.naming import parse_entries
+from makao_sim.game.rules.presets import CORRECTED_SINCE_FORMAT_1, PRESETS, differences
+from makao_sim.game.rules.reading import find_rules
+from makao_sim.players.compatibility import meets_other_rules
+from makao_sim.players.learned.files import TrainedPlayer
+from makao_sim.players.learned.players import EXPERT, as_strategy
+from makao_sim.players.naming import parse_entries
+from makao_sim.report.storage.folder import WORK_FOLDER
 from tests.support import cli_json
 
 SAMPLES = Path(__file__).parent.parent / "samples"

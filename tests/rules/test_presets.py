@@ -8,12 +8,12 @@ from msgspec.structs import replace
 
 from makao_sim import Game
 from makao_sim.common.errors import InputError
-from makao_sim.rules.explain import answers
-from makao_sim.rules.presets import PRESETS
-from makao_sim.rules.ruleset import most_players
-from makao_sim.rules.settings import SETTINGS
-from makao_sim.strategies.catalogue import BASES
-from makao_sim.strategies.modifiers import MODIFIERS
+from makao_sim.game.rules.explain import answers
+from makao_sim.game.rules.presets import PRESETS
+from makao_sim.game.rules.ruleset import most_players
+from makao_sim.game.rules.settings import SETTINGS
+from makao_sim.players.catalogue import BASES
+from makao_sim.players.modifiers import MODIFIERS
 from tests.drawn_rules import drawn_table
 from tests.engine.test_against_plain import check_move_by_move
 from tests.support import choices, cli, cli_json, legal, moves, records, refusal, run

@@ -3,9 +3,9 @@
 import pytest
 
 from makao_sim import Game
-from makao_sim.rules.cards import card_names, cards
-from makao_sim.rules.presets import DEFAULT_RULES
-from makao_sim.rules.settings import SETTINGS
+from makao_sim.game.cards import card_names, cards
+from makao_sim.game.rules.presets import DEFAULT_RULES
+from makao_sim.game.rules.settings import SETTINGS
 from tests.support import forgetful, legal, moves, position, records, run
 
 # Setting, value, hands on the 9S, moves; then the seat to move and its legal moves, by default and

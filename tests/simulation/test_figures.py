@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from makao_sim.strategies.modifiers import STANDARD
+from makao_sim.players.modifiers import STANDARD
 from tests.support import run
 
 

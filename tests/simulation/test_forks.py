@@ -8,12 +8,18 @@ import pytest
 from makao_sim import Game
 from makao_sim.native.records import new_record
 from makao_sim.native.streams import branch
-from makao_sim.simulation.context import WHOLE, SavedGame
-from makao_sim.simulation.decision_tallies import DECISIONS, GAMES, TOTAL, by_situation, survey
-from makao_sim.simulation.forks import FACTS, ROW, ROWS_PER_GAME, SCORE, Decisions, fork_game
-from makao_sim.simulation.lineup import new_line_up
-from makao_sim.strategies import facts
-from makao_sim.strategies.agent import reset_agent
+from makao_sim.play.context import WHOLE, SavedGame
+from makao_sim.play.lineup import new_line_up
+from makao_sim.play.measurements.decision_tallies import (
+    DECISIONS,
+    GAMES,
+    TOTAL,
+    by_situation,
+    survey,
+)
+from makao_sim.play.measurements.forks import FACTS, ROW, ROWS_PER_GAME, SCORE, Decisions, fork_game
+from makao_sim.players import facts
+from makao_sim.players.agent import reset_agent
 from tests.support import records
 
 PASSES = ("draw", "take", "stop")

@@ -6,8 +6,8 @@ import msgspec
 import numpy as np
 import pytest
 
-from makao_sim.simulation.lineup import new_line_up
-from makao_sim.simulation.tables import WholeTable
+from makao_sim.play.lineup import new_line_up
+from makao_sim.play.measurements.tables import WholeTable
 from tests.support import records, run
 
 TABLE = ("random+keep-wilds", "chaos", "greedy+bluff=0.2")

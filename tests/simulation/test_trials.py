@@ -4,22 +4,22 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from makao_sim.rules.cards import card_names, cards
-from makao_sim.simulation.context import FIRST_STAND_IN, WHOLE, seat_of, start_deal, start_game
-from makao_sim.simulation.controls import (
+from makao_sim.game.cards import card_names, cards
+from makao_sim.play.context import FIRST_STAND_IN, WHOLE, seat_of, start_deal, start_game
+from makao_sim.play.controls import (
     BLIND,
     CANDID,
     move_blindly,
     move_candidly,
     start_with_one_of,
 )
-from makao_sim.simulation.lineup import StandIn, new_line_up
-from makao_sim.simulation.stand_ins import STAND_IN_LASTS, STAND_IN_TURNS, STAND_IN_WINS
-from makao_sim.simulation.trials import Trial
-from makao_sim.stats.estimates import difference, rate
-from makao_sim.stats.moments import contrast
-from makao_sim.strategies.modifiers import STANDARD
-from makao_sim.strategies.naming import parse_entries
+from makao_sim.play.lineup import StandIn, new_line_up
+from makao_sim.play.measurements.trials import Trial
+from makao_sim.play.stand_ins import STAND_IN_LASTS, STAND_IN_TURNS, STAND_IN_WINS
+from makao_sim.play.stats.estimates import difference, rate
+from makao_sim.play.stats.moments import contrast
+from makao_sim.players.modifiers import STANDARD
+from makao_sim.players.naming import parse_entries
 from tests.support import position, run, seated
 
 

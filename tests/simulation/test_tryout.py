@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from makao_sim.rules.reading import find_rules
-from makao_sim.simulation import tryout
+from makao_sim.game.rules.reading import find_rules
+from makao_sim.play import tryout
 from tests.drawn_rules import drawn_table
 from tests.support import cli, cli_json, run
 

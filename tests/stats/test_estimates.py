@@ -1,7 +1,7 @@
 import pytest
 
-from makao_sim.stats.estimates import Estimate, Sample, critical_t, difference, p_value, rate
-from makao_sim.stats.verdicts import holm, verdict
+from makao_sim.play.stats.estimates import Estimate, Sample, critical_t, difference, p_value, rate
+from makao_sim.play.stats.verdicts import holm, verdict
 from tests.support import run
 
 

@@ -12,7 +12,7 @@ import pytest
 from makao_sim import InputError, load
 from makao_sim.common import atomic
 from makao_sim.report.files import drawings, file_names
-from makao_sim.storage.folder import ResultFolder
+from makao_sim.report.storage.folder import ResultFolder
 from makao_sim.tasks.run.result import RunResult
 from makao_sim.tasks.tournament import TournamentResult
 from tests.support import cli, cli_json, refusal, run

@@ -11,19 +11,19 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from makao_sim.cli import exits
+from makao_sim.app.cli import exits
+from makao_sim.app.runner import tasks
 from makao_sim.common import atomic
-from makao_sim.execution import checkpoint
-from makao_sim.execution.checkpoint import Checkpoint
-from makao_sim.execution.executor import Executor
-from makao_sim.execution.measurement import Measurement, digest
+from makao_sim.play.execution import checkpoint
+from makao_sim.play.execution.checkpoint import Checkpoint
+from makao_sim.play.execution.executor import Executor
+from makao_sim.play.execution.measurement import Measurement, digest
+from makao_sim.play.lineup import new_line_up
+from makao_sim.play.measurements.tables import WholeTable
+from makao_sim.players.catalogue import BASES
 from makao_sim.report.files import file_names
-from makao_sim.runner import tasks
-from makao_sim.simulation.lineup import new_line_up
-from makao_sim.simulation.tables import WholeTable
-from makao_sim.storage.folder import WORK_FOLDER, ResultFolder
-from makao_sim.storage.resuming import has_progress
-from makao_sim.strategies.catalogue import BASES
+from makao_sim.report.storage.folder import WORK_FOLDER, ResultFolder
+from makao_sim.report.storage.resuming import has_progress
 from makao_sim.tasks.run.result import RunResult
 from tests.cli.test_process import COMMAND, PATIENCE, posix_only
 from tests.support import cli, cli_json, refusal

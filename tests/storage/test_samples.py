@@ -7,8 +7,8 @@ from typing import get_args
 
 import pytest
 
+from makao_sim.report.storage.results import AnyResult
 from makao_sim.report.views import VIEWS
-from makao_sim.storage.results import AnyResult
 from makao_sim.tasks.hold.result import ShortAnswer
 from tests.support import cli, cli_json
 

@@ -3,10 +3,10 @@ import random
 import pytest
 
 from makao_sim import Game
-from makao_sim.engine.stock import stock_in_order
+from makao_sim.game.stock import stock_in_order
 from makao_sim.native.masks import members
-from makao_sim.strategies.catalogue import BASES
-from makao_sim.strategies.modifiers import MODIFIERS
+from makao_sim.players.catalogue import BASES
+from makao_sim.players.modifiers import MODIFIERS
 from tests.support import choice, choices, moves, position, restack, run
 
 EVERY_KIND = [*BASES, *(f"greedy+{name}" for name in MODIFIERS), "examples/my_bots.py:careful"]

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from makao_sim.strategies.cheat_sheet import RULES
+from makao_sim.players.cheat_sheet import RULES
 from tests.support import choices, moves, position, run
 
 THREE, FIVE = "10H 10D 10C", "10H 10D 10C QH QC"

@@ -16,9 +16,9 @@ from numba.experimental import jitclass
 from numba.extending import register_jitable
 
 from makao_sim import DRAW, cards, compare, greedy, pick, python_strategy, same_rank, strategy
-from makao_sim.rules.presets import DEFAULT_RULES
-from makao_sim.strategies.agent import new_agent
-from makao_sim.strategies.naming import parse_entries
+from makao_sim.game.rules.presets import DEFAULT_RULES
+from makao_sim.players.agent import new_agent
+from makao_sim.players.naming import parse_entries
 from tests.support import choice, position, run
 
 HEART, SPADE = cards("9H"), cards("5S")

@@ -6,9 +6,9 @@ import numba
 import pytest
 
 from makao_sim import can_go_out, longest_run
-from makao_sim.rules.presets import DEFAULT_RULES
-from makao_sim.strategies.agent import new_agent
-from makao_sim.strategies.naming import parse_entries
+from makao_sim.game.rules.presets import DEFAULT_RULES
+from makao_sim.players.agent import new_agent
+from makao_sim.players.naming import parse_entries
 from tests.support import choice, cli_json, position, refusal, run, seated
 
 IMPORTS = """

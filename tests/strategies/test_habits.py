@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 from makao_sim import InputError
-from makao_sim.rules.reading import find_rules
-from makao_sim.strategies.naming import parse_entries
-from makao_sim.strategies.wording import step_in_words
+from makao_sim.game.rules.reading import find_rules
+from makao_sim.players.naming import parse_entries
+from makao_sim.players.wording import step_in_words
 from tests.support import choices, moves, position, records, run
 
 THREE, FIVE = "10H 10D 10C", "10H 10D 10C QH QC"

@@ -2,13 +2,13 @@ import pytest
 from msgspec.structs import replace
 
 from makao_sim import Game
-from makao_sim.engine.worlds import determinize_knowing_the_stock, view_of
+from makao_sim.game.cards import card_names, cards
+from makao_sim.game.rules.presets import PRESETS
+from makao_sim.game.worlds import determinize_knowing_the_stock, view_of
 from makao_sim.native.records import new_record
 from makao_sim.native.streams import Stream, start_stream
-from makao_sim.rules.cards import card_names, cards
-from makao_sim.rules.presets import PRESETS
-from makao_sim.strategies.learned.players import MASTER, MASTERS_RULES, SHIPPED_FOLDER
-from makao_sim.strategies.odds import chance_of_none_held, surely_held
+from makao_sim.players.learned.players import MASTER, MASTERS_RULES, SHIPPED_FOLDER
+from makao_sim.players.odds import chance_of_none_held, surely_held
 from tests.drawn_rules import drawn_table
 from tests.support import choice, position, run
 

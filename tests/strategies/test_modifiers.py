@@ -1,7 +1,7 @@
 import pytest
 
-from makao_sim.strategies.catalogue import BASES
-from makao_sim.strategies.modifiers import MODIFIERS
+from makao_sim.players.catalogue import BASES
+from makao_sim.players.modifiers import MODIFIERS
 from tests.support import choices, moves, position, records, run
 
 HOLDS = [name for name, modifier in MODIFIERS.items() if modifier.is_hold]

@@ -1,7 +1,7 @@
 import pytest
 
 from makao_sim import InputError
-from makao_sim.strategies.naming import parse_entries
+from makao_sim.players.naming import parse_entries
 
 
 @pytest.mark.parametrize(

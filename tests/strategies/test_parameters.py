@@ -5,8 +5,8 @@ import pytest
 from numba.extending import overload
 
 from makao_sim import DRAW, InputError, compare, pick, python_strategy, strategy
-from makao_sim.strategies.naming import parse_entries
-from makao_sim.strategies.plugins import compiling
+from makao_sim.players.naming import parse_entries
+from makao_sim.players.users import compiling
 from tests.support import cli_json, position, refusal
 
 MARKED = '@strategy(parameters={"near": 2, "nerve": 0.1, "is_shy": False})'

@@ -1,11 +1,11 @@
 import pytest
 
 from makao_sim import Game
-from makao_sim.engine.worlds import view_of
+from makao_sim.game.worlds import view_of
 from makao_sim.native.records import new_record
-from makao_sim.strategies.bases import HAND_WRITTEN
-from makao_sim.strategies.learned.hoard_features import Situation, describe_in_full
-from makao_sim.strategies.learned.inputs import INPUTS, MAX_ACTIVE, Features
+from makao_sim.players.bases import HAND_WRITTEN
+from makao_sim.players.learned.hoard_features import Situation, describe_in_full
+from makao_sim.players.learned.inputs import INPUTS, MAX_ACTIVE, Features
 from tests.support import choice, position, records, run
 
 STRONG = ["search", "expert", "expert-no-pass", "master", "master-no-pass"]

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from makao_sim.strategies.learned.files import read_player
+from makao_sim.players.learned.files import read_player
 from tests.support import cli, cli_json, refusal, run
 
 SAMPLE = Path(__file__).parent.parent / "samples" / "player-format-1.npz"

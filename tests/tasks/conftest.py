@@ -3,8 +3,8 @@ import pytest
 
 from makao_sim.native.bits import count, nth
 from makao_sim.native.streams import below
-from makao_sim.strategies import modifiers
-from makao_sim.strategies.narrowing import Modifier
+from makao_sim.players import modifiers
+from makao_sim.players.narrowing import Modifier
 
 
 @numba.njit

@@ -2,11 +2,11 @@ import shlex
 
 import pytest
 
-from makao_sim.coach import rollouts
-from makao_sim.coach.reasons import how_often
-from makao_sim.engine.describe import describe_position
-from makao_sim.engine.seen import Seen, seen_state
-from makao_sim.rules.reading import find_rules
+from makao_sim.game.rules.reading import find_rules
+from makao_sim.game.seen import Seen, seen_state
+from makao_sim.play.measurements import rollouts
+from makao_sim.report.positions import describe_position
+from makao_sim.report.reasons import how_often
 from tests.support import cli, cli_json, refusal
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from makao_sim.stats.estimates import Estimate
+from makao_sim.play.stats.estimates import Estimate
 from makao_sim.tasks.run.result import PlayerResult, TwinComparison, finding
 from tests.support import is_short
 

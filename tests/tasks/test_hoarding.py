@@ -1,7 +1,7 @@
 import pytest
 
-from makao_sim.simulation.lineup import new_line_up
-from makao_sim.simulation.styles import FIRST_PLAYER, THE_OTHERS, Styles, wins_of_the_first
+from makao_sim.play.lineup import new_line_up
+from makao_sim.play.measurements.styles import FIRST_PLAYER, THE_OTHERS, Styles, wins_of_the_first
 from makao_sim.tasks.styles import how_it_differs, style_of
 from tests.support import cli, cli_json, records, refusal, run
 

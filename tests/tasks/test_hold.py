@@ -5,17 +5,17 @@ import msgspec
 import numpy as np
 import pytest
 
-from makao_sim.execution.budget import Budget
-from makao_sim.execution.executor import Executor
-from makao_sim.execution.workers import Threads
-from makao_sim.rules.reading import find_rules
-from makao_sim.simulation import forks
-from makao_sim.simulation.context import WHOLE
-from makao_sim.simulation.decision_tallies import by_situation
-from makao_sim.simulation.lineup import StandIn, new_line_up
-from makao_sim.stats.estimates import Estimate, difference
-from makao_sim.strategies import facts
-from makao_sim.strategies.naming import parse_entries
+from makao_sim.game.rules.reading import find_rules
+from makao_sim.play.context import WHOLE
+from makao_sim.play.execution.budget import Budget
+from makao_sim.play.execution.executor import Executor
+from makao_sim.play.execution.workers import Threads
+from makao_sim.play.lineup import StandIn, new_line_up
+from makao_sim.play.measurements import forks
+from makao_sim.play.measurements.decision_tallies import by_situation
+from makao_sim.play.stats.estimates import Estimate, difference
+from makao_sim.players import facts
+from makao_sim.players.naming import parse_entries
 from makao_sim.tasks.hold import search
 from makao_sim.tasks.hold.situations import Situations, per_decision
 from makao_sim.tasks.hold.splits import Splits, bluff_or_card

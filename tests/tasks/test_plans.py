@@ -8,15 +8,15 @@ import numpy as np
 import pytest
 
 from makao_sim import move_log
-from makao_sim.execution.executor import Executor
+from makao_sim.game.cards import card_names
+from makao_sim.game.rules.presets import PRESETS
+from makao_sim.game.rules.reading import find_rules
+from makao_sim.play import tryout
+from makao_sim.play.execution.executor import Executor
+from makao_sim.play.stats.estimates import Estimate
+from makao_sim.players.catalogue import BASES
+from makao_sim.players.naming import parse_entries
 from makao_sim.report.views.short_answer import opening_of
-from makao_sim.rules.cards import card_names
-from makao_sim.rules.presets import PRESETS
-from makao_sim.rules.reading import find_rules
-from makao_sim.simulation import tryout
-from makao_sim.stats.estimates import Estimate
-from makao_sim.strategies.catalogue import BASES
-from makao_sim.strategies.naming import parse_entries
 from makao_sim.tasks.hold import candidates, plans
 from makao_sim.tasks.hold.kept_cards import cards_to_save
 from makao_sim.tasks.hold.levels import CAREFUL

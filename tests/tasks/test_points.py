@@ -6,7 +6,7 @@ import msgspec
 import pytest
 
 from makao_sim import ACTIONS, aec_env, compare
-from makao_sim.stats.estimates import Estimate
+from makao_sim.play.stats.estimates import Estimate
 from makao_sim.tasks.hold.points import what_habits_do_to_points
 from makao_sim.tasks.hold.result import Habit
 from tests.support import cli, cli_json, position, records, run

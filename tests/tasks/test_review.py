@@ -6,12 +6,12 @@ import msgspec
 import numpy as np
 import pytest
 
+from makao_sim.game.rules.presets import PRESETS
+from makao_sim.play.lineup import new_line_up
+from makao_sim.play.records import Replayer
+from makao_sim.play.retracing import retraced
+from makao_sim.report.storage.results import read_result
 from makao_sim.report.views import document_of
-from makao_sim.rules.presets import PRESETS
-from makao_sim.simulation.lineup import new_line_up
-from makao_sim.simulation.records import Replayer
-from makao_sim.simulation.retracing import retraced
-from makao_sim.storage.results import read_result
 from tests.drawn_rules import drawn_table
 from tests.support import cli, cli_json, refusal
 

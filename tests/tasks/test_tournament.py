@@ -5,7 +5,7 @@ import statistics
 
 import pytest
 
-from makao_sim.stats.ratings import Ratings, Share, clear_wins, cycles
+from makao_sim.play.stats.ratings import Ratings, Share, clear_wins, cycles
 from makao_sim.tasks.task import answer
 from makao_sim.tasks.tournament import TournamentTask
 from tests.support import cli, cli_json

@@ -5,16 +5,16 @@ import numpy as np
 import pytest
 
 from makao_sim import Game
-from makao_sim.execution.executor import Executor
-from makao_sim.execution.workers import Threads
-from makao_sim.learning.gradient import add_gradient
+from makao_sim.game.rules.presets import DEFAULT_RULES
 from makao_sim.native.records import dtype_of, new_record
-from makao_sim.rules.presets import DEFAULT_RULES
-from makao_sim.strategies.learned.files import read_player
-from makao_sim.strategies.learned.hoard_features import Situation, describe_in_full
-from makao_sim.strategies.learned.inputs import Features
-from makao_sim.strategies.learned.network import BLOCKS, Activity, Network, score
-from makao_sim.strategies.learned.players import MASTER
+from makao_sim.play.execution.executor import Executor
+from makao_sim.play.execution.workers import Threads
+from makao_sim.play.training.gradient import add_gradient
+from makao_sim.players.learned.files import read_player
+from makao_sim.players.learned.hoard_features import Situation, describe_in_full
+from makao_sim.players.learned.inputs import Features
+from makao_sim.players.learned.network import BLOCKS, Activity, Network, score
+from makao_sim.players.learned.players import MASTER
 from makao_sim.tasks.task import answer
 from makao_sim.tasks.training import ExploitTask, TrainTask
 from tests.support import cli, cli_json, refusal, run

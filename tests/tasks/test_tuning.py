@@ -3,7 +3,7 @@ import itertools
 import pytest
 
 from makao_sim import DRAW, InputError, chance, compare, is_legal, load, pick, strategy, sweep, tune
-from makao_sim.execution.plan import Tallies
+from makao_sim.play.execution.parts import Tallies
 from makao_sim.tasks.tuning.task import TuneTask
 from tests.support import cli_json, is_short, refusal
 

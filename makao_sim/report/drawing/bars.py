@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from makao_sim.common.words import printable
+from makao_sim.play.stats.estimates import Estimate
 from makao_sim.report import charts
 from makao_sim.report.drawing.canvas import (
     BLUE,
@@ -21,7 +22,6 @@ from makao_sim.report.drawing.canvas import (
     new_axes,
     shortened,
 )
-from makao_sim.stats.estimates import Estimate
 
 TONES = {"plain": BLUE, "good": GREEN, "bad": RED, "unsure": GREY}
 WRAPPED_LETTERS_PER_INCH = 13

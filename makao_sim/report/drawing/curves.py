@@ -7,9 +7,9 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import EngFormatter, MaxNLocator
 
 from makao_sim.common.words import printable
+from makao_sim.play.stats.estimates import Estimate
 from makao_sim.report import charts
 from makao_sim.report.drawing.canvas import BLUE, INK, PERCENT, SERIES, add_legend, new_axes
-from makao_sim.stats.estimates import Estimate
 
 
 def _band(axes: Axes, places: list[float], estimates: list[Estimate], **line: Any) -> None:

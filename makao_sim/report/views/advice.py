@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from makao_sim.coach.rollouts import CAREFUL_PERSON
 from makao_sim.common.words import counted
+from makao_sim.play.measurements.rollouts import CAREFUL_PERSON
 from makao_sim.report.cells import percents, texts
 from makao_sim.report.charts import Bar, NamedBars
 from makao_sim.report.document import Document, ResultView, Section, basis, flat

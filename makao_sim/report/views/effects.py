@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from makao_sim.common.words import counted, listed
+from makao_sim.play.stats.verdicts import NEGLIGIBLE, NEGLIGIBLE_SHARE_OF_A_COST, excludes_zero
 from makao_sim.report.cells import MARKS, Cell, cells, judged_points, texts
 from makao_sim.report.charts import GroupedBars
 from makao_sim.report.document import Section
-from makao_sim.stats.verdicts import NEGLIGIBLE, NEGLIGIBLE_SHARE_OF_A_COST, excludes_zero
 from makao_sim.tasks.result import Effect, Judged, PointsChange
 
 Row = TypeVar("Row")

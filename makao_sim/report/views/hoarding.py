@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from makao_sim.common.words import counted, listed
+from makao_sim.play.measurements.styles import HOARD
+from makao_sim.play.stats.estimates import Estimate
 from makao_sim.report.cells import Cell, cells, judged_points, percents, points, texts
 from makao_sim.report.charts import Bar, GroupedBars, NamedBars
 from makao_sim.report.document import Data, Document, ResultView, Section, basis, flat, spread
 from makao_sim.report.views.effects import WINS_AXIS, by_size, marks_note
-from makao_sim.simulation.styles import HOARD
-from makao_sim.stats.estimates import Estimate
 from makao_sim.tasks.studies.hoarding_result import Duel, HoardingResult
 from makao_sim.tasks.styles import HAND_SIZES
 

@@ -3,6 +3,9 @@
 from collections.abc import Iterator
 
 from makao_sim.common.words import capitalised, counted
+from makao_sim.game.rules.presets import DEFAULT_RULES, differences
+from makao_sim.game.rules.settings import MAX_PLAYERS, MIN_PLAYERS
+from makao_sim.play.stats.estimates import Estimate
 from makao_sim.report.cells import Cell, judged_points, percents, points, texts
 from makao_sim.report.charts import GroupedBars, Lines
 from makao_sim.report.document import Data, Document, ResultView, Section, basis, flat, spread
@@ -17,9 +20,6 @@ from makao_sim.report.views.effects import (
     wins_section,
 )
 from makao_sim.report.views.short_answer import QUESTION, opening_of
-from makao_sim.rules.presets import DEFAULT_RULES, differences
-from makao_sim.rules.settings import MAX_PLAYERS, MIN_PLAYERS
-from makao_sim.stats.estimates import Estimate
 from makao_sim.tasks.hold.result import Habit, HoldResult, Situation
 from makao_sim.tasks.planner import MAX_OPPONENTS
 from makao_sim.tasks.result import Judged

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 import numpy as np
 
 from makao_sim.common.words import capitalised, counted, listed
-from makao_sim.engine.describe import describe_pending
-from makao_sim.engine.state import State
+from makao_sim.game.cards import CARD_NAMES, SUIT_WORDS, SUITS, card_name, card_names
+from makao_sim.game.state import State
+from makao_sim.play.records import PERSON, Replay, choices
+from makao_sim.play.retracing import retraced
 from makao_sim.report.cells import Cell, cells, texts
 from makao_sim.report.charts import GroupedBars
 from makao_sim.report.document import Document, Frame, ResultView, SeatFrame, Section, basis, flat
+from makao_sim.report.positions import describe_pending
 from makao_sim.report.views.advice import who_plays_on
-from makao_sim.rules.cards import CARD_NAMES, SUIT_WORDS, SUITS, card_name, card_names
-from makao_sim.simulation.records import PERSON, Replay, choices
-from makao_sim.simulation.retracing import retraced
 from makao_sim.tasks.review import Decision, ReviewResult
 
 MOST_BARS = 12

@@ -1,6 +1,8 @@
 """Showing a run."""
 
 from makao_sim.common.words import counted, listed
+from makao_sim.play.stats.estimates import Estimate
+from makao_sim.play.stats.verdicts import NEGLIGIBLE, excludes_zero
 from makao_sim.report.cells import Cell, cells, percents, points, texts
 from makao_sim.report.charts import Band, Bar, Columns, Histogram, NamedBars, Tone
 from makao_sim.report.document import (
@@ -13,8 +15,6 @@ from makao_sim.report.document import (
     spread,
     the_end,
 )
-from makao_sim.stats.estimates import Estimate
-from makao_sim.stats.verdicts import NEGLIGIBLE, excludes_zero
 from makao_sim.tasks.run.result import RunResult
 
 _TONES: dict[str, Tone] = {

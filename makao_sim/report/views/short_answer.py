@@ -1,11 +1,11 @@
 """Showing the short answer of `hold`: three sentences, one table, and the plans."""
 
 from makao_sim.common.words import capitalised, counted
+from makao_sim.game.groups import all_of, parse_group
+from makao_sim.play.lineup import command_line
+from makao_sim.play.stats.estimates import Estimate
 from makao_sim.report.cells import Cell, points, texts
 from makao_sim.report.document import Document, Opening, PlanSheet, PlanStep, ResultView, basis
-from makao_sim.rules.groups import all_of, parse_group
-from makao_sim.simulation.lineup import command_line
-from makao_sim.stats.estimates import Estimate
 from makao_sim.tasks.hold.kept_cards import cards_to_save
 from makao_sim.tasks.hold.levels import sizes_shown
 from makao_sim.tasks.hold.result import Level, Plan, ShortAnswer

@@ -6,6 +6,9 @@ from typing import Any
 import msgspec
 
 from makao_sim.common.words import capitalised, counted
+from makao_sim.game.rules.presets import differences
+from makao_sim.game.rules.values import as_text, meaning
+from makao_sim.play.stats.estimates import Estimate
 from makao_sim.report.cells import Cell, cells, judged_points, texts
 from makao_sim.report.charts import Chart, GroupedBars, Lines
 from makao_sim.report.document import Data, Document, ResultView, Section, basis, flat, spread
@@ -16,9 +19,6 @@ from makao_sim.report.views.effects import (
     marks_note,
     unfinished_note,
 )
-from makao_sim.rules.presets import differences
-from makao_sim.rules.values import as_text, meaning
-from makao_sim.stats.estimates import Estimate
 from makao_sim.tasks.sweep.result import SweepResult, SweptGain
 from makao_sim.tasks.sweep.task import MAX_STRATEGIES
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from makao_sim.rules.ruleset import Rules
-from makao_sim.rules.tables import kinds
-from makao_sim.strategies.terms import parse_modifiers
+from makao_sim.game.rules.ruleset import Rules
+from makao_sim.game.rules.tables import kinds
+from makao_sim.players.terms import parse_modifiers
 from makao_sim.tasks.hold.kept_cards import as_a_value
 
 BASES = ("tidy", "suit-keeper", "greedy", "attacker")  # None counts cards.

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from makao_sim.rules.groups import one_of
-from makao_sim.rules.ruleset import Rules
-from makao_sim.strategies import facts as f
+from makao_sim.game.groups import one_of
+from makao_sim.game.rules.ruleset import Rules
+from makao_sim.players import facts as f
 from makao_sim.tasks.hold.result import PureWay
 
 

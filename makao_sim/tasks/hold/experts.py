@@ -4,15 +4,15 @@ import functools
 from collections.abc import Sequence
 
 from makao_sim.common.words import listed
-from makao_sim.execution.plan import Tallies
-from makao_sim.simulation.decision_tallies import by_situation
-from makao_sim.simulation.forks import Decisions
-from makao_sim.simulation.lineup import StandIn
-from makao_sim.stats.estimates import rate
-from makao_sim.strategies import facts
-from makao_sim.strategies.learned.choice import HOARD_LIMIT
-from makao_sim.strategies.learned.players import EXPERT, EXPERT_NO_PASS
-from makao_sim.strategies.naming import parse_entries
+from makao_sim.play.execution.parts import Tallies
+from makao_sim.play.lineup import StandIn
+from makao_sim.play.measurements.decision_tallies import by_situation
+from makao_sim.play.measurements.forks import Decisions
+from makao_sim.play.stats.estimates import rate
+from makao_sim.players import facts
+from makao_sim.players.learned.choice import HOARD_LIMIT
+from makao_sim.players.learned.players import EXPERT, EXPERT_NO_PASS
+from makao_sim.players.naming import parse_entries
 from makao_sim.tasks.hold.result import PassRate
 from makao_sim.tasks.hold.situations import per_decision
 from makao_sim.tasks.paired import Paired, judged_by_size, plan_trial

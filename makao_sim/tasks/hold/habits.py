@@ -6,12 +6,12 @@ from typing import cast
 import msgspec
 
 from makao_sim.common.words import plain_number
-from makao_sim.execution.plan import Tallies
-from makao_sim.simulation.lineup import StandIn
-from makao_sim.stats.estimates import difference
-from makao_sim.strategies.modifiers import CHEAT_SHEET, STANDARD
-from makao_sim.strategies.naming import Entry
-from makao_sim.strategies.narrowing import WAYS, Way
+from makao_sim.play.execution.parts import Tallies
+from makao_sim.play.lineup import StandIn
+from makao_sim.play.stats.estimates import difference
+from makao_sim.players.modifiers import CHEAT_SHEET, STANDARD
+from makao_sim.players.naming import Entry
+from makao_sim.players.narrowing import WAYS, Way
 from makao_sim.tasks.hold.result import BluffPoint, Habit
 from makao_sim.tasks.paired import Paired, effects, plan_trial
 from makao_sim.tasks.planner import Planner

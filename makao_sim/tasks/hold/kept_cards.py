@@ -1,14 +1,14 @@
 """Which of the cards that a player would think of saving are worth it."""
 
-from makao_sim.execution.plan import Part, Tallies
-from makao_sim.rules.cards import CardSet
-from makao_sim.rules.groups import by_rank, spelt
-from makao_sim.rules.ruleset import Rules
-from makao_sim.simulation.lineup import StandIn
-from makao_sim.stats.moments import Moments
-from makao_sim.stats.verdicts import judge
-from makao_sim.strategies.naming import Entry
-from makao_sim.strategies.terms import ROLES
+from makao_sim.game.cards import CardSet
+from makao_sim.game.groups import by_rank, spelt
+from makao_sim.game.rules.ruleset import Rules
+from makao_sim.play.execution.parts import Part, Tallies
+from makao_sim.play.lineup import StandIn
+from makao_sim.play.stats.moments import Moments
+from makao_sim.play.stats.verdicts import judge
+from makao_sim.players.naming import Entry
+from makao_sim.players.terms import ROLES
 from makao_sim.tasks.paired import Paired, plan_trial
 from makao_sim.tasks.planner import Planner
 

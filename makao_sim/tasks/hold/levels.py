@@ -4,18 +4,18 @@ import dataclasses
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
-from makao_sim.execution.plan import Part, Tallies
-from makao_sim.rules.cards import CardSet
-from makao_sim.rules.ruleset import Rules
-from makao_sim.simulation.lineup import StandIn
-from makao_sim.simulation.tryout import NEVER_PASSING, strongest
-from makao_sim.stats.estimates import Estimate
-from makao_sim.stats.moments import Moments
-from makao_sim.stats.verdicts import judge
-from makao_sim.strategies.compatibility import master_has_learned
-from makao_sim.strategies.habits import has_runs
-from makao_sim.strategies.learned.players import MASTER, MASTER_NO_PASS
-from makao_sim.strategies.naming import Entry, parse_entries
+from makao_sim.game.cards import CardSet
+from makao_sim.game.rules.ruleset import Rules
+from makao_sim.play.execution.parts import Part, Tallies
+from makao_sim.play.lineup import StandIn
+from makao_sim.play.stats.estimates import Estimate
+from makao_sim.play.stats.moments import Moments
+from makao_sim.play.stats.verdicts import judge
+from makao_sim.play.tryout import NEVER_PASSING, strongest
+from makao_sim.players.compatibility import master_has_learned
+from makao_sim.players.habits import has_runs
+from makao_sim.players.learned.players import MASTER, MASTER_NO_PASS
+from makao_sim.players.naming import Entry, parse_entries
 from makao_sim.tasks.hold.kept_cards import keeping
 from makao_sim.tasks.hold.result import Level, PureWay
 from makao_sim.tasks.paired import Paired, plan_trial, points_changes

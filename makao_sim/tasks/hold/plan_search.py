@@ -8,10 +8,10 @@ import functools
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from makao_sim.execution.plan import Part, Tallies
-from makao_sim.simulation.context import MAX_STAND_INS
-from makao_sim.simulation.lineup import StandIn
-from makao_sim.strategies.naming import Entry, parse_entries
+from makao_sim.play.context import MAX_STAND_INS
+from makao_sim.play.execution.parts import Part, Tallies
+from makao_sim.play.lineup import StandIn
+from makao_sim.players.naming import Entry, parse_entries
 from makao_sim.tasks.hold.candidates import Candidates, Draft
 from makao_sim.tasks.paired import Paired, plan_trial
 from makao_sim.tasks.planner import Planner

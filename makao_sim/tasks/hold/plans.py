@@ -4,23 +4,23 @@ import dataclasses
 from typing import Any
 
 from makao_sim.common.words import capitalised, counted, listed
-from makao_sim.engine.describe import describe_pending
-from makao_sim.engine.state import NOBODY, new_state
-from makao_sim.execution.plan import Part, Tallies
-from makao_sim.rules.cards import card_name, card_names
-from makao_sim.rules.groups import one_of
-from makao_sim.rules.moves import move_name
-from makao_sim.rules.ruleset import Rules
-from makao_sim.rules.settings import MIN_PLAYERS
-from makao_sim.rules.tables import compile_rules
-from makao_sim.simulation.examples import Examples, Sighting
-from makao_sim.simulation.lineup import StandIn
-from makao_sim.stats.estimates import Estimate, difference
-from makao_sim.stats.moments import Moments
-from makao_sim.strategies.bases import idle_wilds
-from makao_sim.strategies.habits import has_runs
-from makao_sim.strategies.naming import Entry, parse_entries
-from makao_sim.strategies.wording import step_in_words
+from makao_sim.game.cards import card_name, card_names
+from makao_sim.game.groups import one_of
+from makao_sim.game.moves import move_name
+from makao_sim.game.rules.ruleset import Rules
+from makao_sim.game.rules.settings import MIN_PLAYERS
+from makao_sim.game.rules.tables import compile_rules
+from makao_sim.game.state import NOBODY, new_state
+from makao_sim.play.execution.parts import Part, Tallies
+from makao_sim.play.lineup import StandIn
+from makao_sim.play.measurements.examples import Examples, Sighting
+from makao_sim.play.stats.estimates import Estimate, difference
+from makao_sim.play.stats.moments import Moments
+from makao_sim.players.bases import idle_wilds
+from makao_sim.players.habits import has_runs
+from makao_sim.players.naming import Entry, parse_entries
+from makao_sim.players.wording import step_in_words
+from makao_sim.report.positions import describe_pending
 from makao_sim.tasks.hold.candidates import Draft
 from makao_sim.tasks.hold.plan_search import SLOW_BOOST, NotPlayedError, PlanSearch, entry_of
 from makao_sim.tasks.hold.result import Example, Plan

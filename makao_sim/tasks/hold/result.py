@@ -5,9 +5,9 @@ from typing import Annotated, Literal, Self
 import msgspec
 from msgspec import Meta
 
-from makao_sim.stats.estimates import Estimate
-from makao_sim.stats.verdicts import Verdict
-from makao_sim.strategies.narrowing import Way
+from makao_sim.play.stats.estimates import Estimate
+from makao_sim.play.stats.verdicts import Verdict
+from makao_sim.players.narrowing import Way
 from makao_sim.tasks.result import (
     NOT_EMPTY,
     Count,

@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from makao_sim.common.words import listed
-from makao_sim.rules.settings import MAX_PLAYERS
-from makao_sim.simulation.decision_tallies import Survey
-from makao_sim.strategies.facts import QUESTIONS, situation
+from makao_sim.game.rules.settings import MAX_PLAYERS
+from makao_sim.play.measurements.decision_tallies import Survey
+from makao_sim.players.facts import QUESTIONS, situation
 from makao_sim.tasks.hold.conditions import CHOICES, CONDITIONS, Choice, Condition
 from makao_sim.tasks.hold.result import PureWay
 

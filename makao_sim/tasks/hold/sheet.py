@@ -3,16 +3,16 @@
 import math
 
 from makao_sim.common.words import listed
-from makao_sim.execution.plan import Tallies
-from makao_sim.simulation.context import WHOLE
-from makao_sim.simulation.lineup import StandIn
-from makao_sim.simulation.stand_ins import STAND_IN_WINS
-from makao_sim.stats.estimates import difference, margin
-from makao_sim.stats.moments import ratio
-from makao_sim.stats.verdicts import judge
-from makao_sim.strategies.cheat_sheet import RULES
-from makao_sim.strategies.modifiers import CHEAT_SHEET
-from makao_sim.strategies.naming import Entry, parse_entries
+from makao_sim.play.context import WHOLE
+from makao_sim.play.execution.parts import Tallies
+from makao_sim.play.lineup import StandIn
+from makao_sim.play.stand_ins import STAND_IN_WINS
+from makao_sim.play.stats.estimates import difference, margin
+from makao_sim.play.stats.moments import ratio
+from makao_sim.play.stats.verdicts import judge
+from makao_sim.players.cheat_sheet import RULES
+from makao_sim.players.modifiers import CHEAT_SHEET
+from makao_sim.players.naming import Entry, parse_entries
 from makao_sim.tasks.hold.result import CheatSheet, Gap, Habit, SheetRule
 from makao_sim.tasks.paired import Paired, plan_trial
 from makao_sim.tasks.phrases import by_table_size

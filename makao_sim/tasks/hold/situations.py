@@ -4,14 +4,20 @@ import functools
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from makao_sim.execution.measurement import T
-from makao_sim.execution.plan import Part, Tallies
-from makao_sim.simulation.context import WHOLE
-from makao_sim.simulation.decision_tallies import DECISIONS, GAMES, TOTAL, by_situation, survey
-from makao_sim.simulation.forks import Decisions
-from makao_sim.stats.moments import Counts, Moments, Ratio, ratio
-from makao_sim.stats.verdicts import judge
-from makao_sim.strategies.naming import Entry
+from makao_sim.play.context import WHOLE
+from makao_sim.play.execution.measurement import T
+from makao_sim.play.execution.parts import Part, Tallies
+from makao_sim.play.measurements.decision_tallies import (
+    DECISIONS,
+    GAMES,
+    TOTAL,
+    by_situation,
+    survey,
+)
+from makao_sim.play.measurements.forks import Decisions
+from makao_sim.play.stats.moments import Counts, Moments, Ratio, ratio
+from makao_sim.play.stats.verdicts import judge
+from makao_sim.players.naming import Entry
 from makao_sim.tasks.hold.conditions import CHOICES, card_sorts
 from makao_sim.tasks.hold.result import Situation
 from makao_sim.tasks.hold.search import CandidateSituation, best_candidates

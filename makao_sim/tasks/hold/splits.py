@@ -3,13 +3,13 @@
 import math
 from collections.abc import Sequence
 
-from makao_sim.execution.plan import Tallies
-from makao_sim.simulation.controls import AS_USUAL, BLIND, CANDID
-from makao_sim.simulation.lineup import StandIn
-from makao_sim.stats.estimates import difference
-from makao_sim.stats.verdicts import judge
-from makao_sim.strategies.modifiers import NO_PASS
-from makao_sim.strategies.naming import Entry, parse_entries
+from makao_sim.play.controls import AS_USUAL, BLIND, CANDID
+from makao_sim.play.execution.parts import Tallies
+from makao_sim.play.lineup import StandIn
+from makao_sim.play.stats.estimates import difference
+from makao_sim.play.stats.verdicts import judge
+from makao_sim.players.modifiers import NO_PASS
+from makao_sim.players.naming import Entry, parse_entries
 from makao_sim.tasks.hold.result import Split
 from makao_sim.tasks.paired import Paired, judged_by_size, plan_trial
 from makao_sim.tasks.phrases import at_sizes, by_table_size, wins

@@ -6,16 +6,16 @@ from typing import Any
 
 from makao_sim.common.errors import InputError
 from makao_sim.common.seeds import resolve_seed
-from makao_sim.execution.budget import Games, new_budget
-from makao_sim.execution.plan import Part, Tallies
-from makao_sim.rules.groups import all_of
-from makao_sim.rules.reading import RulesSource, find_rules
-from makao_sim.rules.ruleset import check_player_count
-from makao_sim.rules.settings import DEFAULT_PRESET
-from makao_sim.simulation.lineup import command_line
-from makao_sim.strategies.contract import Named
-from makao_sim.strategies.modifiers import NO_PASS
-from makao_sim.strategies.naming import Entry, parse_entries
+from makao_sim.game.groups import all_of
+from makao_sim.game.rules.reading import RulesSource, find_rules
+from makao_sim.game.rules.ruleset import check_player_count
+from makao_sim.game.rules.settings import DEFAULT_PRESET
+from makao_sim.play.execution.budget import Games, new_budget
+from makao_sim.play.execution.parts import Part, Tallies
+from makao_sim.play.lineup import command_line
+from makao_sim.players.contract import Named
+from makao_sim.players.modifiers import NO_PASS
+from makao_sim.players.naming import Entry, parse_entries
 from makao_sim.tasks.hold.experts import Experts, to_a_good_player
 from makao_sim.tasks.hold.habits import Habits
 from makao_sim.tasks.hold.kept_cards import KeptCards, as_a_value

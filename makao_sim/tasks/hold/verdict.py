@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from makao_sim.common.words import listed
-from makao_sim.stats.verdicts import Verdict
+from makao_sim.play.stats.verdicts import Verdict
 from makao_sim.tasks.hold.result import Habit
 from makao_sim.tasks.phrases import by_table_size
 from makao_sim.tasks.result import Judged

@@ -7,9 +7,9 @@ import msgspec
 from msgspec import Meta
 
 from makao_sim.common.words import capitalised
-from makao_sim.rules.settings import MAX_PLAYERS, MIN_PLAYERS
-from makao_sim.stats.estimates import Estimate
-from makao_sim.stats.verdicts import Verdict
+from makao_sim.game.rules.settings import MAX_PLAYERS, MIN_PLAYERS
+from makao_sim.play.stats.estimates import Estimate
+from makao_sim.play.stats.verdicts import Verdict
 from makao_sim.tasks.lengths import GameLength
 from makao_sim.tasks.phrases import change_in_wins
 from makao_sim.tasks.result import Count, Positive, Result

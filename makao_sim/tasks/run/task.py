@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 import msgspec
 
-from makao_sim.execution.budget import Budget
-from makao_sim.execution.plan import Part, Tallies
-from makao_sim.simulation import tables as slots
-from makao_sim.simulation.lineup import LineUp
-from makao_sim.simulation.tables import TableTally, WholeTable
-from makao_sim.stats.estimates import Estimate, log_mean, mean, rate
-from makao_sim.stats.verdicts import judge
+from makao_sim.play.execution.budget import Budget
+from makao_sim.play.execution.parts import Part, Tallies
+from makao_sim.play.lineup import LineUp
+from makao_sim.play.measurements import tables as slots
+from makao_sim.play.measurements.tables import TableTally, WholeTable
+from makao_sim.play.stats.estimates import Estimate, log_mean, mean, rate
+from makao_sim.play.stats.verdicts import judge
 from makao_sim.tasks.lengths import game_length
 from makao_sim.tasks.run.result import PlayerResult, RunResult, SeatResult, TwinComparison, finding
 from makao_sim.tasks.task import Task

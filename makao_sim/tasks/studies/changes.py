@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from typing import Annotated
 
 from makao_sim.common.errors import InputError
-from makao_sim.execution.plan import Part, Tallies
-from makao_sim.rules.groups import one_of
-from makao_sim.rules.tables import kinds
-from makao_sim.simulation.lineup import StandIn
-from makao_sim.stats.moments import Moments
-from makao_sim.strategies.naming import Entry
+from makao_sim.game.groups import one_of
+from makao_sim.game.rules.tables import kinds
+from makao_sim.play.execution.parts import Part, Tallies
+from makao_sim.play.lineup import StandIn
+from makao_sim.play.stats.moments import Moments
+from makao_sim.players.naming import Entry
 from makao_sim.tasks.paired import Paired, effects, plan_trial
 from makao_sim.tasks.phrases import at_the_ends
 from makao_sim.tasks.planner import Planner

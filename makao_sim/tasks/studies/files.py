@@ -12,9 +12,8 @@ import msgspec
 from makao_sim.common.errors import InputError, suggest
 from makao_sim.common.seeds import resolve_seed
 from makao_sim.common.tomlfiles import TomlFile, standard_key
-from makao_sim.execution.budget import Games, new_budget, parse_count
-from makao_sim.rules.presets import RULES_FORMAT
-from makao_sim.rules.reading import (
+from makao_sim.game.rules.presets import RULES_FORMAT
+from makao_sim.game.rules.reading import (
     Change,
     change,
     changed,
@@ -22,13 +21,14 @@ from makao_sim.rules.reading import (
     is_a_file,
     parse_change,
 )
-from makao_sim.rules.ruleset import Rules
-from makao_sim.rules.settings import DEFAULT_PRESET
-from makao_sim.rules.writing import typed_options
-from makao_sim.simulation.context import MAX_STAND_INS
-from makao_sim.simulation.lineup import quoted_command
-from makao_sim.strategies.modifiers import MODIFIERS
-from makao_sim.strategies.naming import parse_entries
+from makao_sim.game.rules.ruleset import Rules
+from makao_sim.game.rules.settings import DEFAULT_PRESET
+from makao_sim.game.rules.writing import typed_options
+from makao_sim.play.context import MAX_STAND_INS
+from makao_sim.play.execution.budget import Games, new_budget, parse_count
+from makao_sim.play.lineup import quoted_command
+from makao_sim.players.modifiers import MODIFIERS
+from makao_sim.players.naming import parse_entries
 from makao_sim.tasks.hold.task import plain_base
 from makao_sim.tasks.planner import opponents_named, table_sizes
 from makao_sim.tasks.result import StudyFile

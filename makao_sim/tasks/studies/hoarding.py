@@ -5,20 +5,20 @@ from collections.abc import Sequence
 from typing import Any
 
 from makao_sim.common.errors import InputError
-from makao_sim.execution.budget import Budget
-from makao_sim.execution.measurement import CutOff
-from makao_sim.execution.plan import Part, Tallies
-from makao_sim.rules.ruleset import Rules
-from makao_sim.simulation import styles
-from makao_sim.simulation.lineup import StandIn
-from makao_sim.simulation.stand_ins import STAND_IN_LASTS
-from makao_sim.simulation.styles import FIRST_PLAYER, THE_OTHERS, Styles, wins_of_the_first
-from makao_sim.stats.estimates import Estimate, difference, rate
-from makao_sim.stats.moments import Moments
-from makao_sim.stats.verdicts import judge
-from makao_sim.strategies.compatibility import meets_other_rules
-from makao_sim.strategies.modifiers import NO_PASS
-from makao_sim.strategies.naming import Entry
+from makao_sim.game.rules.ruleset import Rules
+from makao_sim.play.execution.budget import Budget
+from makao_sim.play.execution.measurement import CutOff
+from makao_sim.play.execution.parts import Part, Tallies
+from makao_sim.play.lineup import StandIn
+from makao_sim.play.measurements import styles
+from makao_sim.play.measurements.styles import FIRST_PLAYER, THE_OTHERS, Styles, wins_of_the_first
+from makao_sim.play.stand_ins import STAND_IN_LASTS
+from makao_sim.play.stats.estimates import Estimate, difference, rate
+from makao_sim.play.stats.moments import Moments
+from makao_sim.play.stats.verdicts import judge
+from makao_sim.players.compatibility import meets_other_rules
+from makao_sim.players.modifiers import NO_PASS
+from makao_sim.players.naming import Entry
 from makao_sim.tasks.paired import Paired, plan_trial
 from makao_sim.tasks.planner import Planner
 from makao_sim.tasks.studies.hoarding_result import (

@@ -6,9 +6,9 @@ from typing import Annotated
 import msgspec
 
 from makao_sim.common.words import counted, listed
-from makao_sim.simulation.styles import HOARD
-from makao_sim.stats.estimates import Estimate
-from makao_sim.stats.verdicts import excludes_zero
+from makao_sim.play.measurements.styles import HOARD
+from makao_sim.play.stats.estimates import Estimate
+from makao_sim.play.stats.verdicts import excludes_zero
 from makao_sim.tasks.phrases import by_table_size, change_in_wins, percent, wins
 from makao_sim.tasks.result import NOT_EMPTY, Judged, Positive, Result, check_grid
 from makao_sim.tasks.styles import Style

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from makao_sim.execution.budget import new_budget
-from makao_sim.rules.presets import DEFAULT_RULES
-from makao_sim.rules.ruleset import Rules
-from makao_sim.simulation.lineup import StandIn, new_line_up
-from makao_sim.strategies.learned.players import MASTER
-from makao_sim.strategies.naming import Entry, parse_entries
+from makao_sim.game.rules.presets import DEFAULT_RULES
+from makao_sim.game.rules.ruleset import Rules
+from makao_sim.play.execution.budget import new_budget
+from makao_sim.play.lineup import StandIn, new_line_up
+from makao_sim.players.learned.players import MASTER
+from makao_sim.players.naming import Entry, parse_entries
 from makao_sim.tasks.hold.task import HoldTask, new_question
 from makao_sim.tasks.planner import Planner, opponents_named, table_sizes
 from makao_sim.tasks.run.task import RunTask

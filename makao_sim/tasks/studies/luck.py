@@ -6,17 +6,17 @@ from typing import Annotated
 import msgspec
 
 from makao_sim.common.words import listed
-from makao_sim.execution.plan import Part, Tallies
-from makao_sim.simulation.context import WHOLE
-from makao_sim.simulation.rematches import (
+from makao_sim.play.context import WHOLE
+from makao_sim.play.execution.parts import Part, Tallies
+from makao_sim.play.measurements.rematches import (
     GAMES_PER_DEAL,
     SAME_WINNER,
     Rematches,
     rematch_wins,
 )
-from makao_sim.stats.estimates import Estimate, rate
-from makao_sim.stats.moments import Moments, contrast
-from makao_sim.strategies.naming import Entry
+from makao_sim.play.stats.estimates import Estimate, rate
+from makao_sim.play.stats.moments import Moments, contrast
+from makao_sim.players.naming import Entry
 from makao_sim.tasks.phrases import percent
 from makao_sim.tasks.planner import Planner
 from makao_sim.tasks.result import NOT_EMPTY, Players, Positive, Result

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from makao_sim.common.words import counted, listed
-from makao_sim.execution.plan import Part, Tallies
-from makao_sim.simulation.tables import TableTally
-from makao_sim.strategies.naming import Entry
+from makao_sim.play.execution.parts import Part, Tallies
+from makao_sim.play.measurements.tables import TableTally
+from makao_sim.players.naming import Entry
 from makao_sim.tasks.lengths import TableSize, plan_table, table_size
 from makao_sim.tasks.phrases import percent
 from makao_sim.tasks.planner import Planner

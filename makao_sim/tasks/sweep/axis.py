@@ -9,15 +9,15 @@ from makao_sim.common.errors import InputError, suggest
 from makao_sim.common.ranges import listed_values
 from makao_sim.common.tomlfiles import standard_key
 from makao_sim.common.words import plain_number
-from makao_sim.rules.presets import DEFAULT_RULES, differences, presets_of
-from makao_sim.rules.reading import KEYS, Change, changed, find_rules, is_a_file, setting_named
-from makao_sim.rules.ruleset import Rules
-from makao_sim.rules.settings import SETTINGS
-from makao_sim.rules.values import as_text, choices
-from makao_sim.rules.writing import label
-from makao_sim.strategies.naming import Entry
-from makao_sim.strategies.parameters import find_name
-from makao_sim.strategies.terms import parse_parameter
+from makao_sim.game.rules.presets import DEFAULT_RULES, differences, presets_of
+from makao_sim.game.rules.reading import KEYS, Change, changed, find_rules, is_a_file, setting_named
+from makao_sim.game.rules.ruleset import Rules
+from makao_sim.game.rules.settings import SETTINGS
+from makao_sim.game.rules.values import as_text, choices
+from makao_sim.game.rules.writing import label
+from makao_sim.players.naming import Entry
+from makao_sim.players.parameters import find_name
+from makao_sim.players.terms import parse_parameter
 from makao_sim.tasks.sweep.result import RuleSet
 
 MAX_RULE_SETS = 60

@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from makao_sim.rules.ruleset import Rules
-from makao_sim.stats.estimates import Estimate
+from makao_sim.game.rules.ruleset import Rules
+from makao_sim.play.stats.estimates import Estimate
 from makao_sim.tasks.lengths import TableSize
 from makao_sim.tasks.result import NOT_EMPTY, Count, Judged, Positive, Result, check_grid
 

@@ -9,19 +9,19 @@ import msgspec
 from makao_sim.common.errors import InputError, suggest
 from makao_sim.common.seeds import resolve_seed
 from makao_sim.common.words import capitalised
-from makao_sim.execution.budget import Games, new_budget
-from makao_sim.execution.plan import Part, Tallies
-from makao_sim.rules.reading import chosen_rules, parse_change
-from makao_sim.rules.ruleset import Rules, check_player_count
-from makao_sim.rules.writing import typed_options
-from makao_sim.simulation.lineup import StandIn, quoted_command
-from makao_sim.simulation.tables import TableTally
-from makao_sim.stats.estimates import Estimate, Sample
-from makao_sim.stats.moments import Moments
-from makao_sim.stats.verdicts import judge
-from makao_sim.strategies.compatibility import unfamiliar_rules
-from makao_sim.strategies.contract import Named
-from makao_sim.strategies.naming import Entry, parse_entries
+from makao_sim.game.rules.reading import chosen_rules, parse_change
+from makao_sim.game.rules.ruleset import Rules, check_player_count
+from makao_sim.game.rules.writing import typed_options
+from makao_sim.play.execution.budget import Games, new_budget
+from makao_sim.play.execution.parts import Part, Tallies
+from makao_sim.play.lineup import StandIn, quoted_command
+from makao_sim.play.measurements.tables import TableTally
+from makao_sim.play.stats.estimates import Estimate, Sample
+from makao_sim.play.stats.moments import Moments
+from makao_sim.play.stats.verdicts import judge
+from makao_sim.players.compatibility import unfamiliar_rules
+from makao_sim.players.contract import Named
+from makao_sim.players.naming import Entry, parse_entries
 from makao_sim.tasks.hold.habits import holders_of, way_of
 from makao_sim.tasks.hold.task import DEFAULT_BASE, DEFAULT_OPPONENTS, plain_base
 from makao_sim.tasks.lengths import plan_table, table_size

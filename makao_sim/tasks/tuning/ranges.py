@@ -7,9 +7,9 @@ from typing import Any
 
 from makao_sim.common.errors import InputError
 from makao_sim.common.ranges import listed_values
-from makao_sim.strategies.naming import Entry
-from makao_sim.strategies.parameters import as_number, name_among
-from makao_sim.strategies.terms import parse_parameter
+from makao_sim.players.naming import Entry
+from makao_sim.players.parameters import as_number, name_among
+from makao_sim.players.terms import parse_parameter
 from makao_sim.tasks.tuning.result import MAX_SETTINGS, Number
 
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import msgspec
 
-from makao_sim.stats.estimates import Estimate
+from makao_sim.play.stats.estimates import Estimate
 from makao_sim.tasks.result import NOT_EMPTY, Count, Judged, Players, Positive, Result
 
 MAX_SETTINGS = 4096

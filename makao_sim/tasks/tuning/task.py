@@ -13,18 +13,18 @@ from typing import Any
 
 from makao_sim.common.seeds import derived_seed
 from makao_sim.common.words import counted, listed, plain_number
-from makao_sim.execution.budget import Budget, Games, new_budget
-from makao_sim.execution.plan import Part, Tallies
-from makao_sim.rules.reading import RulesSource
-from makao_sim.rules.settings import DEFAULT_PRESET
-from makao_sim.simulation.context import MAX_STAND_INS
-from makao_sim.simulation.lineup import StandIn, command_line, new_line_up
-from makao_sim.simulation.trials import Trial
-from makao_sim.stats.estimates import Estimate, difference
-from makao_sim.stats.moments import Moments
-from makao_sim.stats.verdicts import judge
-from makao_sim.strategies.contract import Named
-from makao_sim.strategies.naming import Entry
+from makao_sim.game.rules.reading import RulesSource
+from makao_sim.game.rules.settings import DEFAULT_PRESET
+from makao_sim.play.context import MAX_STAND_INS
+from makao_sim.play.execution.budget import Budget, Games, new_budget
+from makao_sim.play.execution.parts import Part, Tallies
+from makao_sim.play.lineup import StandIn, command_line, new_line_up
+from makao_sim.play.measurements.trials import Trial
+from makao_sim.play.stats.estimates import Estimate, difference
+from makao_sim.play.stats.moments import Moments
+from makao_sim.play.stats.verdicts import judge
+from makao_sim.players.contract import Named
+from makao_sim.players.naming import Entry
 from makao_sim.tasks.paired import Paired
 from makao_sim.tasks.phrases import percent, wins
 from makao_sim.tasks.result import Judged

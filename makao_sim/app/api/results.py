@@ -1,0 +1,171 @@
+"""A result as Python callers get it: words, DataFrames and figures."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import pandas as pd
+from matplotlib.figure import Figure
+
+from makao_sim.app.api.replays import ReplayedGame
+from makao_sim.app.runner.feedback import Files
+from makao_sim.common.errors import InputError
+from makao_sim.play.lineup import LineUp, new_line_up
+from makao_sim.play.records import Replayer
+from makao_sim.play.stats.estimates import Estimate
+from makao_sim.players.contract import Named, Strategy
+from makao_sim.players.learned.files import unpack_player
+from makao_sim.players.learned.players import as_strategy
+from makao_sim.report import plots, tables
+from makao_sim.report.files import drawings, file_names, other_files_in
+from makao_sim.report.notebook import result_html
+from makao_sim.report.storage.folder import ResultFolder
+from makao_sim.report.storage.results import RESULT_FILE, read_result, result_path, stored_object
+from makao_sim.report.storage.resuming import refuse_if_interrupted
+from makao_sim.report.views import document_of
+from makao_sim.tasks import result as stored
+from makao_sim.tasks.run.result import RunResult
+from makao_sim.tasks.task import source_of
+from makao_sim.tasks.training import PLAYER_FILE, ExploitResult, TrainResult
+from makao_sim.tasks.tuning.result import TuneResult
+
+
+def user_path(given: str | os.PathLike[str]) -> Path:
+    if not isinstance(given, str | os.PathLike):
+        raise InputError(f"This takes the name of a file or folder, not a {type(given).__name__}.")
+    return Path(given).expanduser()
+
+
+class Result:
+    """The answer to any question. `tables` are those of the CSV files, by name."""
+
+    def __init__(self, result: stored.Result, files: Files | None = None) -> None:
+        self._result, self._files, self._document = result, files or {}, document_of(result)
+        self._stored: Any = result
+        self._is_shown_in_full = False
+        self.finding: str = result.finding
+        self.seed: int = result.seed
+        self.tables: dict[str, pd.DataFrame] = tables.tables(self._document)
+
+    def figures(self) -> dict[str, Figure]:
+        """The plots, by the names of their files. The main one comes first."""
+        return plots.figures(self._document)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that result.json holds."""
+        return dict(msgspec.to_builtins(self._stored))
+
+    def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
+        """Write what `--out` writes. A different result there is replaced only with `force`."""
+        folder = ResultFolder(user_path(path), file_names)
+        with folder.locked(type(self._result)):
+            folder.save(self._result, {**self._files, **drawings(self._result)}, force)
+
+    def __repr__(self) -> str:
+        return f"{self._document.basis}.\n{self.finding}"
+
+    def _repr_html_(self) -> str:
+        return result_html(self._result, self._document, self._is_shown_in_full)
+
+
+class Comparison(Result):
+    """The result of `compare`, or of `makao-sim run`. Its tables are attributes too."""
+
+    _result: RunResult
+    _replayer: Replayer | None = None  # with the code and values that played
+
+    def __init__(self, result: RunResult, files: Files | None = None) -> None:
+        super().__init__(result, files)
+        self.win_rates: pd.DataFrame = self.tables["win_rates"]
+        self.keep_values: pd.DataFrame = self.tables["keep_values"]
+        self.game_length: pd.DataFrame = self.tables["game_length"]
+        self.length_distribution: pd.DataFrame = self.tables["length_distribution"]
+        self.seats: pd.DataFrame = self.tables["seats"]
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Compiled code is good only in this process."""
+        return vars(self) | {"_replayer": None}
+
+    def _line_up_by_name(self) -> LineUp:
+        result = self._result
+        if not result.is_from_a_command:
+            raise InputError(
+                "A stored result does not hold the functions that played. Pass them to replay(), "
+                f"as they were passed in {result.reproduce}."
+            )
+        names = [player.name for player in result.strategies]
+        line_up = new_line_up(names, seed=result.seed, rules=result.rules)
+        now = {entry.name: source_of(entry) for entry in line_up.entries}
+        for then in result.sources:
+            own = now.get(then.name, then)
+            if then.sha256 != own.sha256 or then.code not in (None, own.code):
+                raise InputError(f"{then.name} has changed since, so its games would be others.")
+        return line_up
+
+    def replay(self, game: int = 0, *, twin: int | None = None) -> ReplayedGame:
+        """One of its games, counted from 0. With `twin`, the game in which the twin of that
+        strategy, counted from 1, stood in for it."""
+        self._replayer = self._replayer or Replayer(self._line_up_by_name())
+        return ReplayedGame(self._replayer.replay(game, twin, self._result.games))
+
+
+class Training(Result):
+    """The result of `train` or `exploit`."""
+
+    @property
+    def player(self) -> Strategy:
+        """What was trained. It plays wherever a strategy's name goes."""
+        if PLAYER_FILE not in self._files:
+            raise InputError(f"There was no {PLAYER_FILE} beside this result.")
+        return as_strategy("player", unpack_player(self._files[PLAYER_FILE], Path(PLAYER_FILE)))
+
+
+class Tuning(Result):
+    """The result of `tune`: the `best` values, the `strategy` that has them, and its `win_rate` on
+    fresh deals, with `value`, `low` and `high`."""
+
+    def __init__(self, result: TuneResult, files: Files | None = None) -> None:
+        super().__init__(result, files)
+        self.best: dict[str, int | float] = dict(result.best)
+        self.win_rate: Estimate = result.win_rate
+        self._strategy: Named | None = result.name if result.is_from_a_command else None
+
+    @property
+    def strategy(self) -> Named:
+        if self._strategy is None:
+            raise InputError(
+                "A stored result does not hold the function that was tuned. Give that its values, "
+                "as in mine.using(**result.best)."
+            )
+        return self._strategy
+
+
+_CLASSES: dict[type, Any] = {
+    RunResult: Comparison,
+    TrainResult: Training,
+    ExploitResult: Training,
+    TuneResult: Tuning,
+}
+
+
+def wrapped(result: stored.Result, files: Files, full: bool = False) -> Any:
+    """As the class for its kind."""
+    shown = _CLASSES.get(type(result), Result)(result, files)
+    shown._is_shown_in_full = full
+    return shown
+
+
+def load(path: str | os.PathLike[str]) -> Any:
+    """Open any stored result, by its folder or its JSON file."""
+    file = result_path(place := user_path(path))
+    if file.suffix in (".csv", ".png", ".html", ".md", ".parquet"):
+        raise InputError(f"load takes a result's folder or its JSON file, not {file}.")
+    if not file.exists():
+        refuse_if_interrupted(place)
+    result = read_result(file)
+    loaded = wrapped(
+        result, other_files_in(file.parent, result) if file.name == RESULT_FILE else {}
+    )
+    loaded._stored = stored_object(file)
+    return loaded

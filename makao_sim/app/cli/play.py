@@ -1,0 +1,64 @@
+"""`makao-sim play`."""
+
+import contextlib
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from makao_sim.app.cli import options
+from makao_sim.app.cli.exits import warn
+from makao_sim.common.words import printable, shell_command
+
+if TYPE_CHECKING:
+    from makao_sim.app.interactive import InteractiveGame
+
+
+@contextlib.contextmanager
+def _saving(session: "InteractiveGame", out: Path, force: bool) -> Iterator[Callable[[], None]]:
+    from makao_sim.report.files import file_names
+    from makao_sim.report.storage.folder import ResultFolder
+    from makao_sim.report.storage.games import claimed_for_a_game, remove_the_review, save_record
+
+    def save() -> None:
+        save_record(session.record(), out)
+
+    with claimed_for_a_game(out, force):
+        remove_the_review(ResultFolder(out, file_names))
+        try:
+            yield save
+        finally:
+            save()
+            command = shell_command(["makao-sim", "review", str(out), "--out", str(out)])
+            click.echo(printable(f"Saved the game. To step through it: {command}"), err=True)
+
+
+@click.command(short_help="Play a game yourself, in the terminal.")
+@options.strategy_names
+@click.option(
+    "--players", type=int, metavar="N", help="2 to 10, with you. The last strategy fills the rest."
+)
+@click.option(
+    "--seat", type=int, default=0, show_default=True, metavar="N", help="Yours; 0 moves first."
+)
+@options.seed
+@options.rules
+@click.option("--out", type=options.user_path, metavar="DIR", help="Save each turn, for `review`.")
+@click.option("--force", is_flag=True, help="Replace a game in --out, and its review.")
+def play(out: Path | None, force: bool, **table: Any) -> None:
+    """Play a game against each STRATEGY named, or against master. Type `help` at the prompt.
+
+    At the end it names your costliest turn.
+    """
+    from makao_sim.app.cli.feedback import playing
+    from makao_sim.app.cli.prompt import name_the_costliest_turn, play_at_the_prompt
+    from makao_sim.app.interactive import InteractiveGame
+
+    with playing():
+        session = InteractiveGame(**table)
+    warn(*session.warnings)
+    with _saving(session, out, force) if out else contextlib.nullcontext(lambda: None) as save:
+        has_a_place = play_at_the_prompt(session, save)
+    if has_a_place:
+        name_the_costliest_turn(session)

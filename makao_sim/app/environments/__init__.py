@@ -1,0 +1,1 @@
+"""The game as Gymnasium and PettingZoo environments."""

@@ -1,1 +1,0 @@
-"""Trying out the turns of a position, and a game with a person in it."""

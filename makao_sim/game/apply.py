@@ -1,0 +1,161 @@
+"""What a move does."""
+
+from makao_sim.game.cards import LIKE_JOKERS, SUIT_COUNT, Card
+from makao_sim.game.effects import allowed_now, open_the_turn, take_effect, update_opening
+from makao_sim.game.legal import legal_moves
+from makao_sim.game.moves import (
+    DRAW,
+    FIRST_ACTION,
+    FIRST_CHEAT,
+    FIRST_DEMAND,
+    FIRST_SHORT_TAKE,
+    FIRST_SUIT,
+    MAY_STOP,
+    STOP,
+    TAKE,
+    Move,
+)
+from makao_sim.game.rules.tables import NEXT_TO_LAST_CARD, TURN_ENDS, TURN_GOES_ON, UNTIL_ABLE
+from makao_sim.game.state import DREW, NOBODY, TOOK, Seat, State, Table, same_rank, same_suit
+from makao_sim.game.stock import draw_cards
+from makao_sim.game.turns import end_turn, misses_the_call, serve_penalty
+from makao_sim.native.bits import unlikely
+from makao_sim.native.jit import inlined, kernel
+from makao_sim.native.streams import happens
+
+
+@inlined
+def _is_noticed(state: State) -> bool:
+    table, noticed = state.table, False
+    for _ in range(table.players_left - 1):
+        noticed |= happens(state.luck[table.seat], table.rules.notice_chance)
+    return noticed
+
+
+@kernel
+def try_cheating(state: State, cheat: Move) -> Move:
+    """Gives the honest move that does the rest."""
+    table, is_caught = state.table, _is_noticed(state)
+    state.cheats_caught += is_caught
+    if cheat >= FIRST_SHORT_TAKE:
+        in_full = table.penalty_cards + table.rules.caught_cards
+        table.penalty_cards = in_full if is_caught else cheat - FIRST_SHORT_TAKE
+        return TAKE
+    if not is_caught:
+        return cheat - FIRST_CHEAT
+    table.passed_on[table.seat] = table.drawn_since_pass[table.seat] = 0
+    draw_cards(state, table.seat, table.rules.caught_cards)
+    return STOP
+
+
+@kernel
+def _run_goes_on_by_house_rules(state: State, seat: Seat) -> bool:
+    table, rules = state.table, state.table.rules
+    is_due = rules.call_at == NEXT_TO_LAST_CARD and table.hand_size[seat] == 1
+    if is_due and misses_the_call(state, seat, rules.missed_call_cards):
+        table.fits = 0  # Or else one who always forgets could draw and lay for ever.
+    playable, actions = legal_moves(state)
+    return playable != 0 or actions != MAY_STOP
+
+
+@inlined
+def _lay(state: State, seat: Seat, card: Card) -> bool:
+    """Whether the turn goes on."""
+    table = state.table
+    hand = state.hands[seat] = state.hands[seat] & ~(1 << card)
+    table.hand_size[seat] -= 1
+    table.drawn_since_laying[seat] = 0
+    take_effect(table, card)
+    table.pile |= 1 << card
+    table.last_laid = card
+    table.run_length += 1
+    table.fits = allowed_now(table, table.rules.follows[card] & ~table.barred)
+    if unlikely(table.rules.checks_each_card):
+        return _run_goes_on_by_house_rules(state, seat)
+    return hand & (table.fits | table.rules.prompts[card]) != 0
+
+
+@kernel
+def _draws_and_may_lay(state: State) -> bool:
+    table, seat = state.table, state.table.seat
+    table.passed_on[seat], fitting = table.fits, table.opening
+    if table.demand and table.rules.draws_just_one_on_demand:
+        draw_cards(state, seat, 1)
+        return False
+    while True:
+        before = state.hands[seat]
+        draw_cards(state, seat, 1)
+        drawn = state.hands[seat] & ~before
+        if drawn and table.rules.after_drawing == TURN_GOES_ON:
+            open_the_turn(table)
+            return True
+        if drawn & fitting:
+            table.fits, table.has_drawn = LIKE_JOKERS if drawn & LIKE_JOKERS else drawn, DREW
+            return True
+        if not drawn or table.rules.after_drawing != UNTIL_ABLE:
+            return False
+
+
+@kernel
+def _takes_and_may_lay(state: State) -> bool:
+    table, seat = state.table, state.table.seat
+    sits_out = table.penalty_turns | table.sitting_out[seat]
+    has_its_turn = table.back_attacker == NOBODY and not sits_out
+    serve_penalty(state, seat)
+    update_opening(table)
+    if not (has_its_turn and state.hands[seat] & allowed_now(table, table.opening)):
+        return False
+    table.passed_on[seat] |= table.fits
+    table.has_drawn = TOOK
+    open_the_turn(table)
+    return True
+
+
+@kernel
+def _name_or_stop(table: Table, move: Move) -> None:
+    if move >= FIRST_SUIT:
+        table.barred = table.rules.barrable & ~same_suit(move - FIRST_SUIT)
+    elif move >= FIRST_DEMAND:
+        table.demand = same_rank((move - FIRST_DEMAND) * SUIT_COUNT) & table.rules.demandable
+    elif table.has_drawn and not table.run_length:
+        table.fits = 0  # Nobody else knows that there was a card to lay.
+    update_opening(table)
+
+
+@inlined
+def _end_turn(state: State, seat: Seat) -> bool:
+    """Every turn ends here, so forced and voluntary passes cannot leave different traces."""
+    state.table.passed_on[seat] |= state.table.fits
+    return end_turn(state, seat)
+
+
+@inlined
+def apply_move_inline(state: State, move: Move) -> bool:
+    """For the few loops that make most moves. Each use costs seconds of compiling."""
+    table = state.table
+    seat = table.seat
+    state.moves += 1
+    if unlikely(move >= FIRST_CHEAT):
+        move = try_cheating(state, move)
+    if move < FIRST_ACTION:
+        return _lay(state, seat, move) or _end_turn(state, seat)
+    if move == DRAW:
+        table.passed_on[seat] = table.drawn_since_pass[seat] = 0
+        if unlikely(table.rules.after_drawing != TURN_ENDS):
+            return _draws_and_may_lay(state) or _end_turn(state, seat)
+        draw_cards(state, seat, 1)
+    elif move == TAKE:
+        if unlikely(table.rules.after_taking != TURN_ENDS):
+            return _takes_and_may_lay(state) or _end_turn(state, seat)
+        serve_penalty(state, seat)
+        update_opening(table)
+    else:
+        _name_or_stop(table, move)
+    return _end_turn(state, seat)
+
+
+@kernel
+def apply_move(state: State, move: Move) -> bool:
+    """Make a legal move or a possible cheat, and say whether the game goes on with the same
+    players. Where only `stop` could follow, the turn ends."""
+    return apply_move_inline(state, move)

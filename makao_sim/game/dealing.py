@@ -1,0 +1,88 @@
+"""Shuffling, dealing, and the table as a game begins."""
+
+from makao_sim.game.cards import DECK_SIZE, JOKERS, Card
+from makao_sim.game.effects import (
+    open_the_turn,
+    start_the_demands_clock,
+    take_effect,
+    update_opening,
+)
+from makao_sim.game.state import NOBODY, Stack, State, Table, dealt_each
+from makao_sim.game.stock import top_cards
+from makao_sim.native.bits import count, lowest
+from makao_sim.native.jit import inlined, kernel
+from makao_sim.native.memory import overwrite
+from makao_sim.native.streams import Stream, below, shuffle
+
+
+@kernel
+def shuffle_deck(table: Table, stream: Stream, deck: list[int]) -> None:
+    """Put `deck` in an order to deal from, with a card to turn up that the rules allow. If all of
+    those have been dealt, any but a Joker will do."""
+    for index in range(DECK_SIZE):
+        deck[index] = table.rules.in_order[index]
+    shuffle(stream, deck, count(table.rules.deck))
+    turned_up = count(table.rules.deck) - table.players * dealt_each(table) - 1
+    allowed = table.rules.start_cards
+    if (1 << deck[turned_up]) & allowed:
+        return
+    undealt = 0
+    for index in range(turned_up):
+        undealt |= 1 << deck[index]
+    allowed = allowed if undealt & allowed else ~JOKERS
+    while not (1 << deck[turned_up]) & allowed:
+        other = below(stream, turned_up + 1)
+        deck[turned_up], deck[other] = deck[other], deck[turned_up]
+
+
+@inlined
+def clear_counters(state: State) -> None:
+    state.over = state.unfinished = state.moves = 0
+    state.missed_calls = state.cheats_caught = state.cards_drawn = 0
+
+
+@inlined
+def clear_table(state: State, top: Card) -> None:
+    """Begin a game on `top` with seat 0 to move. The hands and the stock are left as they are."""
+    table = state.table
+    table.players_left = table.players
+    table.direction = 1
+    table.seat = 0
+    table.turns = 1
+    table.top = table.last_laid = table.attack = top
+    table.pile, table.stocked = 1 << top, table.rules.deck
+    table.run_length = table.has_drawn = table.barred = table.demand = table.demand_turns = 0
+    table.penalty_cards = table.penalty_turns = 0
+    table.back_attacker = table.demander = NOBODY
+    for seat in range(table.players):
+        table.hand_size[seat] = count(state.hands[seat])
+        table.next_in[seat] = seat + 1 if seat + 1 < table.players else 0
+        table.sitting_out[seat] = table.place[seat] = 0
+        table.passed_on[seat] = table.drawn_since_pass[seat] = table.drawn_since_laying[seat] = 0
+    update_opening(table)
+    open_the_turn(table)
+    clear_counters(state)
+
+
+@kernel
+def _let_the_start_card_act(table: Table) -> None:
+    """Nobody laid it, so it names nothing, and any penalty hits seat 0."""
+    take_effect(table, table.top)
+    start_the_demands_clock(table)
+    table.back_attacker = table.demander = NOBODY
+    open_the_turn(table)
+
+
+@inlined
+def deal(state: State, deck: Stack) -> None:
+    """Begin a game, dealing from the top of a deck that `shuffle_deck` ordered."""
+    table = state.table
+    left = count(table.rules.deck)
+    overwrite(state.stock, deck)
+    for seat in range(table.players):
+        state.hands[seat] = top_cards(deck, left, dealt_each(table))
+        left -= dealt_each(table)
+    table.stock_size = left - 1
+    clear_table(state, lowest(top_cards(deck, left, 1)))
+    if table.rules.start_card_acts:
+        _let_the_start_card_act(table)

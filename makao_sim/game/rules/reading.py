@@ -1,0 +1,159 @@
+"""Finding the rules that a user names: a preset or a file, and changes to it."""
+
+import os
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from makao_sim.common.errors import InputError, suggest
+from makao_sim.common.formats import checked_format
+from makao_sim.common.tomlfiles import TomlFile, standard_key
+from makao_sim.game.groups import parse_group, spelt
+from makao_sim.game.rules.explain import without_effect
+from makao_sim.game.rules.presets import PRESETS, RULES_FORMAT, presets_of
+from makao_sim.game.rules.ruleset import Rules
+from makao_sim.game.rules.settings import DEFAULT_PRESET, SETTINGS, TABLE_SETTINGS
+from makao_sim.game.rules.unsupported import refuse_if_unsupported
+from makao_sim.game.rules.values import read_value, takes, with_entries
+
+KEYS = ("name", *SETTINGS)
+_LISTING = "makao-sim rules"
+
+# A preset's name, a file, or the keys that a file would have.
+RulesSource = Rules | str | os.PathLike[str] | Mapping[str, Any]
+Change = tuple[str, Any]
+
+
+def _preset_name(typed: str) -> str:
+    """Prší, and Crazy Eights, as well."""
+    letters = unicodedata.normalize("NFKD", typed.strip().lower())
+    return re.sub(r"[_\s]+", "-", "".join(c for c in letters if not unicodedata.combining(c)))
+
+
+def _preset(typed: Any, rules_format: int) -> Rules:
+    if _preset_name(str(typed)) not in PRESETS:
+        raise InputError(f"There are no rules called {typed!r}. {suggest(str(typed), PRESETS)}")
+    return (PRESETS | presets_of(rules_format))[_preset_name(typed)]
+
+
+def is_a_file(name: str) -> bool:
+    looks_like_one = re.search(r"[./\\]", name) or os.path.lexists(name)
+    return bool(looks_like_one) and _preset_name(name) not in PRESETS
+
+
+def setting_named(typed: str, value: Any = "") -> str:
+    key = standard_key(typed)
+    if key == "preset":
+        raise InputError("A preset is chosen with --rules, and is no setting to change.")
+    if key not in KEYS:
+        refuse_if_unsupported(key, value)
+        raise InputError(f"There is no setting {typed.strip()!r}. {suggest(key, KEYS, _LISTING)}")
+    return key
+
+
+def change(values: dict[str, Any], typed_key: str, typed: Any) -> None:
+    """`draw_penalties.7` is one entry of that table."""
+    name, dot, group = typed_key.partition(".")
+    key = setting_named(name, typed)
+    if not dot:
+        values[key] = read_value(key, typed)
+    elif not isinstance(values[key], dict):
+        raise InputError(f"{key} has no parts. Leave out '.{group}'.")
+    else:
+        try:
+            values[key] = with_entries(key, values[key], [(group.replace("_", " "), typed)])
+        except InputError:
+            raise
+        except (ValueError, TypeError):
+            raise InputError(f"{key} takes {takes(key)}, not {group}:{typed}.") from None
+
+
+def _settled(values: dict[str, Any], keys: Iterable[str]) -> Rules:
+    """A card that has lost its penalty hits nobody and has no answers, unless one of the `keys`
+    given says so."""
+    given = {standard_key(key).partition(".")[0] for key in keys}
+    attacks = parse_group(" ".join([*values["draw_penalties"], *values["sit_out_penalties"]]))
+    if "hits_previous" not in given:
+        values["hits_previous"] = spelt(parse_group(values["hits_previous"]) & attacks)
+    if "answers" not in given:
+        kept = [(parse_group(cards) & attacks, each) for cards, each in values["answers"].items()]
+        values["answers"] = {spelt(cards): each for cards, each in kept if cards}
+    return Rules(**values)
+
+
+def changed(rules: Rules, changes: Iterable[Change]) -> Rules:
+    """Only the outcome must be free of conflicts, so the order of the changes does not matter."""
+    values, keys = msgspec.structs.asdict(rules), []
+    for key, typed in changes:
+        change(values, key, typed)
+        keys.append(key)
+    return _settled(values, keys)
+
+
+def parse_change(typed: str) -> Change:
+    key, equals, value = typed.partition("=")
+    if not equals:
+        setting_named(key.partition(".")[0])
+        raise InputError(f"Give {key} a value, as in --set hand_size=7.")
+    return key, re.sub(r"""^(["'])(.*)\1$""", r"\2", value.strip())
+
+
+def _from_file(path: Path, assumed_format: int) -> Rules:
+    file = TomlFile(path)
+    if not file.settings:
+        raise InputError(f"{path} has no settings. `makao-sim rules --toml` prints some to edit.")
+    rules_format = file.format(RULES_FORMAT, assumed_format)
+    entries = [key for key in file.settings if "." in key and key.split(".")[0] in TABLE_SETTINGS]
+    known = ["format", "preset", *KEYS, *entries]
+    for key in [key for key in file.settings if key not in known]:
+        with file.checking(key):
+            refuse_if_unsupported(key, file.settings[key])
+    file.refuse_unknown_keys(known, _LISTING)
+    with file.checking("preset"):
+        start = _preset(file.settings.get("preset", DEFAULT_PRESET), rules_format)
+    values = msgspec.structs.asdict(start)
+    for key in (*KEYS, *entries):
+        if key in file.settings:
+            with file.checking(key):
+                _refuse_strays(file.settings[key])
+                change(values, key, file.settings[key])
+    try:
+        return _settled(values, file.settings)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _refuse_strays(value: Any) -> None:
+    for key in value if isinstance(value, dict) else ():
+        if standard_key(key) in KEYS:
+            raise InputError(f"Move {key} above this line: all that follows it is in this table.")
+
+
+def find_rules(source: RulesSource = DEFAULT_PRESET, assumed_format: int = RULES_FORMAT) -> Rules:
+    """Where `source` names no format, its preset is that of `assumed_format`."""
+    if isinstance(source, Rules):
+        return source
+    if isinstance(source, Mapping):
+        keys = {standard_key(str(key)): value for key, value in source.items()}
+        rules_format = checked_format(keys.pop("format", assumed_format), RULES_FORMAT)
+        return changed(_preset(keys.pop("preset", DEFAULT_PRESET), rules_format), keys.items())
+    if isinstance(source, os.PathLike) or (isinstance(source, str) and is_a_file(source)):
+        return _from_file(Path(source).expanduser(), assumed_format)
+    return _preset(source, assumed_format)
+
+
+def chosen_rules(
+    source: RulesSource | None,
+    changes: Iterable[str],
+    assumed_format: int,
+    note: Callable[..., None],
+) -> Rules:
+    """Of --rules and --set. `note` is told of each setting that has no effect among the others."""
+    start = find_rules() if source is None else find_rules(source, assumed_format)
+    chosen = changed(start, map(parse_change, changes))
+    note(*without_effect(chosen))
+    return chosen

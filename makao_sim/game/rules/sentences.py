@@ -1,0 +1,284 @@
+"""Each part of a rule set in plain sentences, worked out from its settings."""
+
+from collections.abc import Iterator
+
+from makao_sim.common.words import capitalised, counted
+from makao_sim.game.cards import FIRST_JOKER, JOKERS, RANKS, SUIT_COUNT, CardSet
+from makao_sim.game.groups import any_of, one_of
+from makao_sim.game.rules.ruleset import Rules, most_players
+
+CHOICE = " [choice]"
+_RUNS = {
+    "adjacent": "the same rank, or the same suit one rank up or down",
+    "same-rank": "the same rank",
+    "same-suit": "any card of the same suit",
+}
+_AFTER_SPECIAL = {
+    "same-kind": "After a special card only its own kind may follow.",
+    "run": "The same goes after a special card, unless it is wild, demands or changes the suit. "
+    "Its penalty still counts.",
+    "nothing": "A special card ends the run.",
+}
+_DRAWING = {
+    "turn-ends": "Drawing ends your turn.",
+    "may-lay": "If the card that you draw fits, you {may} lay it at once.",
+    "until-able": "You draw until a card fits, and {may} then lay it.",
+    "turn-goes-on": "After drawing your turn goes on: lay any card that fits, or draw again. It "
+    "ends if there is no card to get.",
+}
+_PAIRS = {
+    "forbidden": "You may not lay just two cards of one rank: the second needs a third to follow.",
+    "cost-a-card": "If you lay just two cards of one rank, you then draw a card, even if they were "
+    "your last.",
+}
+_START = {
+    "no-effect": "It has no effect.",
+    "plain": "A special one is put back, and another turned.",
+    "takes-effect": "Its effect falls on the first player, with no rank or suit named.",
+}
+_STACKING = {
+    "none": "Cards to draw cannot be passed on.",
+    "same-kind": "Cards to draw are added to and passed on with the same kind.",
+    "matching": "Cards to draw are added to and passed on with a drawing card of the same kind or "
+    "suit{jokers}.",
+    "any": "Cards to draw are added to and passed on with any drawing card.",
+}
+_SITTING_OUT = {
+    "takes": "A player who is sitting out takes a penalty at once, as one of the turns sat out.",
+    "may-answer": "A player who is sitting out may answer a penalty. Taking it counts as one of "
+    "the turns sat out, and answering does not.",
+    "passed-by": "A penalty passes by a player who is sitting out, and hits the next, even the "
+    "one who laid it.",
+}
+_DEMAND_LASTS = {
+    "until-met": "A demand stands until it is met.",
+    "next-player": "A demand binds the next player only.",
+    "one-round": "A demand binds everyone once, you last, even when it is met. A special card ends "
+    "it.",
+    "until-own": "A demand stands until you meet it yourself or go out, or until it is replaced.",
+}
+_CALL = {
+    "turn-end": "when a turn in which you laid leaves you one card. If you are beaten to it, draw "
+    "{cards}.",
+    "next-to-last-card": "with your next-to-last card, even in a run. If you are beaten to it, "
+    "draw {cards}, and lay no more in that turn.",
+}
+_FOLLOWING = {"may": "You may", "must": "If you can, you must"}
+
+
+def _one(rules: Rules, group: str) -> str:
+    return one_of(rules.among(group), rules.all_cards)
+
+
+def the_deal(rules: Rules) -> Iterator[str]:
+    lowest = RANKS[(FIRST_JOKER - rules.deck) // SUIT_COUNT]
+    jokers = counted(rules.jokers, "Joker") if rules.jokers else "no Jokers"
+    yield f"The deck has {rules.deck} cards, from {lowest} to Ace, and {jokers}.{CHOICE}"
+    duel = f", or {rules.dealt_each(2)} if two play" if rules.duel_extra_cards else ""
+    yield f"Up to {most_players(rules)} players get {counted(rules.hand_size, 'card')} each{duel}."
+    joker = " A Joker is put back." if rules.jokers and rules.start_card != "plain" else ""
+    yield f"The next card is turned up. {_START[rules.start_card]}{joker}{CHOICE}"
+
+
+def laying(rules: Rules) -> Iterator[str]:
+    wilds = f", or any {any_of(rules.wilds, rules.all_cards)}" if rules.wilds else ""
+    yield f"Lay a card of the suit or rank in force{wilds}. Or draw."
+    if rules.among(rules.free_cards):
+        yield f"Any card may be laid on {_one(rules, rules.free_cards)}."
+    if transparent := rules.all_cards & JOKERS & ~rules.among(rules.free_cards):
+        joker = capitalised(one_of(transparent, rules.all_cards))
+        yield f"{joker} leaves the card and the suit in force as they were.{CHOICE}"
+    yield "You must lay if you can." if rules.must_lay else "You may draw although you could lay."
+
+
+def drawing(rules: Rules) -> Iterator[str]:
+    yield _DRAWING[rules.after_drawing].format(may="must" if rules.must_lay else "may") + CHOICE
+    yield (
+        "An empty stock is refilled from the pile. Cards that still cannot be drawn are forgiven, "
+        f"and with nothing to draw you must lay if you can.{CHOICE}"
+    )
+
+
+def runs(rules: Rules) -> Iterator[str]:
+    if rules.runs == "none":
+        yield "You lay one card in a turn."
+        return
+    yield f"After a plain card you may run on with {_RUNS[rules.runs]}, and stop anywhere."
+    yield _AFTER_SPECIAL[rules.after_special] + CHOICE
+    if rules.pairs in _PAIRS:
+        yield _PAIRS[rules.pairs]
+
+
+def _amounts(rules: Rules, amounts: dict[str, int], unit: str, duty: str) -> Iterator[str]:
+    for group, amount in amounts.items():
+        if rules.among(group):
+            yield f"{capitalised(_one(rules, group))} adds {counted(amount, unit)} to {duty}."
+
+
+def _own_answers(rules: Rules, attacks: CardSet) -> Iterator[str]:
+    deck = rules.all_cards
+    for group, named in rules.answers.items():
+        if attack := rules.among(group) & attacks:
+            answers, card = rules.among(named), one_of(attack, deck)
+            harmless = answers & ~rules.attacks
+            wiping = (
+                f" {capitalised(one_of(harmless, deck))} wipes the penalty out." if harmless else ""
+            )
+            who = f"Only {one_of(answers, deck)}" if answers else "Nothing"
+            yield f"{who} answers {card}.{wiping}"
+
+
+def _otherwise(rules: Rules, attacks: CardSet, sentence: str) -> str:
+    """For a sentence on the penalty cards that have no answers of their own."""
+    is_an_exception = attacks & rules.among(rules.answers)
+    return f"Otherwise {sentence[0].lower()}{sentence[1:]}" if is_an_exception else sentence
+
+
+def _going_back(rules: Rules, attacks: CardSet) -> Iterator[str]:
+    if cards := rules.among(rules.hits_previous) & attacks:
+        way = "back too" if rules.back_when_stacked else "forward"
+        yield (
+            f"{capitalised(one_of(cards, rules.all_cards))} hits the previous player, who "
+            f"answers out of turn. Laid on a pending penalty, it sends it all {way}.{CHOICE}"
+        )
+
+
+def cards_to_draw(rules: Rules) -> Iterator[str]:
+    if not (attacks := rules.among(rules.draw_penalties)):
+        return
+    yield from _amounts(rules, rules.draw_penalties, "card", "draw")
+    yield from _own_answers(rules, attacks)
+    if attacks & ~rules.among(rules.answers):
+        jokers = "; a Joker matches any" if attacks & JOKERS else ""
+        yield _otherwise(rules, attacks, _STACKING[rules.stacking].format(jokers=jokers)) + CHOICE
+        if rules.among(rules.cancel_cards):
+            card = capitalised(_one(rules, rules.cancel_cards))
+            yield _otherwise(rules, attacks, f"{card} answers cards to draw, and wipes them out.")
+    if rules.after_taking == "may-lay":
+        yield (
+            f"If you do not answer, you take the cards. You {'must' if rules.must_lay else 'may'} "
+            "then lay any card that fits, unless you took them out of turn."
+        )
+    else:
+        yield "Whoever does not answer a penalty takes it, and that is their turn."
+    yield from _going_back(rules, attacks)
+
+
+def turns_to_sit_out(rules: Rules) -> Iterator[str]:
+    if not (attacks := rules.among(rules.sit_out_penalties)):
+        return
+    yield from _amounts(rules, rules.sit_out_penalties, "turn", "sit out")
+    yield from _own_answers(rules, attacks)
+    if attacks & ~rules.among(rules.answers):
+        passed = "are added to and passed on" if rules.sit_outs_grow else "are passed on"
+        how = f"{passed} with the same kind" if rules.stack_sit_outs else "cannot be passed on"
+        yield _otherwise(rules, attacks, f"Turns to sit out {how}.{CHOICE}")
+    if not rules.sit_outs_grow and (rules.stack_sit_outs or attacks & rules.among(rules.answers)):
+        yield "An answer adds no turn to them."
+    yield _SITTING_OUT[rules.while_sitting_out] + CHOICE
+    yield from _going_back(rules, attacks)
+
+
+def demands(rules: Rules) -> Iterator[str]:
+    if not rules.among(rules.demand_cards):
+        return
+    card, ranks = _one(rules, rules.demand_cards), _one(rules, rules.demandable)
+    held = ", held or not" if rules.demand_any_rank else " that you hold"
+    if not rules.must_demand:
+        yield f"With {card} you may demand {ranks}{held}. Or stop, and no demand stands."
+    else:
+        unheld = "any of those ranks answers" if rules.open_demand else "nothing is demanded"
+        otherwise = "" if rules.demand_any_rank else f"; if you hold none, {unheld}"
+        yield f"With {card} you demand {ranks}{held}{otherwise}.{CHOICE}"
+    yield f"Only that rank or {card} answers. {_DEMAND_LASTS[rules.demand_lasts]}{CHOICE}"
+    if rules.drawing_on_demand == "turn-ends" and rules.after_drawing != "turn-ends":
+        yield "Under a demand you draw just one card, and that ends your turn."
+
+
+def suits(rules: Rules) -> Iterator[str]:
+    if not (cards := rules.among(rules.suit_cards)):
+        return
+    card = _one(rules, rules.suit_cards)
+    if rules.suit_effect == "bar":
+        yield f"{capitalised(card)} bars the suit in force until a card of another is laid.{CHOICE}"
+    else:
+        yield f"With {card} you name the suit that must come next."
+        others = any_of(cards | rules.wilds, rules.all_cards)
+        yield (
+            f"Any {others} goes on a named suit too."
+            if rules.wilds_on_named_suit
+            else f"No {others} goes on a named suit, even one of that suit."
+        )
+    if rules.follow_suit_card != "never" and rules.runs != "none":
+        which = "of another suit" if rules.suit_effect == "bar" else "of any suit instead"
+        yield (
+            f"{_FOLLOWING[rules.follow_suit_card]} follow it with a card {which}, and run on from "
+            f"that.{CHOICE}"
+        )
+
+
+def order_of_play(rules: Rules) -> Iterator[str]:
+    if rules.among(rules.reverse_cards):
+        yield f"{capitalised(_one(rules, rules.reverse_cards))} reverses the direction of play."
+        who = "you move again" if rules.duel_reverse == "again" else "the other still moves next"
+        yield f"With two players left, {who} after it."
+    if rules.among(rules.again_cards):
+        card = _one(rules, rules.again_cards)
+        yield f"If you end your turn on {card} and have cards left, you take another turn at once."
+
+
+def calls(rules: Rules) -> Iterator[str]:
+    if rules.missed_call_cards:
+        when = _CALL[rules.call_at].format(cards=counted(rules.missed_call_cards, "card"))
+        yield f'Call "Makao" {when}{CHOICE}'
+    if rules.missed_last_call_cards:
+        cards = counted(rules.missed_last_call_cards, "card")
+        yield f"Going out needs a call. If you forget it, draw {cards}, and you are still in."
+
+
+def _last_card(rules: Rules) -> Iterator[str]:
+    can_name = {
+        "suit": rules.suit_effect == "name" and rules.among(rules.suit_cards),
+        "rank": rules.among(rules.demand_cards)
+        and rules.demand_any_rank
+        and rules.demand_lasts != "until-own",
+    }
+    if named := " or ".join(word for word, can in can_name.items() if can):
+        does = "still names a" if rules.last_card_names else "names no"
+        yield f"Whoever goes out {does} {named}."
+
+
+def the_end(rules: Rules) -> Iterator[str]:
+    if not rules.finish_on_special:
+        yield "You cannot go out on a special card."
+    if rules.end_at_first_out:
+        yield "The first player out wins, and the others are placed by fewest cards."
+    else:
+        effect = "keeps its effect" if rules.last_card_effect else "leaves nothing pending"
+        yield f"The first player out wins, and the others play on. A last card {effect}.{CHOICE}"
+        yield from _last_card(rules) if rules.last_card_effect else ()
+    yield (
+        f"A game still going after {counted(rules.turn_limit, 'turn')} is unfinished, and those "
+        f"still in are placed by fewest cards.{CHOICE}"
+    )
+
+
+def points(rules: Rules) -> Iterator[str]:
+    costs = [
+        f"{_one(rules, group)} costs {amount:,}"
+        for group, amount in rules.card_points.items()
+        if rules.among(group)
+    ]
+    if costs:
+        yield f"When the first player goes out, the others count their hands: {'; '.join(costs)}."
+        yield "A penalty that is pending then counts as taken, and fewer points are better."
+
+
+def cheating(rules: Rules) -> Iterator[str]:
+    if rules.cheating:
+        yield "You may open a turn with a card that does not fit, or take fewer cards than you owe."
+        yield (
+            f"Each opponent notices {100 * rules.notice_chance:g}% of the time. If any does, the "
+            f"cheat is undone, you draw {counted(rules.caught_cards, 'card')} for it, and your "
+            "turn ends."
+        )

@@ -1,0 +1,73 @@
+"""A rule set written out: as a short label, as options that give it again, and as a file."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from makao_sim.common.words import counted
+from makao_sim.game.rules.presets import DEFAULT_RULES, PRESETS, RULES_FORMAT, differences
+from makao_sim.game.rules.ruleset import Rules
+from makao_sim.game.rules.settings import DEFAULT_PRESET
+from makao_sim.game.rules.topics import TOPICS
+from makao_sim.game.rules.unsupported import UNSUPPORTED
+from makao_sim.game.rules.values import as_text, as_toml, meaning, takes
+
+CHANGES_NAMED = 3
+
+
+def _origin(rules: Rules) -> Rules:
+    return PRESETS.get(rules.preset, DEFAULT_RULES)
+
+
+def own_keys(rules: Rules) -> dict[str, Any]:
+    """What a file would need beside the preset."""
+    named = {} if rules.name == rules.preset else {"name": rules.name}
+    return named | differences(rules, _origin(rules))
+
+
+def in_brief(changes: dict[str, Any]) -> str:
+    if len(changes) > CHANGES_NAMED:
+        return f"{counted(len(changes), 'setting')} changed"
+    return ", ".join(f"{key}={as_text(value)}" for key, value in changes.items())
+
+
+def label(rules: Rules) -> str:
+    """As in "polish rules with hand_size=7"."""
+    changes = own_keys(rules)
+    is_told = "name" in changes or not changes
+    return f"{rules.name} rules" + ("" if is_told else f" with {in_brief(changes)}")
+
+
+def as_options(rules: Rules) -> list[str]:
+    """They need no file, so a stored command outlives it."""
+    options = [] if rules.preset == DEFAULT_PRESET else ["--rules", rules.preset]
+    for key, value in own_keys(rules).items():
+        options += ["--set", f"{key}={as_text(value)}"]
+    return options
+
+
+def typed_options(source: str | None, changes: Sequence[str]) -> list[str]:
+    """--rules and --set, as they were given."""
+    return [*(["--rules", source] if source else []), *(w for c in changes for w in ("--set", c))]
+
+
+def as_argument(rules: Rules) -> str | dict[str, Any]:
+    """For `rules=` in Python."""
+    return {"preset": rules.preset, **own_keys(rules)} if own_keys(rules) else rules.preset
+
+
+def as_file(rules: Rules, in_ascii: bool = False) -> str:
+    lines = [
+        "# Rules for makao-sim. A line that is left out keeps the preset's value.",
+        f"# {UNSUPPORTED}",
+        f"format = {RULES_FORMAT}",
+        f"preset = {as_toml(rules.preset)}",
+        '# name = "Our table"' if rules.name == rules.preset else f"name = {as_toml(rules.name)}",
+    ]
+    for topic in TOPICS:
+        lines += ["", "", f"# ==== {topic.question_under(rules)} ===="]
+        for key in topic.keys:
+            lines += ["", f"# {meaning(key)}.", f"# Takes {takes(key)}."]
+            lines.append(f"{key} = {as_toml(getattr(rules, key))}")
+    text = "\n".join(lines) + "\n"
+    return re.sub(r"[^\0-\x7f]", lambda m: f"\\U{ord(m[0]):08x}", text) if in_ascii else text

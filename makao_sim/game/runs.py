@@ -1,0 +1,170 @@
+"""Searching a hand for runs. The search is exponential, so it prunes, and may be capped."""
+
+from makao_sim.game.cards import Card, CardSet
+from makao_sim.game.effects import barred_by_a_bar_card
+from makao_sim.game.rules.tables import FORBIDDEN
+from makao_sim.game.state import Table, same_rank
+from makao_sim.native.bits import count, lowest, select, unlikely, without_lowest
+from makao_sim.native.jit import inlined, kernel
+from makao_sim.native.masks import members
+from makao_sim.native.memory import scratch
+
+LONGEST_RUN_STEPS = 500
+_UNCAPPED = 1 << 62  # Only for the search that asks whether the whole hand can be laid.
+_FEW_CARDS = 5  # Every order of so few fits in LONGEST_RUN_STEPS, and is quicker than pruning.
+_SMALL_HAND = 7  # Up to this, trying every order is quicker than looking for bottlenecks.
+
+
+@inlined
+def followers(table: Table, card: Card) -> CardSet:
+    """The cards of the deck that could follow `card` in a run laid now."""
+    rules = table.rules
+    return rules.follows[card] & ~select(
+        (1 << card) & rules.bar_cards, barred_by_a_bar_card(table), 0
+    )
+
+
+@inlined
+def group_of(table: Table, card: Card, cards: CardSet) -> tuple[CardSet, CardSet]:
+    """The cards linked to `card` through `cards`, and all cards of the deck linked to those."""
+    group = unvisited = 1 << card
+    near = 0
+    while unvisited:
+        near |= table.rules.linked[lowest(unvisited)]
+        unvisited = without_lowest(unvisited) | (near & cards & ~group)
+        group |= unvisited
+    return group, near
+
+
+@inlined
+def reachable(table: Table, hand: CardSet, starts: CardSet) -> CardSet:
+    reached = unvisited = starts
+    while unvisited:
+        found = followers(table, lowest(unvisited)) & hand & ~reached
+        reached |= found
+        unvisited = without_lowest(unvisited) | found
+    return reached
+
+
+@kernel
+def _has_a_place_to_end(table: Table, hand: CardSet, starts: CardSet) -> bool:
+    """False only if no run from `starts` lays all of `hand`.
+
+    A run that passes a bottleneck card cannot come back, so its last running card lies behind every
+    bottleneck, and next to the other cards if there are any.
+    """
+    rules = table.rules
+    running = hand & rules.running
+    if hand & rules.bridges or not running:
+        return True
+    ends = running & rules.last_cards if hand == running else running
+    for card in members(running):
+        if hand != running and not rules.follows[card] & hand & ~running:
+            ends &= ~(1 << card)
+        others = running & ~(1 << card)
+        behind = others & ~reachable(table, others, starts & others)
+        if behind:
+            ends &= behind if reachable(table, behind, behind & -behind) == behind else 0
+    return ends != 0
+
+
+@kernel
+def _run_bound(table: Table, hand: CardSet, reached: CardSet) -> int:
+    """No run through the cards `reached` in `hand` is longer than this."""
+    rules = table.rules
+    # A run never leaves the kind of any other card, so it holds one such kind at most.
+    endings = left = reached & ~rules.running & ~rules.bridges
+    longest_ending = 0
+    while left:
+        kind = left & (rules.follows[lowest(left)] | left & -left)
+        longest_ending = max(longest_ending, count(kind))
+        left &= ~kind
+    bound = count(reached & ~endings) + longest_ending
+    could_go_out = (endings if endings else reached) & rules.last_cards != 0
+    return bound if could_go_out else min(bound, count(hand) - 1)
+
+
+@kernel
+def search_runs(
+    table: Table, hand: CardSet, starts: CardSet, to_beat: int, steps: int
+) -> tuple[int, Card]:
+    """The length and last card of the longest run found that beats `to_beat`, depth first."""
+    untried, laid = scratch(), scratch()
+    best, best_last = to_beat, -1
+    reached = reachable(table, hand, starts)
+    bound = _run_bound(table, hand, reached)
+    is_exact = steps == _UNCAPPED
+    is_small = steps >= LONGEST_RUN_STEPS and count(reached) <= _FEW_CARDS
+    depth = 0
+    untried[0] = starts
+    while best < bound and steps > 0:
+        if untried[depth] == 0:
+            if depth == 0:
+                break
+            depth -= 1
+            hand |= 1 << laid[depth]
+            continue
+        steps -= 1
+        card = laid[depth] = lowest(untried[depth])
+        untried[depth] = without_lowest(untried[depth])
+        hand &= ~(1 << card)
+        depth += 1
+        if depth > best:
+            best, best_last = depth, card
+        onward = followers(table, card) & hand
+        if count(hand) == 1:
+            onward &= table.rules.last_cards
+        promising = onward != 0
+        if promising and not is_small:
+            promising = depth + _run_bound(table, hand, reachable(table, hand, onward)) > best
+        if promising and is_exact and count(hand) > _SMALL_HAND:
+            promising = _has_a_place_to_end(table, hand, onward)
+        untried[depth] = onward if promising else 0
+    return best, best_last
+
+
+@inlined
+def _would_be_a_pair(table: Table, cards: CardSet) -> bool:
+    """Whether a run that laid just these more would be two cards of one rank."""
+    first = table.last_laid if table.run_length else lowest(cards)
+    return table.run_length + count(cards) == 2 and not cards & ~same_rank(first)
+
+
+@kernel
+def can_go_out(table: Table, hand: CardSet, starts: CardSet) -> bool:
+    """Whether one run that begins with one of `starts` lays the whole hand. Always exact."""
+    size = count(hand)
+    if not size or (unlikely(table.rules.pairs) and _would_be_a_pair(table, hand)):
+        return False
+    return (
+        reachable(table, hand, starts & hand) == hand
+        and search_runs(table, hand, starts & hand, size - 1, _UNCAPPED)[0] == size
+    )
+
+
+@inlined
+def _longest_by_the_rule_of_runs(table: Table, hand: CardSet, card: Card) -> tuple[int, Card]:
+    # Most runs have no fork in them, and need no search.
+    length, last, left = 1, card, hand & ~(1 << card)
+    onward = followers(table, card) & left
+    while count(onward) == 1 and table.rules.finish_on_special:
+        length, last, left = length + 1, lowest(onward), left & ~onward
+        onward = followers(table, last) & left
+    if not onward:
+        return length, last
+    length, last = search_runs(table, hand, 1 << card, 1, LONGEST_RUN_STEPS)
+    return length, card if length == 1 else last
+
+
+@kernel
+def longest_run(table: Table, hand: CardSet, card: Card) -> tuple[int, Card]:
+    """The length and last card of the longest run from `card`.
+
+    The search tries LONGEST_RUN_STEPS cards at most, so in a huge hand it may miss a longer run.
+    """
+    length, last = _longest_by_the_rule_of_runs(table, hand, card)
+    is_doubtful = unlikely(table.rules.pairs == FORBIDDEN) and length == 2
+    if is_doubtful and _would_be_a_pair(table, 1 << card | 1 << last):
+        others = followers(table, card) & hand & ~same_rank(card)
+        return (2, lowest(others)) if others else (1, card)
+    return length, last

@@ -1,0 +1,138 @@
+"""A game as data. `Table` is what everyone can see; `State` adds what is hidden."""
+
+from typing import Annotated
+
+from makao_sim.game.cards import DECK_SIZE, Card, CardSet, rank_mask, suit_mask
+from makao_sim.game.rules.ruleset import Rules
+from makao_sim.game.rules.settings import MAX_PLAYERS
+from makao_sim.game.rules.tables import RuleTables, compile_rules
+from makao_sim.native.bits import select
+from makao_sim.native.jit import inlined, kernel
+from makao_sim.native.memory import local, overwriter
+from makao_sim.native.records import Record, new_record, offset_of
+from makao_sim.native.streams import Stream
+
+Seat = int  # from 0, which moves first
+NOBODY = -1
+DREW, TOOK = 1, 2
+
+BySeat = Annotated[list[int], MAX_PLAYERS]
+ByPlace = Annotated[list[Card], DECK_SIZE]  # in a stack of cards
+
+
+class Table(Record):
+    """The public record. docs/strategies.md describes each field."""
+
+    players: int
+    players_left: int
+    seat: Seat
+    direction: int
+    turns: int
+    top: Card
+    fits: CardSet
+    run_length: int
+    has_drawn: int  # DREW or TOOK in this turn, and may lay; only that player ever sees it set
+    last_laid: Card
+    barred: CardSet
+    demand: CardSet
+    demand_turns: int  # left, where a demand lapses
+    penalty_cards: int
+    penalty_turns: int
+    attack: Card  # while a penalty is pending, the card that last added to it
+    back_attacker: Seat
+    pile: CardSet
+    stock_size: int
+    stocked: CardSet  # what the stock was last filled from, so any other unseen card is in a hand
+    opening: CardSet  # the cards that would open the next turn
+    next_in: BySeat  # the next seat that is still in, in the direction of play
+    hand_size: BySeat
+    sitting_out: BySeat
+    place: BySeat
+    passed_on: BySeat
+    drawn_since_pass: BySeat
+    drawn_since_laying: BySeat
+    # Kept only under the house rules that need them.
+    demander: Seat
+    is_pair: int  # the run is two cards of one rank
+    only_passes_on: int  # the run answers turns to sit out, and adds none
+    rules: RuleTables  # Last, for `rewind`.
+
+
+class Stack(Record):
+    """Cards in an order. Entry N is the lowest N, so that any number are taken without a loop."""
+
+    lowest: Annotated[list[CardSet], DECK_SIZE + 1]
+
+
+class State(Record):
+    table: Table  # First, where its fields take the shortest instructions.
+    hands: BySeat
+    stock: Stack
+    over: int
+    unfinished: int
+    moves: int  # hidden, because a voluntary stop is a move and a forced one is not
+    reshuffles: Stream
+    may_forget: BySeat  # 1 where `forgetfulness` is not 0
+    forgetfulness: Annotated[list[float], MAX_PLAYERS]
+    luck: Annotated[list[Stream], MAX_PLAYERS]  # in calling, and in cheating
+    missed_calls: int
+    cheats_caught: int
+    cards_drawn: int  # since the deal, by all players
+    points: BySeat  # from the first player out on, where the rules keep score
+
+
+# Copies a game over one that has the same rules already, which are most of its size.
+rewind = overwriter(without=range(offset_of(Table, "rules"), offset_of(State, "hands")))
+
+
+local_state = local(State)
+
+
+def new_state(rules: Rules, players: int) -> State:
+    state = new_record(State)
+    state.table.rules = compile_rules(rules)
+    state.table.players = players
+    return state
+
+
+same_rank = inlined(rank_mask)
+same_suit = inlined(suit_mask)
+
+
+@inlined
+def under_penalty(table: Table) -> bool:
+    return (table.penalty_cards | table.penalty_turns) != 0
+
+
+@inlined
+def dealt_each(table: Table) -> int:
+    return table.rules.hand_size + (table.rules.duel_extra_cards if table.players == 2 else 0)
+
+
+@inlined
+def was_next_out(table: Table, seat: Seat, players_left: int) -> bool:
+    """Whether `seat` took the best place that was open when `players_left` were still in."""
+    return table.place[seat] == table.players - players_left + 1
+
+
+@inlined
+def neighbour(table: Table, seat: Seat, step: int) -> Seat:
+    """The nearest seat still in the game, going `step` (1 or -1) from `seat`."""
+    while True:
+        seat += step
+        seat = 0 if seat == table.players else seat
+        seat = table.players - 1 if seat < 0 else seat
+        if table.place[seat] == 0:
+            return seat
+
+
+@kernel
+def update_order(table: Table) -> None:
+    """Whenever the direction changes, or a player goes out."""
+    first = 0 if table.direction > 0 else table.players - 1
+    following = first
+    for _ in range(2):  # The first round only finds the seat that follows the last.
+        for steps in range(table.players - 1, -1, -1):
+            seat = first + steps * table.direction
+            table.next_in[seat] = following
+            following = select(table.place[seat], following, seat)

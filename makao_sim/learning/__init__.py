@@ -1,1 +1,0 @@
-"""Training a network, and the environment for outside learners."""

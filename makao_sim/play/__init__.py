@@ -1,0 +1,1 @@
+"""Playing many games: the loop, measurements, statistics, threads, Dask and checkpoints."""

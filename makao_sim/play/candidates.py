@@ -1,0 +1,113 @@
+"""The turns open to a player, in the order that `master` likes them."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from makao_sim.game.apply import apply_move
+from makao_sim.game.legal import legal_moves
+from makao_sim.game.listing import MAX_TURNS, Turn, Turns, list_turns
+from makao_sim.game.moves import DRAW, FIRST_ACTION, STOP, move_name, move_numbers
+from makao_sim.game.rules.ruleset import Rules
+from makao_sim.game.state import State, local_state
+from makao_sim.native.jit import kernel
+from makao_sim.native.records import copy_record, new_record
+from makao_sim.players.contract import Player
+from makao_sim.players.learned.choice import copy_for_trying, network_for, score_turn
+from makao_sim.players.learned.network import Weights
+from makao_sim.players.learned.options import Options, best_option, score_option, weigh_turns
+from makao_sim.players.learned.players import EXPERT, MASTER
+
+MOST_LISTED_TURNS = 200
+_BY_EXPERT, _BY_MASTER = range(2)
+
+
+@dataclass(frozen=True, eq=False)
+class CandidateTurn:
+    turn: Turn
+
+    @property
+    def moves(self) -> list[int]:
+        return [int(move) for move in self.turn.moves[: self.turn.length]]
+
+    @property
+    def text(self) -> str:
+        return " ".join(map(move_name, self.moves))
+
+    @property
+    def passes(self) -> bool:
+        return DRAW <= self.moves[-1] <= STOP
+
+    @property
+    def goes_out(self) -> bool:
+        return bool(self.turn.goes_out)
+
+    @property
+    def outcome(self) -> tuple[int, ...]:
+        """The same for runs that lay the same cards, and end in the same way."""
+        return int(self.turn.hand), *self.moves[-1 if self.moves[-1] < FIRST_ACTION else -2 :]
+
+
+def turn_of(state: State, names: Sequence[str]) -> CandidateTurn:
+    """The legal moves of that name, made one after another by the player to move, with any call."""
+    trial, turn, seat = copy_record(state), new_record(Turn), state.table.seat
+    trial.forgetfulness[seat] = trial.may_forget[seat] = 0
+    turn.hand, turn.length = state.hands[seat], len(names)
+    for index, name in enumerate(names):
+        move = next(m for m in move_numbers(*legal_moves(trial)) if move_name(m) == name)
+        turn.moves[index] = np.int8(move)
+        turn.hand &= ~(1 << move if move < FIRST_ACTION else 0)
+        apply_move(trial, move)
+    turn.goes_out = not trial.hands[seat]
+    return CandidateTurn(turn)
+
+
+class Candidates(NamedTuple):
+    turns: list[CandidateTurn]  # The first is what master would play.
+    experts_turn: CandidateTurn
+
+
+@kernel
+def _list_and_score(
+    view: State,
+    me: Player,
+    expert: Weights,
+    master: Weights,
+    options: Options,
+    turns: Turns,
+    scores: NDArray[np.float64],
+) -> int:
+    """Gives master's choice among its own `options`, which in a large hand may not be listed."""
+    table, trial = view.table, local_state()
+    me.hand, (me.playable, me.actions) = view.hands[table.seat], legal_moves(view)
+    options.may_pass, network = True, network_for(master, table)
+    weigh_turns(options, network, view, me)
+    list_turns(turns, view, me.playable, me.actions, True, MOST_LISTED_TURNS)
+    copy_for_trying(trial, view)
+    for index in range(turns.count):
+        turn = turns.each[index]
+        scores[_BY_EXPERT, index] = score_turn(network_for(expert, table), trial, view, turn)
+        scores[_BY_MASTER, index] = (
+            math.inf if turn.goes_out else score_option(options, network, trial, view, turn, False)
+        )
+    return best_option(options)
+
+
+def candidate_turns(view: State, rules: Rules) -> Candidates:
+    options, turns, scores = new_record(Options), new_record(Turns), np.zeros((2, MAX_TURNS))
+    expert, master = (each.player_for(rules).weights() for each in (EXPERT, MASTER))
+    best = _list_and_score(view, new_record(Player), expert, master, options, turns, scores)
+    listed = [CandidateTurn(copy_record(turn)) for turn in turns.each[: turns.count]]
+    by_expert, by_master = (
+        [listed[index] for index in np.argsort(-own[: len(listed)], kind="stable")]
+        for own in scores
+    )
+    if not by_master[0].goes_out:
+        chosen = CandidateTurn(copy_record(options.turns.each[best]))
+        chosen = next((turn for turn in listed if turn.outcome == chosen.outcome), chosen)
+        by_master = [chosen, *(turn for turn in by_master if turn is not chosen)]
+    return Candidates(by_master, by_expert[0])

@@ -1,0 +1,93 @@
+"""Stand-ins under a control: with a card planted in the hand, or with passes kept from view."""
+
+from makao_sim.game.apply import apply_move
+from makao_sim.game.cards import CardSet
+from makao_sim.game.legal import legal_moves
+from makao_sim.game.moves import DRAW, FIRST_ACTION
+from makao_sim.game.state import State, dealt_each
+from makao_sim.native.bits import count, nth
+from makao_sim.native.jit import kernel
+from makao_sim.native.memory import scratch
+from makao_sim.native.streams import below
+from makao_sim.play.context import (
+    FIRST_STAND_IN,
+    GameContext,
+    agent_in,
+    goes_on,
+    play_move,
+    play_until,
+    restack,
+    seat_of,
+    start_deal,
+    start_game,
+)
+from makao_sim.play.stand_ins import Branch, count_for
+from makao_sim.players.agent import Agent, choose_move
+
+# Its passes by choice may be kept from the others, or all passes from it.
+AS_USUAL, CANDID, BLIND = range(3)
+
+
+@kernel
+def start_with_one_of(context: GameContext, rotation: int, stand_in: int, cards: CardSet) -> None:
+    """Start a game in which one of `cards` has changed places with the stand-in's first, unless
+    the only one has been turned up."""
+    table, deck = context.state.table, context.deck
+    start_game(context, rotation, stand_in)
+    candidates = cards & ~(1 << table.top)
+    if not candidates:
+        return
+    wanted = nth(candidates, below(context.shuffling, count(candidates)))
+    seat = seat_of(context, FIRST_STAND_IN + stand_in)
+    first, other = count(table.rules.deck) - 1 - seat * dealt_each(table), 0
+    while deck[other] != wanted:
+        other += 1
+    deck[first], deck[other] = deck[other], deck[first]
+    restack(context)
+    start_game(context, rotation, stand_in)
+    deck[first], deck[other] = deck[other], deck[first]
+    restack(context)
+
+
+@kernel
+def move_candidly(agent: Agent, state: State) -> None:
+    """A pass by choice leaves the evidence of earlier passes as it was, and so fools nobody."""
+    table, mover = state.table, state.table.seat
+    passed_on, drawn = table.passed_on[mover], table.drawn_since_pass[mover]
+    could_lay = legal_moves(state)[0] != 0
+    move = choose_move(agent, state)
+    apply_move(state, move)
+    if could_lay and move >= FIRST_ACTION:
+        table.passed_on[mover] = passed_on
+        table.drawn_since_pass[mover] += drawn if move == DRAW else 0
+
+
+@kernel
+def move_blindly(agent: Agent, state: State) -> None:
+    """The player chooses as if nobody had ever passed."""
+    table, passed_on, drawn = state.table, scratch(), scratch()
+    for other in range(table.players):
+        passed_on[other], drawn[other] = table.passed_on[other], table.drawn_since_pass[other]
+        table.passed_on[other] = table.drawn_since_pass[other] = 0
+    move = choose_move(agent, state)
+    for other in range(table.players):
+        table.passed_on[other], table.drawn_since_pass[other] = passed_on[other], drawn[other]
+    apply_move(state, move)
+
+
+@kernel
+def play_separately(context: GameContext, index: int, branch: Branch, stop: int) -> None:
+    state, stand_in = context.state, context.stand_ins[index]
+    start_deal(context, context.deal)  # Planting a card draws on the deal's own stream.
+    for rotation in range(state.table.players):
+        start_with_one_of(context, rotation, index, stand_in.planted)
+        seat = seat_of(context, FIRST_STAND_IN + index)
+        while stand_in.evidence != AS_USUAL and goes_on(state, stop):
+            if state.table.seat != seat:
+                play_move(context)
+            elif stand_in.evidence == CANDID:
+                move_candidly(agent_in(context, seat), state)
+            else:
+                move_blindly(agent_in(context, seat), state)
+        play_until(context, stop)
+        count_for(branch, state, seat, stop)

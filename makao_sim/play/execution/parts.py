@@ -1,0 +1,45 @@
+"""A plan is a list of parts, and playing it gives a tally for each."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, Generic, cast
+
+from makao_sim.play.execution.budget import Budget
+from makao_sim.play.execution.measurement import CutOff, Measurement, T, Tally
+
+
+@dataclass(frozen=True)
+class Part(Generic[T]):
+    """A measurement and how much of it to play. Checkpoints know it by its key, so a released key
+    must keep its meaning."""
+
+    key: str
+    measurement: Measurement[T]
+    budget: Budget
+    half_width: Callable[[T], float] = lambda tally: 0  # what the budget's precision applies to
+
+
+class Tallies:
+    def __init__(self, played: Iterable[tuple[Part[Any], Tally]] = ()) -> None:
+        self._played = {part.key: (part, tally) for part, tally in played}
+
+    def __getitem__(self, part: Part[T]) -> T:
+        return cast(T, self._played[part.key][1])
+
+    def __contains__(self, part: Part[Any]) -> bool:
+        return part.key in self._played
+
+    def __iter__(self) -> Iterator[tuple[Part[Any], Any]]:
+        return iter(self._played.values())
+
+    @property
+    def games(self) -> int:
+        return sum(tally.deals * part.measurement.games_per_deal for part, tally in self)
+
+    @property
+    def cut_offs(self) -> list[CutOff]:
+        return [each for part, tally in self for each in part.measurement.cut_offs(tally)]
+
+    @property
+    def substitutions(self) -> list[str]:
+        return [*dict.fromkeys(each for part, _ in self for each in part.measurement.substitutions)]

@@ -1,0 +1,188 @@
+"""Who plays, under which rules, from which seed."""
+
+import dataclasses
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from makao_sim.common.errors import InputError
+from makao_sim.common.seeds import resolve_seed
+from makao_sim.common.words import listed, python_call, shell_command
+from makao_sim.game.cards import CardSet
+from makao_sim.game.rules.presets import DEFAULT_RULES
+from makao_sim.game.rules.reading import RulesSource, find_rules
+from makao_sim.game.rules.ruleset import Rules, check_player_count
+from makao_sim.game.rules.settings import DEFAULT_PRESET, MIN_PLAYERS
+from makao_sim.game.rules.writing import as_argument, as_options, label
+from makao_sim.game.state import NOBODY, new_state
+from makao_sim.native.records import new_record
+from makao_sim.play.context import FIRST_STAND_IN, GameContext
+from makao_sim.play.controls import AS_USUAL
+from makao_sim.play.execution.measurement import CutOff
+from makao_sim.play.execution.workers import interruptibly
+from makao_sim.play.tryout import as_played, strongest
+from makao_sim.players.agent import has_the_same_base, new_agent
+from makao_sim.players.compatibility import (
+    check_compatibility,
+    has_python_code,
+    needs_a_tryout,
+    unfamiliar_rules,
+)
+from makao_sim.players.contract import Named
+from makao_sim.players.naming import Entry, parse_entries
+
+DEFAULT_TABLE = ("greedy+keep-wilds", "greedy+bluff=0.1", "greedy")
+
+
+def quoted_command(subcommand: str, names: Sequence[str], flags: Sequence[str]) -> str:
+    looks_like_a_flag = any(name.startswith("-") for name in names)
+    words = [*flags, "--", *names] if looks_like_a_flag else [*names, *flags]
+    return shell_command(["makao-sim", subcommand, *words])
+
+
+def command_line(
+    subcommand: str, names: Sequence[str], options: Sequence[str], rules: Rules, seed: int
+) -> str:
+    return quoted_command(subcommand, names, [*as_options(rules), *options, "--seed", str(seed)])
+
+
+@dataclass(frozen=True)
+class StandIn:
+    """Each game is played once more with this in one player's place, as a twin is."""
+
+    entry: Entry
+    evidence: int = AS_USUAL
+    planted: CardSet = 0  # of which it is dealt one for certain
+    player: int = 0
+
+    @property
+    def is_an_ordinary_player(self) -> bool:
+        return self.evidence == AS_USUAL and not self.planted
+
+
+@dataclass(frozen=True)
+class LineUp:
+    entries: tuple[Entry, ...]  # one for each player, in the order named
+    rules: Rules
+    seed: int
+    stand_ins: tuple[StandIn, ...] = ()
+
+    def __post_init__(self) -> None:
+        check_player_count(self.players, self.rules)
+        check_compatibility(self.everyone, self.rules)
+
+    @property
+    def players(self) -> int:
+        return len(self.entries)
+
+    @property
+    def everyone(self) -> list[Entry]:
+        return [*self.entries, *(each.entry for each in self.stand_ins)]
+
+    @property
+    def can_be_named(self) -> bool:
+        """Whether a command line can play it."""
+        return not any(entry.is_function for entry in self.entries)
+
+    @property
+    def in_words(self) -> str:
+        first, *others = (entry.name for entry in self.entries)
+        rules = "" if self.rules == DEFAULT_RULES else f" under the {label(self.rules)}"
+        against = listed([*dict.fromkeys(others)])
+        return f"{first} against {against} with {self.players} players{rules}"
+
+    def at_the_table(self, entry: Entry) -> Entry:
+        return as_played(entry, self.rules, self.players)
+
+    @property
+    def substitutions(self) -> list[str]:
+        """Who plays as `master`, where that is not simply its network."""
+        if not any(needs_a_tryout(entry, self.rules) for entry in self.everyone):
+            return []
+        chosen = strongest(self.rules, self.players)
+        return [f"With {self.players} players under the {label(self.rules)}, master is {chosen}."]
+
+    def warnings(self) -> list[str]:
+        return unfamiliar_rules(self.entries, [self.rules]) + interruptibly(
+            lambda: self.substitutions
+        )
+
+    def with_twins(self) -> "LineUp":
+        twins = (StandIn(e.twin, player=player) for player, e in enumerate(self.entries) if e.twin)
+        return dataclasses.replace(self, stand_ins=tuple(twins))
+
+    def played_by(self, stand_in: StandIn) -> "LineUp":
+        entries = [*self.entries]
+        entries[stand_in.player] = stand_in.entry
+        return LineUp(tuple(entries), self.rules, self.seed)
+
+    def team_of(self, player: int) -> list[int]:
+        """The players that play the same strategy as this one, itself included."""
+        name = self.entries[player].name
+        return [other for other, entry in enumerate(self.entries) if entry.name == name]
+
+    def entry_of(self, occupant: int) -> Entry:
+        """By its index among a context's agents."""
+        is_a_player = occupant < FIRST_STAND_IN
+        return self.everyone[occupant if is_a_player else occupant - FIRST_STAND_IN + self.players]
+
+    def cut_off(self, unfinished: int, games: int) -> CutOff:
+        share = unfinished / max(games, 1)
+        return CutOff(share, self.rules.turn_limit, self.in_words, self.players)
+
+    def request(self, question: str, **options: object) -> str:
+        """The command line that plays it, or where none can, the call in Python."""
+        if not self.can_be_named:
+            function = "compare" if question == "run" else question
+            keywords = {**options, "rules": as_argument(self.rules), "seed": self.seed}
+            return python_call(function, [[entry.named for entry in self.entries]], keywords)
+        names = [entry.name for entry in self.entries]
+        while len(names) > 1 and names[-1] == names[-2]:
+            names.pop()
+        given = options if len(names) == self.players else {"players": self.players, **options}
+        flags = [word for name, value in given.items() for word in (f"--{name}", str(value))]
+        return command_line(question, names, flags, self.rules, self.seed)
+
+    def new_context(self) -> GameContext:
+        """Compile the strategies, unless that is done already, and seat them."""
+        context = new_record(GameContext)
+        context.state, context.seed = new_state(self.rules, self.players), self.seed
+        context.stand_in, context.stand_in_count = NOBODY, len(self.stand_ins)
+        for player, entry in enumerate(self.entries):
+            context.agents[player] = new_agent(self.at_the_table(entry), self.rules)
+            context.team[player] = self.team_of(player)[0]
+        # A Python strategy may keep notes on its game outside view.memory, and a cheat is chosen
+        # before the modifiers are asked.
+        needs_whole_games = self.rules.cheating or has_python_code(self.everyone)
+        for index, each in enumerate(self.stand_ins):
+            agent = context.agents[FIRST_STAND_IN + index] = new_agent(
+                self.at_the_table(each.entry), self.rules
+            )
+            own = context.stand_ins[index]
+            own.player, own.evidence, own.planted = each.player, each.evidence, each.planted
+            is_alike = has_the_same_base(agent, context.agents[each.player])
+            if is_alike and each.is_an_ordinary_player and not needs_whole_games:
+                context.sharing |= 1 << index
+        return context
+
+
+def new_line_up(
+    names: Sequence[Named] = (),
+    players: int | None = None,
+    seed: int | None = None,
+    rules: RulesSource = DEFAULT_PRESET,
+) -> LineUp:
+    """With fewer strategies than players, the last one named fills the other seats."""
+    if players is not None:
+        check_player_count(players)
+    names = list(names or DEFAULT_TABLE[:players])
+    players = players or max(len(names), MIN_PLAYERS)
+    check_player_count(players)
+    if len(names) > players:
+        raise InputError(
+            f"{len(names)} strategies are named for {players} players. "
+            "Name fewer, or raise the number of players."
+        )
+    settings, checked_seed = find_rules(rules), resolve_seed(seed)
+    entries = parse_entries(names)
+    entries += entries[-1:] * (players - len(entries))
+    return LineUp(tuple(entries), settings, checked_seed)

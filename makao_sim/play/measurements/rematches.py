@@ -1,0 +1,72 @@
+"""The same opening hands played twice, with the stock and the seating drawn afresh."""
+
+import numpy as np
+
+from makao_sim.game.state import NOBODY
+from makao_sim.native.jit import kernel, threaded
+from makao_sim.native.memory import scratch
+from makao_sim.native.streams import shuffle
+from makao_sim.play.context import (
+    WHOLE,
+    GameContext,
+    play_until,
+    restack,
+    seat_of,
+    share_of,
+    start_deal,
+    start_game,
+)
+from makao_sim.play.execution.measurement import CutOff
+from makao_sim.play.measurements.base import GameMeasurement
+from makao_sim.play.measurements.trials import FOCUS
+from makao_sim.play.stats.estimates import Estimate, rate
+from makao_sim.play.stats.moments import Counts, Moments, contrast, moments_of
+
+# The columns of its moments: the first player's wins, whether one seat won both games, the games
+# cut off, and those in which that was looked for.
+FOCUS_WINS, SAME_WINNER, UNFINISHED, GAMES, COLUMNS = range(5)
+GAMES_PER_DEAL = 2
+
+
+@kernel
+def _play_one(context: GameContext, rotation: int) -> int:
+    start_game(context, rotation, NOBODY)
+    play_until(context, context.state.table.players - 1)
+    return share_of(context.state.table, seat_of(context, FOCUS), 1)
+
+
+@threaded
+def _play_rematches(context: GameContext, first: int, totals: Counts) -> None:
+    table, first_wins = context.state.table, scratch()
+    for index in range(totals.shape[1]):
+        start_deal(context, first + index)
+        start_game(context, 0, NOBODY)
+        stock_size = table.stock_size
+        totals[FOCUS_WINS, index] = _play_one(context, 0)
+        totals[UNFINISHED, index] = context.state.unfinished
+        for seat in range(table.players):
+            first_wins[seat] = share_of(table, seat, 1)
+        shuffle(context.shuffling, context.deck, stock_size)
+        restack(context)
+        shuffle(context.shuffling, context.order, table.players)
+        totals[FOCUS_WINS, index] += _play_one(context, 1)
+        totals[UNFINISHED, index] += context.state.unfinished
+        totals[GAMES, index] = GAMES_PER_DEAL
+        for seat in range(table.players):
+            totals[SAME_WINNER, index] += first_wins[seat] * share_of(table, seat, 1) // WHOLE
+
+
+class Rematches(GameMeasurement[Moments]):
+    rotations = GAMES_PER_DEAL
+
+    def play(self, context: GameContext, first: int, deals: int) -> Moments:
+        totals = np.zeros((1, COLUMNS, deals), np.int64)
+        _play_rematches(context, first, totals[0])
+        return moments_of(totals)
+
+    def cut_offs(self, moments: Moments) -> list[CutOff]:
+        return [self.line_up.cut_off(*moments.sums[0, [UNFINISHED, GAMES]])]
+
+
+def rematch_wins(moments: Moments) -> Estimate:
+    return rate(contrast(moments, 0, {FOCUS_WINS: 1}, GAMES_PER_DEAL, WHOLE))

@@ -1,0 +1,149 @@
+"""Playing a position on from each possible turn, in worlds that fit what the player has seen."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from makao_sim.game.legal import legal_moves
+from makao_sim.game.listing import Turn, play_turn
+from makao_sim.game.moves import DRAW, FIRST_CHEAT, TAKE, move_name
+from makao_sim.game.state import State, Table, was_next_out
+from makao_sim.game.worlds import determinize_knowing_the_stock
+from makao_sim.native.jit import inlined, kernel, threaded
+from makao_sim.native.memory import overwrite
+from makao_sim.native.records import copy_record
+from makao_sim.native.streams import branch, start_stream
+from makao_sim.play.candidates import CandidateTurn, turn_of
+from makao_sim.play.context import GameContext, goes_on, play_move
+from makao_sim.play.execution.measurement import CutOff
+from makao_sim.play.faults import reporting_faults
+from makao_sim.play.lineup import LineUp
+from makao_sim.play.measurements.base import GameMeasurement
+from makao_sim.play.stats.moments import Counts, Moments, moments_of
+from makao_sim.players.agent import offer_moves, reset_agent
+from makao_sim.players.learned.master import choose_freely, outlook
+
+# The groups of its moments. The effort is the squares of the hands that moved, which is about what
+# takes the time.
+NEXT_OUT, EFFORT, CUT_OFF = range(3)
+# What happens up to the end of the player's next turn.
+OUT_NEXT_TURN, BEATEN_TO_IT, NEXT_IS_HELD_UP, CAN_LAY_NEXT_TURN = range(3, 7)
+CARDS_LEFT, GROUPS = 7, 8  # after the turn itself, with any that a rule made the player draw
+SURE = 1000  # in NEXT_OUT
+ROUNDS_BEFORE_ESTIMATING = 3
+CAREFUL_PERSON = "tidy"  # the strongest base that a person can follow at the table
+
+
+def rounds_before_estimating(line_up: LineUp) -> int | None:
+    """Games between hoarders are too long to play out, so their own estimate ends them."""
+    are_hoarders = all(
+        line_up.at_the_table(e).base.choose is choose_freely for e in line_up.entries
+    )
+    return ROUNDS_BEFORE_ESTIMATING if are_hoarders else None
+
+
+@kernel
+def _deal_a_world(context: GameContext, view: State, world: int) -> None:
+    """The first player named takes the seat that is to move."""
+    state, key = context.state, branch(context.seed, world)
+    start_stream(context.shuffling, key)
+    overwrite(state, view)
+    determinize_knowing_the_stock(state, context.shuffling)
+    for seat in range(view.table.players):
+        context.occupant[seat] = (seat - view.table.seat) % view.table.players
+        reset_agent(context.agents[context.occupant[seat]], state, seat, branch(key, seat))
+
+
+def usual_turn(line_up: LineUp, view: State) -> CandidateTurn | None:
+    """What the first player named would do here, unless that is to cheat."""
+    context, moves = line_up.new_context(), list[int]()
+    _deal_a_world(context, view, 0)
+    state, world = context.state, copy_record(context.state)
+    with reporting_faults(line_up, context, replayable=False):
+        while state.table.turns == view.table.turns and not (state.over or {DRAW, TAKE} & {*moves}):
+            moves.append(play_move(context))
+    return turn_of(world, [*map(move_name, moves)]) if max(moves) < FIRST_CHEAT else None
+
+
+@inlined
+def _move(context: GameContext, totals: Counts, world: int) -> None:
+    table = context.state.table
+    totals[EFFORT, world] += table.hand_size[table.seat] ** 2
+    play_move(context)
+
+
+@kernel
+def _finish_the_turn(context: GameContext, number: int, totals: Counts, world: int) -> None:
+    while not context.state.over and context.state.table.turns == number:
+        _move(context, totals, world)
+
+
+@kernel
+def _play_a_round(context: GameContext, before: Table, totals: Counts, world: int) -> None:
+    """To the end of the player's next turn, or until someone is out, noting what happens."""
+    state, table = context.state, context.state.table
+    me, others = before.seat, before.players_left - 1
+    _finish_the_turn(context, before.turns, totals, world)
+    following, has_laid = table.next_in[me], False
+    while goes_on(state, others) and table.seat != me:
+        seat, last_laid = table.seat, table.last_laid
+        _finish_the_turn(context, table.turns, totals, world)
+        has_laid |= seat == following and table.last_laid != last_laid
+    totals[NEXT_IS_HELD_UP, world] = not has_laid
+    if not goes_on(state, others):
+        totals[BEATEN_TO_IT, world] = table.players_left == others and state.hands[me] != 0
+        return
+    totals[CAN_LAY_NEXT_TURN, world] = legal_moves(state)[0] != 0
+    _finish_the_turn(context, table.turns, totals, world)
+    totals[OUT_NEXT_TURN, world] = state.hands[me] == 0
+
+
+@threaded
+def _play_worlds(
+    context: GameContext, view: State, turn: Turn, rounds: int, first: int, totals: Counts
+) -> None:
+    state, table = context.state, context.state.table
+    me, players_left = view.table.seat, view.table.players_left
+    horizon = view.table.turns + rounds * players_left
+    for index in range(totals.shape[1]):
+        _deal_a_world(context, view, first + index)
+        play_turn(state, turn)
+        totals[CARDS_LEFT, index] = table.hand_size[me]
+        _play_a_round(context, view.table, totals, index)
+        while goes_on(state, players_left - 1) and (table.turns < horizon or table.seat != me):
+            _move(context, totals, index)
+        if goes_on(state, players_left - 1):
+            offer_moves(context.agents[0], state)
+            totals[NEXT_OUT, index] = round(SURE * outlook(context.agents[0].player, table))
+        else:
+            totals[NEXT_OUT, index] = SURE * was_next_out(table, me, players_left)
+            totals[CUT_OFF, index] = table.players_left == players_left
+
+
+@dataclass(frozen=True)
+class Rollouts(GameMeasurement[Moments]):
+    """Its deals are worlds, from `first_world` on, and each turn is a column of its moments. The
+    first player named is to move, and the others follow in their order."""
+
+    view: State
+    turns: Sequence[CandidateTurn]
+    first_world: int = 0
+
+    rotations = 1
+
+    @property
+    def games_per_deal(self) -> int:
+        return len(self.turns)
+
+    def play(self, context: GameContext, first: int, deals: int) -> Moments:
+        totals = np.zeros((len(self.turns), GROUPS, deals), np.int64)
+        rounds = rounds_before_estimating(self.line_up) or self.line_up.rules.turn_limit
+        for candidate, own in zip(self.turns, totals, strict=True):
+            _play_worlds(context, self.view, candidate.turn, rounds, self.first_world + first, own)
+        return moments_of(totals.swapaxes(0, 1))
+
+    def cut_offs(self, moments: Moments) -> list[CutOff]:
+        if self.first_world or any(turn.goes_out for turn in self.turns):
+            return []  # Those are a pilot, a second look, or no part of the advice.
+        return [self.line_up.cut_off(moments.sums[CUT_OFF].sum(), moments.deals * len(self.turns))]

@@ -1,0 +1,77 @@
+"""Several variants of the first player, on the same deals and against the same opponents."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from makao_sim.native.jit import threaded
+from makao_sim.native.records import new_records
+from makao_sim.play.context import GameContext, start_deal
+from makao_sim.play.controls import play_separately
+from makao_sim.play.execution.measurement import CutOff
+from makao_sim.play.lineup import StandIn
+from makao_sim.play.measurements.base import GameMeasurement
+from makao_sim.play.stand_ins import (
+    MEASURES,
+    STAND_IN_UNFINISHED,
+    Branch,
+    play_branches,
+    play_shared_game,
+)
+from makao_sim.play.stats.moments import Counts, Moments, moments_of
+
+FOCUS = 0  # The player whose games are measured.
+
+
+@threaded
+def _play_deals(
+    context: GameContext, first: int, stop: int, branches: list[Branch], totals: Counts
+) -> None:
+    """`totals` is by measure, variant and deal."""
+    for index in range(totals.shape[2]):
+        start_deal(context, first + index)
+        for rotation in range(context.state.table.players if context.sharing else 0):
+            parted = play_shared_game(context, rotation, branches, stop)
+            play_branches(context, parted, branches, stop)
+        for variant in range(context.stand_in_count):
+            if not context.sharing >> variant & 1:
+                play_separately(context, variant, branches[variant], stop)
+            for measure in range(MEASURES):
+                totals[measure, variant, index] = branches[variant].totals[measure]
+                branches[variant].totals[measure] = 0
+
+
+@dataclass(frozen=True)
+class Trial(GameMeasurement[Moments]):
+    """The variants are the line-up's stand-ins. Its moments have a group for each measure, and a
+    column for each variant.
+
+    Unless `to_the_end`, a game stops at the first player out, and only wins and points are
+    measured.
+    """
+
+    to_the_end: bool = False
+    is_reported: bool = True  # or else only a search looks at it
+
+    is_replayable = True
+
+    @property
+    def variants(self) -> tuple[StandIn, ...]:
+        return self.line_up.stand_ins
+
+    @property
+    def games_per_deal(self) -> int:
+        return self.rotations * len(self.variants)
+
+    def play(self, context: GameContext, first: int, deals: int) -> Moments:
+        totals = np.zeros((MEASURES, len(self.variants), deals), np.int64)
+        stop = 0 if self.to_the_end else self.line_up.players - 1
+        _play_deals(context, first, stop, new_records(Branch, len(self.variants)), totals)
+        return moments_of(totals)
+
+    def cut_offs(self, moments: Moments) -> list[CutOff]:
+        if not self.is_reported:
+            return []
+        counts = zip(self.variants, moments.sums[STAND_IN_UNFINISHED], strict=True)
+        games = moments.deals * self.rotations
+        return [self.line_up.played_by(each).cut_off(n, games) for each, n in counts]

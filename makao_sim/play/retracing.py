@@ -1,0 +1,121 @@
+"""The positions of a recorded game, worked out from the record alone."""
+
+import numpy as np
+
+from makao_sim.common.errors import InputError
+from makao_sim.game.apply import apply_move
+from makao_sim.game.cards import DECK_SIZE, Card, card_name
+from makao_sim.game.dealing import deal
+from makao_sim.game.legal import legal_moves, possible_cheats
+from makao_sim.game.moves import Move, move_name, move_numbers
+from makao_sim.game.position import Deck
+from makao_sim.game.rules.ruleset import check_player_count
+from makao_sim.game.state import Stack, State, dealt_each, new_state
+from makao_sim.game.stock import stack_up, stock_in_order
+from makao_sim.native.masks import members
+from makao_sim.native.records import copy_record, new_record
+from makao_sim.play.records import GameRecord, Replay, Step
+
+MOST_TRIES_A_STEP = 20  # on average, before a record is taken to be wrong
+
+
+def _stack(stack: Stack, top_first: list[Card]) -> None:
+    stack_up(stack, np.array(top_first[::-1], np.int64), len(top_first))  # type: ignore[arg-type]
+
+
+def _dealt(record: GameRecord) -> State:
+    check_player_count(len(record.hands), record.rules)
+    state = new_state(record.rules, len(record.hands))
+    deck, each = Deck(state.table.rules), dealt_each(state.table)
+    if any(len(hand) != each for hand in record.hands):
+        raise InputError(f"By its rules each seat is dealt {each} cards.")
+    order = [
+        *deck.take([card for hand in record.hands for card in hand]),
+        deck.take_top(record.top),
+    ]
+    _stack(stack := new_record(Stack), [*order, *members(deck.unused)])
+    deal(state, stack)
+    return state
+
+
+def _in_order(cards: list[Card], names: list[str]) -> list[Card]:
+    """With those named first, for as long as they are among them."""
+    left, order = [*cards], list[Card]()
+    for name in names:
+        if (card := next((each for each in left if card_name(each) == name), None)) is None:
+            break
+        order.append(card)
+        left.remove(card)
+    return order + left
+
+
+def _after(before: State, move: Move, caught: bool, forgets: bool, coming: list[str]) -> State:
+    """With the stock so arranged that the cards `coming` are drawn next."""
+    start = copy_record(before)
+    table = start.table
+    table.rules.notice_chance = caught
+    start.may_forget[table.seat] = start.forgetfulness[table.seat] = forgets
+    stock = _in_order(stock_in_order(before, table.stock_size), coming)
+    _stack(start.stock, stock)
+    apply_move(after := copy_record(start), move)
+    if after.cards_drawn - before.cards_drawn > len(stock):
+        # The stock was refilled at random, so the move is made again with that done beforehand.
+        refill = int(after.table.stocked)
+        table.pile, table.stocked = table.pile & ~refill, refill
+        stock += _in_order(members(refill), coming[len(stock) :])
+        table.stock_size = len(stock)
+        _stack(start.stock, stock)
+        apply_move(after := copy_record(start), move)
+        after.table.pile &= ~refill  # It may have held the card that this move covered.
+    after.table.rules.notice_chance = before.table.rules.notice_chance
+    after.may_forget[table.seat] = after.forgetfulness[table.seat] = 0
+    return after
+
+
+def _ways_on(before: State, step: Step, record: GameRecord) -> list[State]:
+    """The likelier comes last."""
+    numbers = move_numbers(*legal_moves(before), *possible_cheats(before))
+    legal = {} if before.over else {move_name(move): move for move in numbers}
+    if step.seat != before.table.seat or step.move not in legal or {*step.legal} != {*legal}:
+        return []
+    coming = record.drawn[before.cards_drawn :][:DECK_SIZE]
+    ways = []
+    # The first release did not note a missed call, so for one who may forget both are tried.
+    is_in_doubt = "+forget" in record.strategies[step.seat] and not step.missed_call
+    for forgets in (True, False) if is_in_doubt else (step.missed_call,):
+        after = _after(before, legal[step.move], bool(step.caught), forgets, coming)
+        gained = _gained(before, after)
+        is_another = not forgets or after.missed_calls > before.missed_calls
+        if is_another and gained == sorted(coming[: after.cards_drawn - before.cards_drawn]):
+            ways.append(after)
+    return ways
+
+
+def _gained(before: State, after: State) -> list[str]:
+    return sorted(
+        card_name(card)
+        for then, now in zip(before.hands, after.hands, strict=True)
+        for card in members(now & ~then)
+    )
+
+
+def retraced(record: GameRecord) -> Replay:
+    """A record may stop before the game's end."""
+    path: list[State] = []
+    untried, furthest = [(0, _dealt(record))], 0
+    for _ in range(MOST_TRIES_A_STEP * (len(record.steps) + 1)):
+        if not untried:
+            break
+        index, state = untried.pop()
+        path[index:], furthest = [state], max(furthest, index)
+        if index < len(record.steps):
+            untried += [(index + 1, s) for s in _ways_on(state, record.steps[index], record)]
+        elif state.cards_drawn == len(record.drawn):
+            return Replay(record, np.array(path))
+    if furthest == len(record.steps):
+        raise InputError("It lists more cards as drawn than its moves draw.")
+    step = record.steps[furthest]
+    raise InputError(
+        f"Step {furthest + 1}, {step.move} by seat {step.seat}, does not fit its rules, its hands "
+        "and the cards drawn."
+    )

@@ -1,0 +1,1 @@
+"""Who plays: the contract, bases, habits, networks, and users' own code."""

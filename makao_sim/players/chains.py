@@ -1,0 +1,76 @@
+"""Going out in a duel by turns that each end on a penalty or a demand, as a person would look for
+it: in their own hand alone, and supposing that the other cannot answer."""
+
+from makao_sim.game.cards import Card, CardSet
+from makao_sim.game.rules.tables import NEXT_PLAYER
+from makao_sim.game.state import Table, same_suit
+from makao_sim.native.bits import count, lowest, without_lowest
+from makao_sim.native.jit import inlined, kernel
+from makao_sim.native.memory import scratch
+from makao_sim.players.facts import count_groups
+
+NO_CARD = -1
+MOST_STEPS = 150  # Cards tried. In a large hand a chain may be missed, as a person would miss it.
+
+
+@inlined
+def opens_after(table: Table, card: Card) -> CardSet:
+    """What its player could open with next, if the other could only draw or sit out on `card`."""
+    rules, mask = table.rules, 1 << card
+    if mask & rules.demand_cards and rules.demand_lasts != NEXT_PLAYER:
+        return rules.demandable
+    keeps_the_lead = rules.attacks | rules.demand_cards | rules.again_in_a_duel
+    return rules.opens[card] if mask & keeps_the_lead else 0
+
+
+@inlined
+def _runs_on(table: Table, card: Card, in_force: Card) -> CardSet:
+    rules = table.rules
+    barred = same_suit(in_force) & rules.barrable if (1 << card) & rules.bar_cards else 0
+    return rules.follows[card] & ~barred
+
+
+@inlined
+def fewest_turns(table: Table, hand: CardSet) -> int:
+    """No turn lays cards of two groups."""
+    return count_groups(table, hand & ~table.rules.suit_cards)
+
+
+@inlined
+def _reaches_all(table: Table, hand: CardSet, starts: CardSet) -> bool:
+    reached = unvisited = starts
+    while unvisited:
+        card = lowest(unvisited)
+        found = (table.rules.follows[card] | opens_after(table, card)) & hand & ~reached
+        reached, unvisited = reached | found, without_lowest(unvisited) | found
+    return reached == hand
+
+
+@kernel
+def first_of_a_chain(table: Table, hand: CardSet, starts: CardSet, breaks: int) -> Card:
+    """One of `starts` from which all of `hand` can be laid in `breaks` more turns after this."""
+    untried, laid, breaks_left, in_force = scratch(), scratch(), scratch(), scratch()
+    untried[0] = starts if _reaches_all(table, hand, starts) else 0
+    breaks_left[0], in_force[0], depth = breaks, table.top, 0
+    for _ in range(MOST_STEPS):
+        while depth and not untried[depth]:
+            depth -= 1
+            hand |= 1 << laid[depth]
+        if not untried[depth]:
+            break
+        card = laid[depth] = lowest(untried[depth])
+        untried[depth] = without_lowest(untried[depth])
+        hand &= ~(1 << card)
+        if not hand:
+            return laid[0]
+        left = breaks_left[depth]
+        if depth and not _runs_on(table, laid[depth - 1], in_force[depth]) >> card & 1:
+            left -= 1
+        depth += 1
+        breaks_left[depth] = left
+        in_force[depth] = in_force[depth - 1] if (1 << card) & table.rules.wilds else card
+        onward = _runs_on(table, card, in_force[depth]) | (opens_after(table, card) if left else 0)
+        onward = onward if fewest_turns(table, hand) <= left + 1 else 0
+        onward &= hand & table.rules.last_cards if count(hand) == 1 else hand
+        untried[depth] = onward if _reaches_all(table, hand, onward) else 0
+    return NO_CARD

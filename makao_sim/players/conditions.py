@@ -1,0 +1,127 @@
+"""When a habit applies: the `@duel` and `@next:3-up` after a modifier's name."""
+
+import itertools
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from makao_sim.common.errors import InputError, suggest
+from makao_sim.common.words import listed
+from makao_sim.game.cards import DECK_SIZE
+from makao_sim.game.state import Table, under_penalty
+from makao_sim.native.bits import count
+from makao_sim.native.jit import inlined, kernel
+from makao_sim.native.records import Record
+from makao_sim.players.contract import Player
+from makao_sim.players.facts import count_groups, next_is_stuck
+from makao_sim.players.toolkit import next_seat
+
+_ANY_NUMBER = (1 << DECK_SIZE + 1) - 1
+
+
+class Limits(Record):
+    """For each thing that can be counted, a bit for each count at which the habit is off."""
+
+    players: int
+    demand: int
+    stuck: int
+    hand: int
+    next: int
+    groups: int
+    turns: int
+
+
+class Condition(NamedTuple):
+    label: str
+    field: str  # of Limits
+    low: int
+    high: int
+    words: str  # with `{amount}` for the range
+
+
+_FIXED = {
+    "duel": ("players", 2, 2, "only two are left in"),
+    "crowd": ("players", 3, DECK_SIZE, "three or more are still in"),
+    "demand": ("demand", 1, 1, "a rank is demanded"),
+    "stuck": ("stuck", 1, 1, "the next player has just drawn on the top card"),
+}
+_COUNTED = {
+    "hand": ("you hold {amount}", "card"),
+    "next": ("the next player holds {amount}", "card"),
+    "groups": ("you hold {amount}", "group"),
+    "turns": ("you need {amount} to go out", "turn"),
+}
+
+
+def _amount(low: int, high: int, noun: str) -> str:
+    if high == DECK_SIZE:
+        return f"{low} {noun}{'s' * (low != 1)} or more"
+    nouns = f"{high} {noun}{'s' * (high != 1)}"
+    return nouns if low == high else f"at most {nouns}" if low <= 1 else f"{low} to {nouns}"
+
+
+def parse_condition(typed: str) -> Condition:
+    name, colon, span = (part.strip() for part in typed.lower().replace("=", ":").partition(":"))
+    if name in _FIXED:
+        if colon:
+            raise InputError(f"The condition '{name}' takes no number. Write just @{name}.")
+        return Condition(name, *_FIXED[name])
+    if name not in _COUNTED:
+        raise InputError(f"There is no condition {name!r}. {suggest(name, [*_FIXED, *_COUNTED])}")
+    found = re.fullmatch("([0-9]{1,2})(?: ?[-\u2013] ?([0-9]{1,2}|up))?", span)
+    top = found and (found[2] or found[1])
+    low, high = (int(found[1]), DECK_SIZE if top == "up" else int(top)) if found and top else (1, 0)
+    if not low <= high <= DECK_SIZE:
+        raise InputError(
+            f"The condition '{name}' takes a number or a range, up to {DECK_SIZE}, not {span!r}. "
+            f"Write @{name}:3, @{name}:1-3 or @{name}:3-up."
+        )
+    end = "-up" if high == DECK_SIZE else f"-{high}" * (high > low)
+    words, noun = _COUNTED[name]
+    return Condition(
+        f"{name}:{low}{end}", name, low, high, words.format(amount=_amount(low, high, noun))
+    )
+
+
+def parse_conditions(typed: Sequence[str]) -> tuple[Condition, ...]:
+    conditions = tuple(map(parse_condition, typed))
+    for one, other in itertools.permutations(conditions, 2):
+        if one.field == other.field and one.high < other.low:
+            raise InputError(
+                f"@{one.label} and @{other.label} are never both met. For either, name the "
+                "modifier twice."
+            )
+    return conditions
+
+
+def in_words(conditions: Sequence[Condition]) -> str:
+    return listed([condition.words for condition in conditions] or [""])
+
+
+def set_limits(limits: Limits, conditions: Sequence[Condition]) -> None:
+    for each in conditions:
+        outside = _ANY_NUMBER & ~((2 << each.high) - (1 << each.low))
+        setattr(limits, each.field, getattr(limits, each.field) | outside)
+
+
+@inlined
+def _turns_to_go_out(me: Player, table: Table) -> int:
+    """A card that changes the suit and runs on lets a group be laid on anything."""
+    return max(count_groups(table, me.hand) - count(me.hand & table.rules.bridges), 1)
+
+
+@kernel
+def is_within(limits: Limits, me: Player, table: Table) -> bool:
+    on_a_demand = table.demand != 0 and not (table.run_length or under_penalty(table))
+    if 1 & (
+        limits.players >> table.players_left
+        | limits.demand >> int(on_a_demand)
+        | limits.hand >> count(me.hand)
+        | limits.next >> table.hand_size[next_seat(table)]
+    ):
+        return False
+    if limits.stuck and limits.stuck >> int(next_is_stuck(table)) & 1:
+        return False
+    if limits.groups and limits.groups >> count_groups(table, me.hand) & 1:
+        return False
+    return not (limits.turns and limits.turns >> _turns_to_go_out(me, table) & 1)

@@ -1,0 +1,120 @@
+"""What a strategy is: a function of `(me, table)` that returns one move.
+
+Neither record holds a hidden card, so a strategy has nothing to peek at. Fields can be added to
+both without breaking a strategy, because users' files are compiled afresh for each run.
+"""
+
+import inspect
+import pkgutil
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from makao_sim.game.cards import CardSet
+from makao_sim.game.moves import FIRST_ACTION, ActionSet, Move
+from makao_sim.game.rules.ruleset import Rules
+from makao_sim.game.state import Table
+from makao_sim.native.records import Record
+from makao_sim.native.streams import Stream
+from makao_sim.players.parameters import (
+    Declared,
+    ParameterSlots,
+    Values,
+    by_name,
+    checked_values,
+)
+
+MEMORY_LENGTH = 64
+WRITABLE_FIELDS = ("scores", "memory")
+
+
+class Player(Record):
+    """What one player knows besides the table. docs/strategies.md describes each field."""
+
+    hand: CardSet
+    playable: CardSet
+    actions: ActionSet
+    cheats: CardSet
+    owed: int
+    value: float
+    stream: Stream
+    weights: int  # the address of the record from its base's `load_weights`, or 0
+    has_other_rules: int  # a learned player, under other rules than it learned
+    code_line: int  # where a user's code last returned or raised, as `places` numbers it
+    # Last, for `copy_agent`.
+    scores: Annotated[list[float], FIRST_ACTION]
+    memory: Annotated[list[int], MEMORY_LENGTH]
+    parameters: ParameterSlots
+
+
+Choose = Callable[[Player, Table], Move]
+
+
+def summary_of(function: Callable[..., Any]) -> str:
+    """The first paragraph of a docstring, on one line."""
+    return " ".join((inspect.getdoc(function) or "").split("\n\n")[0].split())
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Strategy:
+    """A base strategy. `choose` is a kernel, or for a user's the function to compile."""
+
+    name: str
+    choose: Choose
+    parameter: Declared = None
+    # By the rules, and whether it may pass. It gives the same record each time.
+    load_weights: Callable[[Rules, bool], Record] | None = None
+    summary: str = ""  # in place of the docstring's
+    is_slow: bool = False  # by a hundred times or more, so that it is given fewer games
+    home: str = ""  # of a built-in one, as MODULE:NAME
+
+    @property
+    def is_built_in(self) -> bool:
+        return bool(self.home)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return pkgutil.resolve_name, (self.home,)
+
+    @property
+    def description(self) -> str:
+        return self.summary or summary_of(self.choose)
+
+    def __add__(self, modifiers: str) -> "Modified":
+        """`careful + "bluff=0.1"` is to a function what `greedy+bluff=0.1` is to a name."""
+        return Modified(self) + modifiers
+
+    def using(self, /, **values: float) -> "Modified":
+        """The same with other values of its parameters, as in `mine.using(near=3)`."""
+        return Modified(self).using(**values)
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+@dataclass(frozen=True, repr=False)
+class Modified:
+    base: Strategy
+    modifiers: tuple[str, ...] = ()
+    values: Values = ()
+
+    def __add__(self, modifiers: str) -> "Modified":
+        added = str(modifiers).removeprefix("+").split("+")
+        return Modified(self.base, (*self.modifiers, *added), self.values)
+
+    def using(self, /, **values: float) -> "Modified":
+        checked = checked_values(self.base.name, self.base.parameter, dict(self.values) | values)
+        return Modified(self.base, self.modifiers, checked)
+
+    def __repr__(self) -> str:
+        """As it is written in Python."""
+        known = by_name(self.base.parameter)
+        values = ", ".join(f"{name}={known[name].typed(value)}" for name, value in self.values)
+        base = self.base.name + f".using({values})" * bool(values)
+        return " + ".join([base, *map(repr, self.modifiers)])
+
+
+Named = str | Strategy | Modified
+
+
+class MisplayError(Exception):
+    """Raised in mid-game with what a strategy did, and any advice."""

@@ -1,0 +1,226 @@
+"""The modifiers that plans are made of: each is one thing that a person can do at the table."""
+
+from makao_sim.game.cards import SUIT_COUNT, CardSet
+from makao_sim.game.moves import FIRST_ACTION, MAY_PASS
+from makao_sim.game.rules.ruleset import Rules
+from makao_sim.game.state import Table, same_rank, same_suit, under_penalty
+from makao_sim.native.bits import count, without_lowest
+from makao_sim.native.jit import inlined
+from makao_sim.native.masks import members
+from makao_sim.players import facts
+from makao_sim.players.chains import NO_CARD, fewest_turns, first_of_a_chain, opens_after
+from makao_sim.players.contract import Player
+from makao_sim.players.narrowing import (
+    Modifier,
+    ModifierState,
+    Words,
+    card_count,
+    definer,
+    lay_another,
+)
+from makao_sim.players.parameters import Parameter
+from makao_sim.players.toolkit import (
+    commonest_to_name,
+    demand,
+    is_legal,
+    longest_run,
+    name_suit,
+    next_seat,
+)
+
+HABITS: dict[str, Modifier] = {}
+_habit = definer(HABITS)
+
+_CARDS = Words("CARDS", "wilds")
+_BY_SUIT = 0
+
+
+def has_runs(rules: Rules) -> bool:
+    return rules.runs != "none"
+
+
+def _has_attacks(rules: Rules) -> bool:
+    return bool(rules.attacks or rules.among(rules.demand_cards))
+
+
+@inlined
+def _choice_of_cards(me: Player) -> CardSet:
+    """A single card is laid whatever a preference thinks of it."""
+    return me.playable if without_lowest(me.playable) else 0
+
+
+@_habit(
+    "keeping",
+    "keeping {cards} for last",
+    parameter=_CARDS,
+    step="keep {cards} until nothing else fits",
+)
+def keep(me: Player, table: Table, own: ModifierState) -> None:
+    """Lays one of CARDS only when no other card is legal."""
+    lay_another(me, own.cards)
+
+
+@_habit(
+    "both",
+    "hoarding {cards}",
+    parameter=_CARDS,
+    step="lay another card or draw rather than spend {a_card}",
+)
+def hoard(me: Player, table: Table, own: ModifierState) -> None:
+    """Never lays one of CARDS: lays another card, or draws, takes or stops."""
+    me.playable &= ~own.cards
+
+
+@_habit(parameter=_CARDS, step="lay {a_card} whenever you can", gives_way=False)
+def spend(me: Player, table: Table, own: ModifierState) -> None:
+    """Lays one of CARDS whenever it can."""
+    me.playable &= own.cards
+    me.actions = 0
+
+
+@_habit(
+    "keeping",
+    "keeping the last of its {wilds}",
+    step="keep the last of your {wilds} until nothing else fits",
+    needs=lambda rules: rules.wilds,
+)
+def keep_last_wild(me: Player, table: Table, own: ModifierState) -> None:
+    """Lays its only wild card only when no other card is legal."""
+    if count(me.hand & table.rules.wilds) == 1:
+        lay_another(me, table.rules.wilds)
+
+
+@_habit(
+    parameter=Words("WHAT", "suit", ("suit", "rank")),
+    step="match the {value} of the top card if you can",
+)
+def match(me: Player, table: Table, own: ModifierState) -> None:
+    """Opens its turn by matching the WHAT, suit or rank, if it can."""
+    if not table.run_length:
+        alike = same_suit(table.top) if own.value == _BY_SUIT else same_rank(table.top)
+        lay_another(me, ~alike | table.rules.wilds)
+
+
+@_habit(step="lay from the suit that you hold most of")
+def longest_suit(me: Player, table: Table, own: ModifierState) -> None:
+    """Lays from the suit that it holds most of, wild cards aside."""
+    most = leaders = 0
+    for card in members(me.playable & ~table.rules.wilds):
+        held = count(me.hand & same_suit(card) & ~table.rules.wilds)
+        if held >= most:
+            most, leaders = held, (leaders if held == most else 0) | 1 << card
+    lay_another(me, ~leaders & ~table.rules.wilds)
+
+
+@_habit(step="end your turn on a suit that the next player last drew on, or name it")
+def weak_suit(me: Player, table: Table, own: ModifierState) -> None:
+    """Lays or names a suit on which the next player last drew, if it can without a wild card."""
+    rules, lacking, naming = table.rules, 0, 0
+    for card in range(SUIT_COUNT):
+        if not same_suit(card) & rules.plain & ~table.passed_on[next_seat(table)]:
+            lacking |= same_suit(card) & ~rules.wilds
+            naming |= 1 << name_suit(card) - FIRST_ACTION
+    if me.actions & naming:
+        me.actions &= naming
+    elsewhere = 0
+    for card in members(_choice_of_cards(me) if lacking else 0):
+        ends_there = lacking >> longest_run(me, table, card)[1] & 1 and ~rules.wilds >> card & 1
+        elsewhere |= (1 - ends_there) << card
+    lay_another(me, elsewhere)
+
+
+@_habit(step="name the suit or rank that you hold most of")
+def name_longest(me: Player, table: Table, own: ModifierState) -> None:
+    """Names the suit, or demands the rank, that it holds most of."""
+    if me.actions & ~MAY_PASS and commonest_to_name(me):
+        me.actions = commonest_to_name(me)
+
+
+@_habit(
+    parameter=card_count(3),
+    step="once the next player is down to {value} card{s}, lay {an_attack}{or_a_run}",
+    needs=_has_attacks,
+)
+def attack(me: Player, table: Table, own: ModifierState) -> None:
+    """Once the next player is down to N cards, lays a penalty or demand card, or a run that leads
+    to one."""
+    harmless = 0
+    if table.hand_size[next_seat(table)] <= own.value:
+        for card in members(_choice_of_cards(me)):
+            harmless |= int(not facts.leads_to_power(table, me.hand, card)) << card
+    lay_another(me, harmless)
+
+
+@_habit(
+    "passing",
+    "laying {attacks} one at a time",
+    step="lay {attacks} one at a time",
+    needs=lambda rules: has_runs(rules) and _has_attacks(rules),
+)
+def one_at_a_time(me: Player, table: Table, own: ModifierState) -> None:
+    """Stops after one penalty or demand card, although it holds another of the kind."""
+    if facts.moment(table) == facts.AFTER_ITS_KIND:
+        for card in members(me.playable):
+            me.playable &= ~(int(facts.leads_to_power(table, me.hand, card)) << card)
+
+
+@_habit(
+    "passing",
+    "drawing on purpose",
+    step="draw although you could lay",
+    needs=lambda rules: not rules.must_lay,
+)
+def draw(me: Player, table: Table, own: ModifierState) -> None:
+    """Draws although it could lay. Give it a condition, as in draw@stuck."""
+    if not (table.run_length or under_penalty(table)):
+        me.playable = 0
+
+
+@_habit(
+    "keeping",
+    "gathering runs",
+    step="let your runs grow: lay a card that nothing of yours follows first",
+    needs=has_runs,
+)
+def gather(me: Player, table: Table, own: ModifierState) -> None:
+    """Keeps its runs, by laying a card that nothing of its own follows if it can."""
+    in_runs = 0
+    for card in members(_choice_of_cards(me)):
+        in_runs |= int(longest_run(me, table, card)[0] > 1) << card
+    lay_another(me, in_runs)
+
+
+@_habit(step="begin a run at the end from which you can lay its whole group", needs=has_runs)
+def whole_group(me: Player, table: Table, own: ModifierState) -> None:
+    """Prefers a card whose run lays all the cards that are linked to it."""
+    breaking = 0
+    for card in members(_choice_of_cards(me)):
+        group = count(facts.company_of(table, me.hand, card))
+        breaking |= int(longest_run(me, table, card)[0] < group) << card
+    lay_another(me, breaking)
+
+
+@_habit(
+    parameter=Parameter("N", 3, 2, 6, whole=True),
+    step="in a duel, go out by force if you can: in up to {value} turns, all but the last ending "
+    "on {an_attack}",
+    needs=_has_attacks,
+)
+def finish(me: Player, table: Table, own: ModifierState) -> None:
+    """In a duel, follows any way to lay its whole hand in N turns, of which all but the last end
+    on a penalty or a demand."""
+    if table.players_left > 2:
+        return
+    for breaks in range(max(fewest_turns(table, me.hand) - 1, 1), int(own.value)):
+        if table.run_length:
+            starts = opens_after(table, table.last_laid) & me.hand
+            card = first_of_a_chain(table, me.hand, starts, breaks - 1)
+            if card != NO_CARD:
+                me.playable = 0
+                if is_legal(me, demand(card)):
+                    me.actions = 1 << demand(card) - FIRST_ACTION
+                return
+        card = first_of_a_chain(table, me.hand, me.playable, breaks)
+        if card != NO_CARD:
+            me.playable, me.actions = 1 << card, 0
+            return

@@ -1,0 +1,180 @@
+"""A position after a player's turn, as the inputs of the network.
+
+Only the public table and the player's own known cards go in. Cards that the turn draws are counted,
+but not looked at. Stored weights mean nothing if this changes: it needs a new player format.
+"""
+
+from makao_sim.game.cards import FIRST_JOKER, RANK_COUNT, SUIT_COUNT, CardSet
+from makao_sim.game.runs import search_runs
+from makao_sim.game.state import NOBODY, Seat, Table, neighbour, same_rank, same_suit
+from makao_sim.native.bits import count
+from makao_sim.native.jit import inlined, kernel
+from makao_sim.native.masks import members
+from makao_sim.players.learned.inputs import (
+    Features,
+    Writer,
+    amount,
+    close_writer,
+    level,
+    new_counts,
+    open_writer,
+)
+from makao_sim.players.learned.shape import Shape, shape_of
+from makao_sim.players.odds import chance_of_none, chance_of_none_if_honest
+
+
+@inlined
+def _share(cards: CardSet, pool: CardSet) -> float:
+    return count(cards & pool) / max(count(pool), 1)
+
+
+@inlined
+def _could_be_opened(table: Table, cards: CardSet) -> CardSet:
+    """The cards in force on which one of `cards` may be laid."""
+    tops = 0
+    for card in members(cards):
+        tops |= table.rules.opens[card]
+    return tops & ~table.rules.wilds
+
+
+@inlined
+def _describe_cards(out: Writer, table: Table, hand: CardSet, pool: CardSet) -> None:
+    rules = table.rules
+    for rank in range(RANK_COUNT + 1):
+        special = same_rank(rank * SUIT_COUNT) & ~rules.plain
+        level(out, count(hand & special), 3)
+        amount(out, count(pool & special) / SUIT_COUNT)
+    level(out, count(hand & rules.plain), 10)
+    level(out, count(hand & rules.demandable), 4)
+    amount(out, count(hand & rules.attacks) / 4)
+    suits_held = longest_suit = 0
+    for suit in range(SUIT_COUNT):
+        held = count(hand & same_suit(suit) & ~rules.wilds)
+        suits_held += held > 0
+        longest_suit = max(longest_suit, held)
+    level(out, suits_held, 4)
+    level(out, longest_suit, 5)
+    amount(out, _share(_could_be_opened(table, hand & ~rules.wilds), pool))
+    amount(out, _share(_could_be_opened(table, hand & rules.attacks), pool))
+
+
+@inlined
+def _describe_shape(out: Writer, table: Table, hand: CardSet, pool: CardSet, shape: Shape) -> None:
+    rules = table.rules
+    has_ace, has_joker = hand & rules.suit_cards != 0, hand >> FIRST_JOKER != 0
+    level(out, 4 * min(shape.runs, 5) + 2 * has_ace + has_joker, 23)
+    level(out, shape.runs, 8)
+    level(out, shape.singles, 5)
+    level(out, shape.pairs, 3)
+    level(out, shape.longest, 10)
+    level(out, count(hand & ~rules.wilds) - shape.longest, 8)
+    level(out, count(shape.finishers), 4)
+    finishing_tops = _could_be_opened(table, shape.finishers)
+    amount(out, _share(finishing_tops, pool))
+    amount(out, 1.0 if shape.finishers & rules.attacks else 0.0)
+    amount(out, 1.0 if shape.finishers & rules.demandable else 0.0)
+    amount(out, 1.0 if shape.finishers & ~same_suit(table.top) else 0.0)
+    # What the next player could leave, by laying one card.
+    amount(out, _share(finishing_tops, pool & table.fits))
+    amount(out, _share(_could_be_opened(table, hand & ~rules.wilds), pool & table.fits))
+    amount(out, 2 * _share(shape.near, pool))
+    amount(out, 4 * _share(shape.bridges, pool))
+
+
+@inlined
+def _describe_position(
+    out: Writer, table: Table, hand: CardSet, pool: CardSet, shape: Shape, steps: int
+) -> None:
+    rules, top = table.rules, table.top
+    level(out, table.penalty_cards, 12)
+    level(out, table.penalty_turns, 4)
+    level(out, 0 if (1 << top) & rules.plain else 1 + top // SUIT_COUNT, RANK_COUNT)
+    level(out, (table.demand != 0) + (count(table.demand) > SUIT_COUNT), 2)
+    amount(out, 1.0 if table.barred else 0.0)
+    amount(out, 0.0 if table.back_attacker == NOBODY else 1.0)
+    level(out, count(hand & same_suit(top) & ~rules.wilds), 4)
+    amount(out, 2 * _share(same_suit(top), pool))
+    amount(out, 2 * _share(table.fits & rules.attacks, pool))
+    # What this player could do if the position came back as it is.
+    openers = hand & table.fits & ~rules.wilds
+    level(out, count(openers), 4)
+    level(out, count(openers & rules.attacks), 3)
+    level(out, search_runs(table, hand, openers, 0, steps)[0] if openers and steps else 0, 6)
+    amount(out, 1.0 if shape.finishers & openers else 0.0)
+    counters = count(openers) if table.penalty_cards | table.penalty_turns else -1
+    level(out, counters + 1, 3)
+    level(out, (table.stock_size + 5) // 6, 7)
+    amount(out, count(table.pile) / 30)
+    level(out, (table.turns + table.players - 1) // table.players, 6)
+
+
+@inlined
+def _describe_other(out: Writer, table: Table, seat: Seat, pool: CardSet) -> None:
+    held = table.hand_size[seat]
+    level(out, held, 14)
+    amount(out, held / 8)
+    level(out, table.sitting_out[seat], 3)
+    level(out, min(table.drawn_since_laying[seat], held), 6)
+    # The cards that it chose to be left with.
+    level(out, held - table.drawn_since_laying[seat], 6)
+    level(out, held - table.drawn_since_pass[seat], 4)
+    amount(out, _share(table.passed_on[seat], pool & table.fits))
+    amount(out, _share(table.passed_on[seat], pool & table.rules.wilds))
+
+
+@inlined
+def _describe_others(out: Writer, table: Table, seat: Seat, hand: CardSet, pool: CardSet) -> None:
+    rules, mover = table.rules, table.seat
+    following = neighbour(table, seat, table.direction)
+    previous = neighbour(table, seat, -table.direction)
+    level(out, 0 if mover == following else 1 if mover == seat else 2 + (mover != previous), 3)
+    first = following if mover == seat else mover
+    held = table.hand_size[first]
+    stuck = chance_of_none(table.fits, pool, held)
+    amount(out, stuck)
+    amount(out, stuck * (table.penalty_cards + 2 * table.penalty_turns) / 4)
+    amount(out, chance_of_none(table.fits & ~rules.wilds, pool, held))
+    amount(out, chance_of_none_if_honest(table, first, table.fits, pool))
+    amount(out, chance_of_none_if_honest(table, first, table.fits & ~rules.wilds, pool))
+    # The chances that it cannot answer an attack to come, and that it has none to make.
+    best_attack = unanswerable = 0.0
+    for card in members(hand & rules.attacks):
+        safe = chance_of_none(rules.answers[card], pool, table.hand_size[following])
+        best_attack = max(best_attack, safe * max(rules.penalty_cards[card], 1) / 4)
+        unanswerable += safe / 2
+    amount(out, best_attack)
+    amount(out, unanswerable)
+    amount(out, chance_of_none(table.fits & rules.attacks, pool, held))
+    amount(out, _share(table.passed_on[seat] & ~rules.wilds, hand))
+    _describe_other(out, table, following, pool)
+    if table.players_left == 2:
+        return
+    level(out, table.players_left - 2, 8)
+    _describe_other(out, table, previous, pool)
+    _describe_other(out, table, neighbour(table, following, table.direction), pool)
+    fewest, nearly_out = table.hand_size[following], 0
+    for other in range(table.players):
+        if other != seat and not table.place[other]:
+            fewest = min(fewest, table.hand_size[other])
+            nearly_out += table.hand_size[other] <= 2
+    level(out, fewest, 6)
+    level(out, nearly_out, 4)
+
+
+@kernel
+def describe(features: Features, table: Table, seat: Seat, hand: CardSet, steps: int) -> None:
+    """`table` is as the turn of `seat` left it, and `hand` what it held on to. Each search for runs
+    tries `steps` cards."""
+    out = features, new_counts()
+    open_writer(out, 0, 0)
+    pool, shape = table.rules.deck & ~hand & ~table.pile, shape_of(table, hand, steps)
+    amount(out, 1.0)
+    level(out, table.hand_size[seat], 16)
+    amount(out, table.hand_size[seat] / 8)
+    level(out, table.hand_size[seat] - count(hand), 8)
+    level(out, table.sitting_out[seat], 3)
+    _describe_cards(out, table, hand, pool)
+    _describe_shape(out, table, hand, pool, shape)
+    _describe_position(out, table, hand, pool, shape, steps)
+    _describe_others(out, table, seat, hand, pool)
+    close_writer(out)

@@ -1,0 +1,62 @@
+"""How `master`, and any player of format 2, chooses a move."""
+
+import numpy as np
+
+from makao_sim.game.moves import FIRST_ACTION, Move
+from makao_sim.game.state import Table, local_state
+from makao_sim.game.worlds import copy_visible
+from makao_sim.native.jit import inlined, kernel
+from makao_sim.players.chosen_turn import NO_MOVE, next_remembered_move, remember_turn
+from makao_sim.players.contract import Player
+from makao_sim.players.learned.choice import chance_from, network_for, weights_at
+from makao_sim.players.learned.options import Options, best_option, new_options, weigh_turns
+
+# A finish is kept between turns in `me.scores`: its length, and then as many moves as fit.
+_MOST_KEPT = FIRST_ACTION - 1
+
+
+@inlined
+def recall_finish(options: Options, me: Player) -> None:
+    options.finish.length = int(me.scores[0])
+    for index in range(options.finish.length):
+        options.finish.moves[index] = np.int8(me.scores[1 + index])
+
+
+@inlined
+def keep_finish(options: Options, me: Player, chosen: int) -> None:
+    """What is left of it after the chosen turn, since the search might not find it again."""
+    finish = options.finish
+    made = finish.first_turn if chosen == options.begins_the_finish else 0
+    left = min(finish.length - made, _MOST_KEPT)
+    me.scores[0] = left
+    for index in range(left):
+        me.scores[1 + index] = float(finish.moves[made + index])
+
+
+@kernel
+def _weigh(options: Options, me: Player, table: Table) -> int:
+    """Gives the index of the best."""
+    weights, world = weights_at(me.weights), local_state()
+    copy_visible(world, table, me.hand)
+    options.may_pass = weights.may_pass
+    recall_finish(options, me)
+    weigh_turns(options, network_for(weights, table), world, me)
+    return best_option(options)
+
+
+@kernel
+def outlook(me: Player, table: Table) -> float:
+    """Its own estimate of its chance to be the next out."""
+    options = new_options()
+    return chance_from(options.scores[_weigh(options, me, table)])
+
+
+@kernel
+def choose_freely(me: Player, table: Table) -> Move:
+    move = next_remembered_move(me, table)
+    if move != NO_MOVE:
+        return move
+    options = new_options()
+    best = _weigh(options, me, table)
+    keep_finish(options, me, best)
+    return remember_turn(me, table, options.turns.each[best])

@@ -1,0 +1,222 @@
+"""The turns that a player who may hoard weighs, each with the network's score.
+
+A large hand has too many to list. So runs grow a card at a time, the best so far first, and the
+first turn of the best finish is always among them. In a small hand that is every turn.
+"""
+
+import math
+from typing import Annotated
+
+import numpy as np
+
+from makao_sim.game.cards import CardSet
+from makao_sim.game.legal import legal_moves
+from makao_sim.game.listing import MAX_TURNS, Turn, Turns, list_turns, play_turn, without_passing
+from makao_sim.game.moves import FIRST_ACTION, FIRST_DEMAND, MAY_DEMAND, MAY_STOP, ActionSet, Move
+from makao_sim.game.runs import can_go_out
+from makao_sim.game.state import State, Table, local_state, rewind
+from makao_sim.native.bits import count, lowest, without_lowest
+from makao_sim.native.jit import inlined, kernel
+from makao_sim.native.masks import members
+from makao_sim.native.memory import local, overwrite
+from makao_sim.native.records import Record
+from makao_sim.players.contract import Player
+from makao_sim.players.learned.choice import copy_for_trying, new_features
+from makao_sim.players.learned.finish import Finish, chance_unmet, find_finish
+from makao_sim.players.learned.hoard_features import LARGE_HAND, Situation, describe_in_full
+from makao_sim.players.learned.inputs import Features
+from makao_sim.players.learned.network import BLOCKS, Network, new_activity, score
+
+MOST_SCORES = 32  # But each opening card is tried.
+SURELY_SEEN = 20  # In a larger hand, going out is left to the search for a finish.
+_MOST_RUNS = 128
+_ROOM = MAX_TURNS - 16  # for the ways to end one more run
+
+
+class _Run(Record):
+    turn: Turn
+    onward: CardSet  # still to be tried after it
+    score: float  # of the best way to end it there
+
+
+class Options(Record):
+    turns: Turns
+    scores: Annotated[list[float], MAX_TURNS]
+    finish: Finish
+    begins_the_finish: int  # the index of the turn that does, or -1
+    may_pass: int
+    scored: int
+    run_count: int
+    runs: Annotated[list[_Run], _MOST_RUNS]
+
+
+new_options = local(Options)
+_new_turn = local(Turn)
+
+
+@inlined
+def _extend(turn: Turn, move: Move) -> None:
+    turn.moves[turn.length] = np.int8(move)
+    turn.length += 1
+    if move < FIRST_ACTION:
+        turn.hand &= ~(1 << move)
+
+
+@kernel
+def describe_option(
+    features: Features, options: Options, trial: State, world: State, turn: Turn, finishes: bool
+) -> None:
+    table, finish = world.table, options.finish
+    rewind(trial, world)
+    play_turn(trial, turn)
+    after, hand, seat = trial.table, turn.hand, table.seat
+    # From a short stock, it may be able to tell what it will draw.
+    source = (table.stocked if table.stock_size else 0) | table.pile & ~after.pile
+    source &= ~hand & ~after.pile
+    if count(hand | source) == after.hand_size[seat] > count(hand):
+        hand |= source
+    elif after.hand_size[seat] > count(hand):
+        after.stocked |= source
+    turns_left = table.rules.turn_limit - table.turns
+    situation = Situation(seat, options.may_pass != 0, turns_left, finish.chance, finish.merit)
+    describe_in_full(features, after, hand, situation, finishes)
+
+
+@kernel
+def score_option(
+    options: Options, network: Network, trial: State, world: State, turn: Turn, finishes: bool
+) -> float:
+    features = new_features()
+    describe_option(features, options, trial, world, turn, finishes)
+    options.scored += 1
+    return score(network, features, new_activity(), BLOCKS)
+
+
+@inlined
+def _add(options: Options, turn: Turn, log_odds: float) -> None:
+    overwrite(options.turns.each[options.turns.count], turn)
+    options.scores[options.turns.count] = log_odds
+    options.turns.count += 1
+
+
+@inlined
+def _with_one_demand(table: Table, hand: CardSet, actions: ActionSet) -> ActionSet:
+    """The one least likely to be met, now or after the next refill."""
+    chosen, highest = 0, -1.0
+    for action in members(actions & MAY_DEMAND):
+        move = FIRST_ACTION + action
+        merit = chance_unmet(table, hand, move) + count(hand >> 4 * (move - FIRST_DEMAND) & 15) / 64
+        if merit > highest:
+            chosen, highest = 1 << action, merit
+    return actions & ~MAY_DEMAND | chosen
+
+
+@kernel
+def _end_run(
+    options: Options, network: Network, trial: State, world: State, run: _Run, actions: ActionSet
+) -> None:
+    """Where it cannot end yet, it is scored as if it could, only to say how soon it should grow."""
+    turn = _new_turn()
+    actions = actions if options.may_pass else without_passing(run.onward, actions)
+    run.score = -math.inf
+    for action in members(actions if actions or not run.turn.length else MAY_STOP):
+        overwrite(turn, run.turn)
+        _extend(turn, FIRST_ACTION + action)
+        log_odds = score_option(options, network, trial, world, turn, False)
+        run.score = max(run.score, log_odds)
+        if actions:
+            _add(options, turn, log_odds)
+
+
+@inlined
+def _is_known(options: Options, turn: Turn) -> bool:
+    for index in range(1, options.run_count):
+        known = options.runs[index].turn
+        if known.hand == turn.hand and known.moves[turn.length - 1] == turn.moves[turn.length - 1]:
+            return True
+    return False
+
+
+@kernel
+def _grow(options: Options, network: Network, trial: State, world: State, parent: _Run) -> None:
+    run = options.runs[options.run_count]
+    overwrite(run.turn, parent.turn)
+    _extend(run.turn, lowest(parent.onward))
+    parent.onward, run.onward = without_lowest(parent.onward), 0
+    if _is_known(options, run.turn):
+        return
+    options.run_count += 1
+    rewind(trial, world)
+    play_turn(trial, run.turn)
+    if not trial.table.run_length:
+        _add(options, run.turn, score_option(options, network, trial, world, run.turn, False))
+        return
+    run.onward, actions = legal_moves(trial)
+    if count(run.turn.hand) > LARGE_HAND:
+        actions = _with_one_demand(trial.table, run.turn.hand, actions)
+    _end_run(options, network, trial, world, run, actions)
+
+
+@inlined
+def _most_promising(options: Options) -> int:
+    """The index of a run that is to grow, or -1."""
+    if options.runs[0].onward:
+        return 0
+    has_enough = options.scored >= MOST_SCORES and options.turns.count > 0
+    best = -1
+    for index in range(0 if has_enough else options.run_count):
+        run = options.runs[index]
+        if run.onward and (best < 0 or run.score > options.runs[best].score):
+            best = index
+    return best
+
+
+@inlined
+def _add_the_finish(options: Options, network: Network, trial: State, world: State) -> None:
+    turn, finish = _new_turn(), options.finish
+    turn.hand, turn.length, turn.goes_out = world.hands[world.table.seat], 0, 0
+    for index in range(finish.first_turn):
+        _extend(turn, int(finish.moves[index]))
+    options.begins_the_finish = options.turns.count
+    is_certain = finish.chance == 1
+    _add(
+        options,
+        turn,
+        math.inf if is_certain else score_option(options, network, trial, world, turn, True),
+    )
+
+
+@kernel
+def weigh_turns(options: Options, network: Network, world: State, me: Player) -> None:
+    """`options` comes with `may_pass`, and with any finish that is left from an earlier turn."""
+    table, trial, root = world.table, local_state(), options.runs[0]
+    options.turns.count, options.scored, options.begins_the_finish = 0, 0, -1
+    if count(me.hand) <= SURELY_SEEN and can_go_out(table, me.hand, me.playable):
+        list_turns(options.turns, world, me.playable, 0, False, 1)
+        options.turns.count, options.scores[0] = 1, math.inf
+        return
+    copy_for_trying(trial, world)
+    trial.table.rules.turn_limit = table.rules.turn_limit
+    find_finish(options.finish, trial, world, me, options.may_pass != 0)
+    trial.table.rules.turn_limit = table.turns + 1
+    if options.finish.first_turn:
+        _add_the_finish(options, network, trial, world)
+        if options.finish.chance == 1:
+            return
+    root.turn.hand, root.turn.length, root.turn.goes_out = me.hand, 0, 0
+    root.onward, options.run_count = me.playable, 1
+    _end_run(options, network, trial, world, root, me.actions)
+    while options.run_count < _MOST_RUNS and options.turns.count < _ROOM:
+        index = _most_promising(options)
+        if index < 0:
+            return
+        _grow(options, network, trial, world, options.runs[index])
+
+
+@inlined
+def best_option(options: Options) -> int:
+    best = 0
+    for index in range(1, options.turns.count):
+        if options.scores[index] > options.scores[best]:
+            best = index
+    return best

@@ -1,0 +1,222 @@
+"""Reading a name such as `greedy+keep-wilds+bluff=0.1` or `my_bots.py:careful=3`."""
+
+import dataclasses
+import itertools
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from makao_sim.common.errors import InputError, suggest
+from makao_sim.common.words import plain_number
+from makao_sim.game.rules.ruleset import Rules
+from makao_sim.players.catalogue import BASES
+from makao_sim.players.contract import Modified, Named, Strategy
+from makao_sim.players.learned.files import PLAYER_SUFFIX, read_player
+from makao_sim.players.learned.players import as_strategy
+from makao_sim.players.modifiers import MODIFIERS, NO_PASS
+from makao_sim.players.narrowing import Modifier
+from makao_sim.players.parameters import (
+    Parameter,
+    as_number,
+    by_name,
+    checked_values,
+    name_among,
+)
+from makao_sim.players.terms import (
+    Modifiers,
+    Term,
+    key_of,
+    parse_modifiers,
+    parse_term,
+    term_with,
+    word_of,
+)
+from makao_sim.players.users.files import StrategyFile, load_file
+from makao_sim.players.users.fingerprint import Code
+from makao_sim.players.wording import described, habit_in_words
+
+HOLDS_SPELT_OUT = 2
+_TRAINED = re.compile(rf"(.*\{PLAYER_SUFFIX})(\+(?!.*\.py:).*)?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A base strategy with its modifiers: what one player plays."""
+
+    base: Strategy
+    term: Term
+    modifiers: Modifiers = ()
+    sha256: str | None = None  # of the file that the base came from
+    code: Code | None = None  # of a function in a file
+    is_function: bool = False  # handed over in Python, so no command line can name it
+
+    @property
+    def name(self) -> str:
+        return "+".join([self.term.label, *(term.label for _, term in self.modifiers)])
+
+    @property
+    def base_name(self) -> str:
+        return self.term.label.rpartition("=")[0] if self.term.given else self.term.label
+
+    @property
+    def named(self) -> Named:
+        """What gives it again in Python."""
+        labels = tuple(term.label for _, term in self.modifiers)
+        return Modified(self.base, labels, self.term.given) if self.is_function else self.name
+
+    @property
+    def parameters(self) -> dict[str, Parameter]:
+        """Those of its base, and the number of each modifier that is named once."""
+        names = [modifier.name for modifier, _ in self.modifiers]
+        return by_name(self.base.parameter) | {
+            modifier.name: modifier.parameter
+            for modifier, _ in self.modifiers
+            if isinstance(modifier.parameter, Parameter) and names.count(modifier.name) == 1
+            if modifier.name not in by_name(self.base.parameter)
+        }
+
+    @property
+    def values(self) -> dict[str, float]:
+        """Of its `parameters`."""
+        defaults = {name: each.default for name, each in by_name(self.base.parameter).items()}
+        of_modifiers = {modifier.name: term.value for modifier, term in self.modifiers}
+        every = of_modifiers | defaults | dict(self.term.given)
+        return {name: every[name] for name in self.parameters}
+
+    def using(self, values: Mapping[str, Any]) -> "Entry":
+        """With other values for some of its `parameters`."""
+        if not values:
+            return self
+        declared, own, others = self.base.parameter, dict(self.term.given), dict[str, float]()
+        for typed, value in values.items():
+            name = name_among(self.name, typed, self.parameters)
+            (own if name in by_name(declared) else others)[name] = as_number(name, value)
+
+        def label(modifier: Modifier, term: Term) -> str:
+            if modifier.name not in others:
+                return term.label
+            head = f"{modifier.name}={plain_number(others[modifier.name])}"
+            return "@".join([head, *(condition.label for condition in term.conditions)])
+
+        given = checked_values(self.base_name, declared, own)
+        return dataclasses.replace(
+            self,
+            term=term_with(self.base_name, declared, given),
+            modifiers=parse_modifiers([label(*pair) for pair in self.modifiers]),
+        )
+
+    @property
+    def description(self) -> str:
+        parts = [self.base.description, *(described(*each) for each in self.modifiers)]
+        return " ".join(filter(None, parts))
+
+    @property
+    def holds(self) -> list[tuple[Modifier, Term]]:
+        return [(modifier, term) for modifier, term in self.modifiers if modifier.is_hold]
+
+    @property
+    def twin(self) -> "Entry | None":
+        """The same without its holds, or None if it has none."""
+        others = tuple(pair for pair in self.modifiers if not pair[0].is_hold)
+        return dataclasses.replace(self, modifiers=others) if self.holds else None
+
+    def plus(self, *modifiers: str) -> "Entry":
+        labels = [term.label for _, term in self.modifiers]
+        return dataclasses.replace(self, modifiers=parse_modifiers([*labels, *modifiers]))
+
+    def never_holds(self, rules: Rules) -> bool:
+        """Whether no hold can ever fire, so that it is its twin for certain."""
+        may_pass = True
+        for modifier, term in self.modifiers:
+            may_pass &= modifier is not NO_PASS
+            has_no_chance = not term.can_arise(modifier, rules)
+            if modifier.is_hold and not has_no_chance and (may_pass or modifier.way != "passing"):
+                return False
+        return True
+
+    def habit(self, rules: Rules | None = None) -> str:
+        """Its holds as the subject of a sentence, which names the wild cards if it has rules."""
+        if len(self.holds) > HOLDS_SPELT_OUT:
+            return f"following its {len(self.holds)} holds"
+        return " while also ".join(habit_in_words(*each, rules) for each in self.holds)
+
+
+def _built_in(typed: str) -> Entry:
+    key = key_of(typed)
+    if key in MODIFIERS:
+        raise InputError(f"'{key}' is a modifier. Put it after a base, as in greedy+{typed}.")
+    if key.endswith(".py") or ":" in key:
+        raise InputError(f"Name a strategy of your own as FILE.py:FUNCTION, not as {typed!r}.")
+    if re.search(r"[,;\s]", key):
+        raise InputError(f"{typed!r} is not one strategy. Give each name on its own.")
+    if key not in BASES and ("/" in key or "." in key):
+        raise InputError(
+            f"{word_of(typed)!r} is no strategy. Name a trained player by its {PLAYER_SUFFIX} "
+            "file, and a function as FILE.py:FUNCTION."
+        )
+    if key not in BASES:
+        raise InputError(f"There is no strategy {word_of(typed)!r}. {suggest(key, BASES)}")
+    return Entry(BASES[key], parse_term(key, BASES[key].parameter, typed))
+
+
+def _from_file(file: StrategyFile, typed: str) -> Entry:
+    function = file.find(word_of(typed))
+    base = file.strategies[function]
+    if "=" in typed and not base.parameter:
+        raise InputError(
+            f"'{function}' takes no value. To give it some, mark it "
+            '@strategy(parameters={"near": 2}).'
+        )
+    term = parse_term(f"{file.path}:{function}", base.parameter, typed)
+    return Entry(base, term, (), file.sha256, file.code_of(function))
+
+
+def _trained(path: str) -> Entry:
+    player = read_player(Path(path).expanduser())
+    return Entry(as_strategy(path, player), Term(path, 0.0), sha256=player.sha256)
+
+
+def _from_python(given: Modified) -> Entry:
+    base, modifiers = given.base, parse_modifiers(given.modifiers)
+    term = term_with(base.name, base.parameter, given.values)
+    return Entry(base, term, modifiers, is_function=not base.is_built_in)
+
+
+def _parse(name: Named, files: dict[str, StrategyFile]) -> Entry:
+    if isinstance(name, Strategy | Modified):
+        return _from_python(name.using())
+    if not isinstance(name, str):
+        raise InputError(f"{name!r} is neither a name nor a function marked with @strategy.")
+    if trained := _TRAINED.fullmatch(name.strip()):
+        modifiers = parse_modifiers((trained[2] or "").split("+")[1:])
+        return dataclasses.replace(_trained(trained[1]), modifiers=modifiers)
+    in_file = re.fullmatch(r"(.*\.py):(.*)", name.strip(), re.IGNORECASE | re.DOTALL)
+    base, *terms = (in_file[2] if in_file else name).split("+")
+    modifiers = parse_modifiers(terms)
+    if in_file and in_file[1] not in files:
+        files[in_file[1]] = load_file(in_file[1])
+    entry = _from_file(files[in_file[1]], base) if in_file else _built_in(base)
+    return dataclasses.replace(entry, modifiers=modifiers)
+
+
+def _told_apart(entries: list[Entry]) -> list[Entry]:
+    """A function whose name is taken by another strategy gets a number, as in tuned_2."""
+    owners = {entry.base.name: entry.base for entry in entries if entry.base.is_built_in}
+
+    def relabelled(entry: Entry) -> Entry:
+        numbered = (f"{entry.base.name}_{number}" for number in itertools.count(2))
+        labels = itertools.chain([entry.base.name], numbered)
+        label = next(each for each in labels if owners.setdefault(each, entry.base) is entry.base)
+        return dataclasses.replace(
+            entry, term=term_with(label, entry.base.parameter, entry.term.given)
+        )
+
+    return [relabelled(entry) if entry.is_function else entry for entry in entries]
+
+
+def parse_entries(names: Sequence[Named]) -> list[Entry]:
+    """Each file is loaded once, however many of its strategies are named."""
+    files: dict[str, StrategyFile] = {}
+    return _told_apart([_parse(name, files) for name in names])

@@ -1,0 +1,99 @@
+"""The player that samples the hidden cards, and plays its turns out on the real engine."""
+
+from makao_sim.game.apply import apply_move_inline
+from makao_sim.game.legal import legal_moves
+from makao_sim.game.listing import Turns, list_turns, new_turns, play_turn
+from makao_sim.game.moves import FIRST_ACTION, MAY_PASS, Move
+from makao_sim.game.state import Seat, State, Table, local_state, rewind, was_next_out
+from makao_sim.game.worlds import TRUST, copy_visible, determinize
+from makao_sim.native.bits import count, nth, select
+from makao_sim.native.jit import inlined, kernel
+from makao_sim.native.masks import members
+from makao_sim.native.memory import overwrite, scratch
+from makao_sim.native.streams import below
+from makao_sim.players.chosen_turn import NO_MOVE, next_remembered_move, remember_turn
+from makao_sim.players.contract import Player, Strategy
+from makao_sim.players.parameters import Parameter
+
+MOST_SEARCHED_TURNS = 24
+TURNS_IN_A_MASK = 63  # A mask holds those still in the running.
+# The weaker half of the turns is dropped after an eighth, a quarter and a half of the worlds.
+CUTS = 3
+FINALISTS = 2
+
+
+@inlined
+def _quick_move(world: State) -> Move:
+    """Any card, wilds last: the best that costs next to nothing."""
+    playable, actions = legal_moves(world)
+    if playable:
+        tame = playable & ~world.table.rules.wilds
+        playable = select(tame, tame, playable)
+        return nth(playable, below(world.reshuffles, count(playable)))
+    choices = select(actions & ~MAY_PASS, actions & ~MAY_PASS, actions)
+    return FIRST_ACTION + nth(choices, below(world.reshuffles, count(choices)))
+
+
+@kernel
+def _is_next_out(world: State, seat: Seat, players_left: int) -> bool:
+    goes_on = not world.over and world.table.players_left == players_left
+    while goes_on:
+        goes_on = apply_move_inline(world, _quick_move(world))
+    return was_next_out(world.table, seat, players_left)
+
+
+@kernel
+def _leaders(running: int, wins: list[int], number: int) -> int:
+    """The `number` turns with the most wins. Of equals, the one listed last."""
+    leaders = 0
+    for _ in range(min(number, count(running))):
+        leader = -1
+        for index in members(running & ~leaders):
+            if leader < 0 or wins[index] >= wins[leader]:
+                leader = index
+        leaders |= 1 << leader
+    return leaders
+
+
+@kernel
+def _best_turn(me: Player, world: State, turns: Turns) -> int:
+    """Every turn is tried in the same worlds, so that luck favours none."""
+    table, trial, wins = world.table, local_state(), scratch()
+    running = (1 << min(turns.count, TURNS_IN_A_MASK)) - 1
+    for index in members(running):
+        wins[index] = 0
+    tried = 0
+    overwrite(trial, world)
+    for cuts_left in range(CUTS, -1, -1):
+        while tried < max(int(me.value) >> cuts_left, 1):
+            tried += 1
+            determinize(world, me.stream, TRUST)
+            for index in members(running):
+                rewind(trial, world)
+                play_turn(trial, turns.each[index])
+                wins[index] += _is_next_out(trial, table.seat, table.players_left)
+        running = _leaders(running, wins, max((count(running) + 1) // 2, FINALISTS))
+    return nth(_leaders(running, wins, 1), 0)
+
+
+@kernel
+def search(me: Player, table: Table) -> Move:
+    """Deals the unseen cards in WORLDS ways, plays each possible turn out in them, and makes the
+    one that wins most. Strong and slow."""
+    move = next_remembered_move(me, table)
+    if move != NO_MOVE:
+        return move
+    world, turns = local_state(), new_turns()
+    copy_visible(world, table, me.hand)
+    list_turns(turns, world, me.playable, me.actions, True, MOST_SEARCHED_TURNS)
+    is_settled = turns.count == 1 or turns.each[0].goes_out != 0
+    return remember_turn(me, table, turns.each[0 if is_settled else _best_turn(me, world, turns)])
+
+
+SEARCH = Strategy(
+    "search",
+    search,
+    Parameter("WORLDS", 1000, 1, 1_000_000, whole=True),
+    is_slow=True,
+    home=f"{__name__}:SEARCH",
+)

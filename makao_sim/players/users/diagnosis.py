@@ -1,0 +1,152 @@
+"""The cause and the place of a compiler error, out of Numba's pages of detail."""
+
+import dis
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from types import CodeType, ModuleType
+
+import numpy as np
+
+from makao_sim.common.errors import InputError, suggest
+from makao_sim.common.public import PUBLIC_NAMES
+from makao_sim.game.rules.tables import RuleTables
+from makao_sim.game.state import Table
+from makao_sim.native.calls import numba_type
+from makao_sim.native.records import dtype_of
+from makao_sim.players.contract import Player
+from makao_sim.players.parameters import ParameterSlots
+from makao_sim.players.users.attributes import UndeclaredError
+from makao_sim.players.users.guard import UNSEEDED
+from makao_sim.players.users.places import where
+from makao_sim.players.users.snapshot import Snapshot, instructions
+
+_RECORD_NAMES = {Player: "me", Table: "table", RuleTables: "table.rules"}
+_TYPE_NAMES = _RECORD_NAMES | {ParameterSlots: "me.parameters"}
+_ADVICE = "Strategies are compiled by Numba: keep to numbers, loops, tuples and NumPy arrays"
+_USABLE = (int, float, str, tuple, np.generic, np.ndarray, ModuleType, type(None))
+_STATEMENTS = {
+    "STORE_GLOBAL": "it cannot set a global. Keep notes in me.memory",
+    "IMPORT_NAME": "it cannot import. Do that above the function",
+}
+# Numba's wording, and ours.
+_CAUSES = {
+    r"No conversion from none to": (
+        "it can end without returning a move. End it with, say, `return pick(me, 0)`"
+    ),
+    r"No conversion from (.*) to int64 for '\$": (
+        "it returns {0}, not a move. Return a card's number, DRAW, TAKE or STOP"
+    ),
+    r"Invalid use of getiter with parameters \(int64\)": (
+        "a set of cards is one number. Loop over it with `for card in members(cards)`"
+    ),
+    r"len\(int64\)": "a set of cards is one number. Its size is count(cards)",
+    r"contains\(int64, ": "a set of cards is one number. Test for a card with `cards & 1 << card`",
+    r"Cannot bind .* \"(?:TypeError: )?(.*)\"": "a call has the wrong arguments: {0}",
+    r"(?:and_|or_|invert)\(.*unicode_type": 'a set of cards is never text. Write cards("A")',
+    r"of type Module\(<module '(?:numpy\.)?random'": UNSEEDED,
+    r"Field '(\w+)' was not found in record with fields \('slots'": "write me.parameters.{0}",
+    r"Invalid use of (?:reflected|int|float|unicode|array|Literal)": (
+        "it calls something that is no function. Has that name been given another value?"
+    ),
+    r"Untyped global name 'card_names'": (
+        "compiled code has no names for cards. Print their numbers, or look at a replay"
+    ),
+    r"(?:Untyped global name|assigned to variable) '(\w+)'": (
+        "compiled code cannot use '{0}'. Keep constants as numbers, tuples or NumPy arrays"
+    ),
+}
+
+
+def _first(is_it: Callable[[dis.Instruction], object], codes: Iterable[CodeType]) -> str:
+    for code in codes:
+        for step in filter(is_it, instructions(code)):
+            if step.positions and step.positions.lineno:
+                return where(code.co_filename, step.positions.lineno)
+    return ""
+
+
+def _first_use(name: str, codes: Iterable[CodeType]) -> str:
+    return _first(lambda step: step.argval == name, codes)
+
+
+def _unknown_field(name: str, codes: list[CodeType]) -> str:
+    fields = {
+        field: f"{owner}.{field}"
+        for layout, owner in reversed(_RECORD_NAMES.items())
+        for field in dtype_of(layout).names or ()
+    }
+    place = _first_use(name, codes)
+    if not place:
+        return "a helper was given its arguments in the wrong order. `me` comes before `table`."
+    hint = re.sub(r"'(\w+)'\?$", lambda near: f"'{fields[near[1]]}'?", suggest(name, fields))
+    return f"there is no field '{name}' here. {hint}{place}"
+
+
+def _undeclared(name: str, known: list[str], codes: list[CodeType]) -> str:
+    hint = suggest(name, known) if known else f'Mark it @strategy(parameters={{"{name}": 2}}).'
+    return f"it has no parameter '{name}'. {hint}{_first_use(name, codes)}"
+
+
+def _unknown_name(name: str, codes: list[CodeType]) -> str:
+    exported = name in PUBLIC_NAMES
+    hint = f"Add `from makao_sim import {name}`." if exported else "Check its spelling."
+    return f"'{name}' is not defined. {hint}{_first_use(name, codes)}"
+
+
+def _readable(error: Exception) -> str:
+    message = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
+    for layout, name in _TYPE_NAMES.items():
+        for spelling in (str, repr):
+            message = message.replace(spelling(numba_type(layout)), name)
+    return message
+
+
+def _unusable_global(snapshot: Snapshot) -> str | None:
+    """Numba stumbles over some, such as a DataFrame, before it can say which."""
+    for name, value in snapshot.globals.items():
+        if not (callable(value) or isinstance(value, _USABLE)):
+            return (
+                f"compiled code cannot use '{name}', which is now a {type(value).__name__}."
+                f"{_first_use(name, snapshot.codes)}"
+            )
+    return None
+
+
+def _cause(message: str) -> str:
+    lines = [line.strip() for line in message.splitlines() if "mode pipeline" not in line]
+    first, second, *_ = [*filter(None, lines), "", ""]
+    if first.endswith("found for signature:"):
+        first = f"cannot compile {second.strip(' >')}"
+    for pattern, wording in _CAUSES.items():
+        if found := re.search(pattern, first):
+            return wording.format(*found.groups())
+    return f"{first.partition('. Raised from')[0].rstrip('.')}. {_ADVICE}"
+
+
+def explain(error: Exception, snapshot: Snapshot) -> str:
+    message, codes = _readable(error), snapshot.codes
+    if isinstance(error, InputError):
+        quoted = re.match("'(.+?)' is not a card", message)
+        return message + _first(
+            lambda s: quoted and s.opname == "LOAD_CONST" and quoted[1] in s.argrepr, codes
+        )
+    for name, cause in _STATEMENTS.items():
+        if f"unsupported opcode ({name})" in message:
+            return f"{cause}.{_first(lambda step: step.opname in _STATEMENTS, codes)}"
+    if isinstance(error, UndeclaredError):
+        return _undeclared(error.args[0], error.args[1], codes)
+    if isinstance(error, KeyError):
+        return _unknown_field(str(error.args[0]), codes)
+    if undefined := re.search(r"name '(\w+)' is not defined", message):
+        return _unknown_name(undefined[1], codes)
+    # Numba writes paths relative to the working folder.
+    files = {Path(code.co_filename).resolve(): code.co_filename for code in codes}
+    places = [
+        (Path(f).resolve(), int(n)) for f, n in re.findall(r'File "(.*)", line (\d+)', message)
+    ]
+    place = next((where(files[file], line) for file, line in places if file in files), "")
+    if not place and (unusable := _unusable_global(snapshot)):
+        return unusable
+    cause = _cause(message)
+    return f"{cause}{'.' * (not cause.endswith('?'))}{place}"

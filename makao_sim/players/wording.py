@@ -1,0 +1,81 @@
+"""Modifiers in words, with the card names of the rules in hand."""
+
+import re
+
+from makao_sim.common.words import capitalised, listed, plain_number
+from makao_sim.game.cards import ALL_CARDS, CardSet
+from makao_sim.game.groups import all_of, one_of, parse_group
+from makao_sim.game.rules.ruleset import Rules
+from makao_sim.players.conditions import in_words
+from makao_sim.players.habits import has_runs
+from makao_sim.players.narrowing import Modifier, Words
+from makao_sim.players.terms import ROLES, Term
+
+_ROLE_WORDS = {
+    "wilds": "wild card",
+    "suit-cards": "suit-changing card",
+    "penalties": "penalty card",
+    "demand-cards": "demand card",
+}
+
+
+def _both_forms(cards: CardSet, rules: Rules | None, roles: list[str]) -> tuple[str, str]:
+    """As in "Aces and Jokers" and "an Ace or Joker". Without rules, a role goes by its own name."""
+    deck = rules.all_cards if rules else ALL_CARDS
+    if cards & deck and (rules or not roles):
+        return all_of(cards, deck), one_of(cards, deck)
+    words = [_ROLE_WORDS[role] for role in roles]
+    every = [all_of(cards, ALL_CARDS)] if cards else []
+    one = [one_of(cards, ALL_CARDS)] if cards else []
+    return listed(every + [f"{w}s" for w in words]), listed(one + [f"a {w}" for w in words], "or")
+
+
+def _group_words(group: tuple[str, ...], rules: Rules | None) -> tuple[str, str]:
+    roles = [name for name in group if name in ROLES]
+    cards = parse_group(" ".join(name for name in group if name not in ROLES))
+    for role in roles if rules else ():
+        cards |= ROLES[role](rules)  # type: ignore[arg-type]
+    return _both_forms(cards, rules, roles)
+
+
+def _value(modifier: Modifier, term: Term) -> str:
+    parameter = modifier.parameter
+    if isinstance(parameter, Words):
+        return "/".join(term.group) or parameter.choices[int(term.value)]
+    return plain_number(term.value)
+
+
+def _filled(template: str, modifier: Modifier, term: Term, rules: Rules | None) -> str:
+    fields = {
+        "value": _value(modifier, term),
+        "percent": f"{100 * term.value:g}%",
+        "s": "s" * (term.value != 1),
+        "or_a_run": ", or a run that leads to one" * (not rules or has_runs(rules)),
+    }
+    for every, one, group in (
+        ("wilds", "a_wild", ("wilds",)),
+        ("attacks", "an_attack", ("penalties", "demand-cards")),
+        ("cards", "a_card", term.group or ("wilds",)),
+    ):
+        fields[every], fields[one] = _group_words(group, rules)
+    return template.format(**fields)
+
+
+def habit_in_words(modifier: Modifier, term: Term, rules: Rules | None) -> str:
+    """A hold as the subject of a sentence."""
+    when = f" when {in_words(term.conditions)}" * bool(term.conditions)
+    return _filled(modifier.habit, modifier, term, rules) + when
+
+
+def step_in_words(modifier: Modifier, term: Term, rules: Rules) -> str:
+    """A sentence that tells a person what to do."""
+    when = f", if {in_words(term.conditions)}" * bool(term.conditions)
+    return capitalised(f"{_filled(modifier.step, modifier, term, rules)}{when}.")
+
+
+def described(modifier: Modifier, term: Term) -> str:
+    """Its description, with its value and its conditions."""
+    text = modifier.description
+    if modifier.parameter:
+        text = re.sub(rf"\b{modifier.parameter.symbol}\b", _value(modifier, term), text)
+    return text + f" That is only when {in_words(term.conditions)}." * bool(term.conditions)

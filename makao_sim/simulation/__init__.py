@@ -1,1 +1,0 @@
-"""Measurements: the kernels that play deals, twins and forks into tallies."""

@@ -1,1 +1,0 @@
-"""How players choose: the plug-in contract, the built-in strategies, modifiers, users' files."""
