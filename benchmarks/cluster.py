@@ -6,12 +6,10 @@ from typing import NamedTuple
 import distributed
 
 from benchmarks.loopback import loopback
-from makao_sim.play.execution.budget import Budget
+from makao_sim.app.runner.answering import answer
 from makao_sim.play.execution.cluster import Cluster, chunk_seconds_for, connected
 from makao_sim.play.execution.executor import Executor
-from makao_sim.play.lineup import new_line_up
-from makao_sim.tasks.run.task import RunTask
-from makao_sim.tasks.task import answer
+from makao_sim.questions.core.reading import Request, read_spec
 
 CORES, GAMES = 100, 10**9
 TINY_CHUNKS = 1500
@@ -35,7 +33,10 @@ class _DealByDeal(Cluster):
 
 def _seconds(workers: Cluster, names: list[str], games: int) -> float:
     started = time.perf_counter()
-    answer(RunTask(new_line_up(names, seed=1), Budget(games)), Executor(workers))
+    answer(
+        read_spec(Request("run", {"strategies": names, "games": games, "seed": 1})),
+        Executor(workers),
+    )
     return time.perf_counter() - started
 
 

@@ -6,15 +6,14 @@ from collections.abc import Callable, Sequence
 import pyspiel
 
 from makao_sim import pick, python_strategy, strategy
+from makao_sim.app.runner.answering import answer
 from makao_sim.game.state import Table
-from makao_sim.play.execution.budget import Budget
 from makao_sim.play.execution.executor import Executor
 from makao_sim.play.execution.workers import Threads
-from makao_sim.play.lineup import new_line_up
 from makao_sim.players.contract import Player, Strategy
 from makao_sim.players.users.interpreted import StrategyView
-from makao_sim.tasks.run.task import RunTask
-from makao_sim.tasks.task import answer
+from makao_sim.questions.core.reading import Request, read_spec
+from makao_sim.questions.run import RunResult
 
 ROUNDS = 25
 PEER_GAMES = 1500
@@ -31,24 +30,24 @@ def in_plain_python(view: StrategyView) -> str:
     return view.legal_moves[0]
 
 
+def _run(
+    names: Sequence[str | Strategy], games: int, jobs: int, players: int | None = None
+) -> RunResult:
+    given = {"strategies": names, "players": players, "games": games, "seed": 1}
+    result = answer(read_spec(Request("run", given)), Executor(Threads(jobs)))
+    assert isinstance(result, RunResult)
+    return result
+
+
 def makao(base: str | Strategy, players: int, jobs: int = 1) -> float:
-    games = 1_000_000 * jobs // players
-    result = answer(
-        RunTask(new_line_up([base], players, seed=1), Budget(games)), Executor(Threads(jobs))
-    )
+    result = _run([base], 1_000_000 * jobs // players, jobs, players)
     return result.moves / result.timing.seconds
 
 
 def games_a_second(names: Sequence[str | Strategy], games: int) -> float:
     """On one core. Twin games are played, but not counted."""
-
-    def seconds(budget: int) -> float:
-        return answer(
-            RunTask(new_line_up(names, seed=1), Budget(budget)), Executor(Threads(1))
-        ).timing.seconds
-
-    seconds(2)
-    return games / seconds(games)
+    _run(names, 2, 1)
+    return games / _run(names, games, 1).timing.seconds
 
 
 def open_spiel(players: int) -> float:

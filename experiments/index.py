@@ -4,8 +4,8 @@ import sys
 from pathlib import Path
 from urllib.parse import quote
 
-from makao_sim.report.files import MARKDOWN_FILE
 from makao_sim.report.markdown import escaped, table
+from makao_sim.report.storage.folder import MARKDOWN_FILE
 from makao_sim.report.storage.results import RESULT_FILE, read_result
 from makao_sim.report.views import document_of
 

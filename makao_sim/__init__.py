@@ -8,22 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 from makao_sim.common.errors import InputError, StrategyError
 from makao_sim.common.public import PUBLIC_NAMES
+from makao_sim.questions import function_name, kinds
 from makao_sim.version import __version__
 
 if TYPE_CHECKING:
-    from makao_sim.app.api.coaching import advise, review
     from makao_sim.app.api.environments import aec_env, single_env, vector_env
-    from makao_sim.app.api.questions import (
-        experiment,
-        exploit,
-        hold,
-        sweep,
-        tournament,
-        train,
-        tune,
-    )
+    from makao_sim.app.api.questions import experiment
     from makao_sim.app.api.results import Comparison, Result, load
-    from makao_sim.app.api.tables import card_names, compare, game_log, move_log, replay
+    from makao_sim.app.api.tables import card_names, game_log, move_log, replay
     from makao_sim.app.game import Game
     from makao_sim.game.cards import cards
     from makao_sim.game.moves import DRAW, STOP, TAKE
@@ -50,19 +42,25 @@ if TYPE_CHECKING:
     from makao_sim.players.users.compiling import strategy
     from makao_sim.players.users.interpreted import python_strategy
 
+_QUESTIONS = {function_name(kind): kind for kind in kinds()}
+
 __all__ = [
     "ACTIONS", "DRAW", "STOP", "TAKE", "Comparison", "Game", "InputError", "Result",
-    "StrategyError", "__version__", "advise", "aec_env", "best", "can_go_out", "card_names",
-    "cards", "chance", "cheat", "compare", "count", "demand", "experiment", "exploit", "game_log",
-    "greedy", "hold", "is_legal", "load", "longest_run", "members", "move_log", "name_suit",
-    "next_seat", "pass_move", "pick", "python_strategy", "replay", "review", "same_rank",
-    "same_suit", "single_env", "strategy", "sweep", "take_only", "tournament", "train", "tune",
+    "StrategyError", "__version__", "aec_env", "best", "can_go_out", "card_names", "cards",
+    "chance", "cheat", "count", "demand", "experiment", "game_log", "greedy", "is_legal", "load",
+    "longest_run", "members", "move_log", "name_suit", "next_seat", "pass_move", "pick",
+    "python_strategy", "replay", "same_rank", "same_suit", "single_env", "strategy", "take_only",
     "unseen", "vector_env",
 ]  # fmt: skip
+__all__ += _QUESTIONS
 
 
 def __getattr__(name: str) -> Any:
     """Each is imported on first use, so that `makao-sim --help` waits for none of them."""
+    if name in _QUESTIONS:
+        from makao_sim.app.api.questions import function_for
+
+        return function_for(_QUESTIONS[name])
     if name not in PUBLIC_NAMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(importlib.import_module(f"{__name__}.{PUBLIC_NAMES[name]}"), name)

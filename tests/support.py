@@ -9,20 +9,21 @@ from click.testing import CliRunner
 
 from makao_sim import Game
 from makao_sim.app.cli import main
+from makao_sim.app.runner.answering import answer
 from makao_sim.game.cards import card_names, cards
 from makao_sim.game.moves import move_name
 from makao_sim.game.rules.presets import DEFAULT_RULES
 from makao_sim.game.stock import stack_up
 from makao_sim.native.streams import branch
-from makao_sim.play.execution.budget import new_budget
 from makao_sim.play.execution.executor import Executor
 from makao_sim.play.execution.workers import Threads
 from makao_sim.play.lineup import new_line_up
 from makao_sim.play.records import Replayer
 from makao_sim.players.agent import choose_move, new_agent, reset_agent
 from makao_sim.players.naming import Entry, parse_entries
-from makao_sim.tasks.run.task import RunTask
-from makao_sim.tasks.task import answer
+from makao_sim.questions.core.options import Origin
+from makao_sim.questions.core.reading import Request, read_spec
+from makao_sim.questions.core.studies import read_study
 
 SPARE_CARDS = card_names(cards("10 Q 9 8"))
 
@@ -67,11 +68,22 @@ def choices(name, game):
     return {choice(name, game.copy()._state, stream) for stream in range(100)}
 
 
-def run(*names, players=None, games=None, precision=None, seed=1, jobs=2, rules="bulgarian"):
-    return answer(
-        RunTask(new_line_up(names, players, seed, rules), new_budget(games, precision)),
-        Executor(Threads(jobs)),
-    )
+def spec_of(kind, **given):
+    return read_spec(Request(kind, given))
+
+
+def ask(kind, executor=None, *, is_brief=False, **given):
+    spec = spec_of(kind, **given)
+    spec.is_brief = is_brief
+    return answer(spec, executor)
+
+
+def study_of(path, **given):
+    return read_spec(read_study(path, given, Origin()))
+
+
+def run(*names, jobs=2, seed=1, **more):
+    return ask("run", Executor(Threads(jobs)), strategies=names, seed=seed, **more)
 
 
 def records(*names, players=None, games, seed=1, twin=None, rules="bulgarian"):

@@ -27,7 +27,7 @@ from makao_sim.play.lineup import LineUp, new_line_up
 from makao_sim.players.agent import Agent, choose_move, reset_agent
 from makao_sim.players.contract import Named
 from makao_sim.report.faces import faces, for_a_notebook, html_table
-from makao_sim.report.positions import describe_pending, describe_points
+from makao_sim.report.words.positions import describe_pending, describe_points
 
 
 @threaded

@@ -1,8 +1,6 @@
 """One game in which a person has a seat, and strategies have the others."""
 
-import itertools
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,40 +9,24 @@ from makao_sim.common.errors import InputError
 from makao_sim.game.cards import (
     CARD_NAMES,
     JOKER_NAME,
-    Card,
-    card_name,
     suit_letter,
     why_no_card,
 )
+from makao_sim.game.events import Event, as_seen_by, events_of
 from makao_sim.game.legal import legal_moves, possible_cheats
 from makao_sim.game.moves import MOVE_NAMES, move_name, standard_move_name
 from makao_sim.game.rules.reading import RulesSource
 from makao_sim.game.rules.ruleset import check_player_count
 from makao_sim.game.rules.tables import FORBIDDEN
 from makao_sim.game.state import NOBODY, Seat, State
-from makao_sim.game.stock import drawn_between
 from makao_sim.game.worlds import view_of
 from makao_sim.native.records import copy_record
 from makao_sim.play.context import GameContext, play_move, start_deal, start_game
 from makao_sim.play.execution.workers import interruptibly
 from makao_sim.play.faults import reporting_faults
 from makao_sim.play.lineup import LineUp, new_line_up
-from makao_sim.play.measurements.rollouts import CAREFUL_PERSON
 from makao_sim.play.records import PERSON, GameRecord, record_of
 from makao_sim.players.learned.players import MASTER
-
-
-@dataclass(frozen=True)
-class Played:
-    """Some moves of one turn."""
-
-    seat: int
-    moves: list[str]
-    laid: bool  # whether a card was laid in the turn, and the turn is over
-    cards_left: int
-    drawn: dict[int, list[str]]  # by seat
-    missed_call: bool
-    caught: bool
 
 
 def _seated(
@@ -98,69 +80,44 @@ def _why(before: Game, after: Game, is_a_pair: bool) -> str:
         return " The call was due with it: add makao."
     if after.to_move == before.to_move:
         return " Type your next turn on a line of its own."
-    return " A pair needs a third card to follow it." * bool(
-        is_a_pair and now.table.rules.pairs == FORBIDDEN
-    )
+    is_forbidden = is_a_pair and now.table.rules.pairs == FORBIDDEN
+    return " A pair needs a third card to follow it." if is_forbidden else ""
 
 
 class InteractiveGame:
     def __init__(
         self,
-        names: Sequence[str],
+        strategies: Sequence[str],
         players: int | None,
         seat: Seat,
         seed: int | None,
         rules: RulesSource,
     ) -> None:
-        self._line_up = _seated(names, players, seat, seed, rules)
-        self._context = interruptibly(lambda: _dealt(self._line_up))
+        self.line_up = _seated(strategies, players, seat, seed, rules)
+        self._context = interruptibly(lambda: _dealt(self.line_up))
         self._called_in_turn = 0
         self._history: list[tuple[Game, str]] = []  # each move, and the game before it
-        self.seat, self.seed, self.rules = seat, self._line_up.seed, self._line_up.rules
+        self.seat, self.seed, self.rules = seat, self.line_up.seed, self.line_up.rules
         self.game = Game._of(self._context.state, self.rules)
-        self.advisers = new_line_up([CAREFUL_PERSON], self._line_up.players, self.seed, self.rules)
-        self.warnings = self._line_up.warnings()
         interruptibly(lambda: (self.game.legal_moves(), self.view()))
 
     def name_at(self, seat: Seat) -> str:
-        return self._line_up.entries[seat].name
+        return self.line_up.entries[seat].name
 
     def view(self) -> State:
         return view_of(self._context.state)
 
-    def _holder(self, card: Card, mover: Seat) -> Seat:
-        """Of a card just drawn. If it is in no hand, the player who drew it has laid it."""
-        hands = self._context.state.hands[: self._line_up.players]
-        return next((s for s, hand in enumerate(hands) if hand >> card & 1), mover)
-
-    def _since(self, earlier: list[Game], moves: list[str]) -> Played:
-        """`earlier` has the game before each move."""
+    def _since(self, earlier: list[Game], moves: list[str]) -> list[Event]:
+        """What the person saw of these moves. `earlier` has the game before each."""
         self._history += zip(earlier, moves, strict=True)
         states = [*(game._state for game in earlier), self._context.state]
-        then, now = states[0], states[-1]
-        seat, caught = int(then.table.seat), bool(now.cheats_caught > then.cheats_caught)
-        log = [card for pair in itertools.pairwise(states) for card in drawn_between(*pair)]
-        holders = [self._holder(card, seat) for card in log]
-        gained = {
-            holder: [card_name(card) for card, s in zip(log, holders, strict=True) if s == holder]
-            for holder in sorted(set(holders))
-        }
-        laid = then.table.run_length or now.table.last_laid != then.table.last_laid
-        return Played(
-            seat,
-            moves,
-            bool(laid and not now.table.run_length),
-            int(now.table.hand_size[seat]),
-            gained,
-            bool(now.missed_calls > then.missed_calls),
-            caught,
-        )
+        return as_seen_by(self.seat, events_of(states, moves))
 
-    def let_the_next_play(self) -> Played:
+    def let_the_next_play(self) -> list[Event]:
         turn, earlier, moves = self.game.turns, list[Game](), list[str]()
         trial = copy_record(self._context)  # So that Ctrl-C leaves no half of a turn.
         game = Game._of(trial.state, self.rules)
-        with reporting_faults(self._line_up, trial, replayable=False):
+        with reporting_faults(self.line_up, trial, replayable=False):
             while game.turns == turn and not game.over:
                 earlier.append(game.copy())
                 moves.append(move_name(interruptibly(lambda: play_move(trial))))
@@ -174,7 +131,7 @@ class InteractiveGame:
             [*legal_moves(game._state), *possible_cheats(game._state), game._moves_by_name()[move]]
             for game, move in self._history
         ]
-        seats = range(self._line_up.players)
+        seats = range(self.line_up.players)
         names = [PERSON if seat == self.seat else self.name_at(seat) for seat in seats]
         return record_of(states, moves, names, self.rules, command="play", seed=self.seed, game=0)
 
@@ -182,7 +139,7 @@ class InteractiveGame:
         """Say "Makao", for the rest of this turn."""
         self._called_in_turn = self.game.turns
 
-    def play(self, typed: Sequence[str], calls: bool) -> Played:
+    def play(self, typed: Sequence[str], calls: bool) -> list[Event]:
         """The person's moves, all within this turn. If one is illegal, none is made."""
         turn, trial, earlier, moves = self.game.turns, self.game.copy(), list[Game](), list[str]()
         forgets = not (calls or self._called_in_turn == turn)

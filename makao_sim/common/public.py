@@ -14,9 +14,8 @@ _BY_MODULE = {
     "players.toolkit": "best can_go_out chance cheat demand is_legal longest_run name_suit "
     "next_seat pass_move pick take_only unseen",
     "app.api.results": "Comparison Result load",
-    "app.api.tables": "card_names compare game_log move_log replay",
-    "app.api.questions": "experiment exploit hold sweep tournament train tune",
-    "app.api.coaching": "advise review",
+    "app.api.tables": "card_names game_log move_log replay",
+    "app.api.questions": "experiment",
     "app.api.environments": "aec_env single_env vector_env",
 }
 PUBLIC_NAMES = {name: module for module, names in _BY_MODULE.items() for name in names.split()}

@@ -1,7 +1,5 @@
 """Small pieces of English."""
 
-import contextlib
-import itertools
 import os
 import re
 import shlex
@@ -50,16 +48,3 @@ def shell_command(words: Sequence[str]) -> str:
 def python_call(function: str, arguments: Sequence[object], keywords: Mapping[str, object]) -> str:
     given = [*map(repr, arguments), *(f"{name}={value!r}" for name, value in keywords.items())]
     return f"{function}({', '.join(given)})"
-
-
-def _without_settings(command: str) -> list[str]:
-    words = shlex.split(command)
-    pairs = itertools.pairwise(["", *words])
-    return [word for before, word in pairs if "--set" not in (before, word)]
-
-
-def is_same_command(first: str, second: str) -> bool:
-    """However each is quoted, and whatever each says with --set."""
-    with contextlib.suppress(ValueError):
-        return _without_settings(first) == _without_settings(second)
-    return first == second

@@ -48,11 +48,6 @@ class Seen:
     sitting_out: str = ""
     passed_on: str = ""
 
-    @property
-    def options(self) -> list[str]:
-        given = {f"--{name.replace('_', '-')}": text for name, text in vars(self).items() if text}
-        return [word for pair in given.items() for word in pair]
-
 
 def _numbers(option: str, typed: str, least: int) -> list[int]:
     words = split_names(typed)

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,13 +16,12 @@ from makao_sim.game.state import State, local_state
 from makao_sim.native.jit import kernel
 from makao_sim.native.records import copy_record, new_record
 from makao_sim.players.contract import Player
-from makao_sim.players.learned.choice import copy_for_trying, network_for, score_turn
+from makao_sim.players.learned.choice import copy_for_trying, network_for
 from makao_sim.players.learned.network import Weights
 from makao_sim.players.learned.options import Options, best_option, score_option, weigh_turns
-from makao_sim.players.learned.players import EXPERT, MASTER
+from makao_sim.players.learned.players import MASTER
 
 MOST_LISTED_TURNS = 200
-_BY_EXPERT, _BY_MASTER = range(2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,16 +64,10 @@ def turn_of(state: State, names: Sequence[str]) -> CandidateTurn:
     return CandidateTurn(turn)
 
 
-class Candidates(NamedTuple):
-    turns: list[CandidateTurn]  # The first is what master would play.
-    experts_turn: CandidateTurn
-
-
 @kernel
 def _list_and_score(
     view: State,
     me: Player,
-    expert: Weights,
     master: Weights,
     options: Options,
     turns: Turns,
@@ -90,24 +82,21 @@ def _list_and_score(
     copy_for_trying(trial, view)
     for index in range(turns.count):
         turn = turns.each[index]
-        scores[_BY_EXPERT, index] = score_turn(network_for(expert, table), trial, view, turn)
-        scores[_BY_MASTER, index] = (
+        scores[index] = (
             math.inf if turn.goes_out else score_option(options, network, trial, view, turn, False)
         )
     return best_option(options)
 
 
-def candidate_turns(view: State, rules: Rules) -> Candidates:
-    options, turns, scores = new_record(Options), new_record(Turns), np.zeros((2, MAX_TURNS))
-    expert, master = (each.player_for(rules).weights() for each in (EXPERT, MASTER))
-    best = _list_and_score(view, new_record(Player), expert, master, options, turns, scores)
-    listed = [CandidateTurn(copy_record(turn)) for turn in turns.each[: turns.count]]
-    by_expert, by_master = (
-        [listed[index] for index in np.argsort(-own[: len(listed)], kind="stable")]
-        for own in scores
-    )
-    if not by_master[0].goes_out:
-        chosen = CandidateTurn(copy_record(options.turns.each[best]))
-        chosen = next((turn for turn in listed if turn.outcome == chosen.outcome), chosen)
-        by_master = [chosen, *(turn for turn in by_master if turn is not chosen)]
-    return Candidates(by_master, by_expert[0])
+def candidate_turns(view: State, rules: Rules) -> list[CandidateTurn]:
+    """The first is what master would play."""
+    options, turns, scores = new_record(Options), new_record(Turns), np.zeros(MAX_TURNS)
+    master = MASTER.player_for(rules).weights()
+    best = _list_and_score(view, new_record(Player), master, options, turns, scores)
+    order = np.argsort(-scores[: turns.count], kind="stable")
+    listed = [CandidateTurn(copy_record(turns.each[index])) for index in order]
+    if listed[0].goes_out:
+        return listed
+    chosen = CandidateTurn(copy_record(options.turns.each[best]))
+    chosen = next((turn for turn in listed if turn.outcome == chosen.outcome), chosen)
+    return [chosen, *(turn for turn in listed if turn is not chosen)]

@@ -18,14 +18,12 @@ from makao_sim.native.records import new_record
 from makao_sim.play.context import FIRST_STAND_IN, GameContext
 from makao_sim.play.controls import AS_USUAL
 from makao_sim.play.execution.measurement import CutOff
-from makao_sim.play.execution.workers import interruptibly
 from makao_sim.play.tryout import as_played, strongest
 from makao_sim.players.agent import has_the_same_base, new_agent
 from makao_sim.players.compatibility import (
     check_compatibility,
     has_python_code,
     needs_a_tryout,
-    unfamiliar_rules,
 )
 from makao_sim.players.contract import Named
 from makao_sim.players.naming import Entry, parse_entries
@@ -94,17 +92,11 @@ class LineUp:
         return as_played(entry, self.rules, self.players)
 
     @property
-    def substitutions(self) -> list[str]:
+    def stand_by(self) -> str | None:
         """Who plays as `master`, where that is not simply its network."""
         if not any(needs_a_tryout(entry, self.rules) for entry in self.everyone):
-            return []
-        chosen = strongest(self.rules, self.players)
-        return [f"With {self.players} players under the {label(self.rules)}, master is {chosen}."]
-
-    def warnings(self) -> list[str]:
-        return unfamiliar_rules(self.entries, [self.rules]) + interruptibly(
-            lambda: self.substitutions
-        )
+            return None
+        return strongest(self.rules, self.players)
 
     def with_twins(self) -> "LineUp":
         twins = (StandIn(e.twin, player=player) for player, e in enumerate(self.entries) if e.twin)
@@ -165,24 +157,22 @@ class LineUp:
         return context
 
 
+def seated(entries: Sequence[Entry], players: int | None) -> tuple[Entry, ...]:
+    """With fewer strategies than players, the last one named fills the other seats."""
+    size = max(len(entries), MIN_PLAYERS) if players is None else players
+    check_player_count(size)
+    if len(entries) > size:
+        raise InputError(
+            f"{len(entries)} strategies are named for {size} players. "
+            "Name fewer, or raise the number of players."
+        )
+    return (*entries, *[entries[-1]] * (size - len(entries)))
+
+
 def new_line_up(
-    names: Sequence[Named] = (),
+    names: Sequence[Named],
     players: int | None = None,
     seed: int | None = None,
     rules: RulesSource = DEFAULT_PRESET,
 ) -> LineUp:
-    """With fewer strategies than players, the last one named fills the other seats."""
-    if players is not None:
-        check_player_count(players)
-    names = list(names or DEFAULT_TABLE[:players])
-    players = players or max(len(names), MIN_PLAYERS)
-    check_player_count(players)
-    if len(names) > players:
-        raise InputError(
-            f"{len(names)} strategies are named for {players} players. "
-            "Name fewer, or raise the number of players."
-        )
-    settings, checked_seed = find_rules(rules), resolve_seed(seed)
-    entries = parse_entries(names)
-    entries += entries[-1:] * (players - len(entries))
-    return LineUp(tuple(entries), settings, checked_seed)
+    return LineUp(seated(parse_entries(names), players), find_rules(rules), resolve_seed(seed))

@@ -1,17 +1,16 @@
 """Whether some strategies suit some rules."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from makao_sim.common.errors import InputError
-from makao_sim.common.words import listed
 from makao_sim.game.rules.presets import CORRECTED_SINCE_FORMAT_1, differences
 from makao_sim.game.rules.ruleset import Rules
 from makao_sim.game.rules.writing import label
 from makao_sim.players.learned.players import MASTER, MASTER_NO_PASS, LearnedStrategy
 from makao_sim.players.modifiers import CHEAT
 from makao_sim.players.naming import Entry
-from makao_sim.players.users.fingerprint import names_a_generator
 from makao_sim.players.users.interpreted import PythonStrategy
+from makao_sim.players.users.walk import generator_among, walk
 
 # These leave an honest player's race to go out first as it was.
 _SAME_RACE = {
@@ -19,10 +18,6 @@ _SAME_RACE = {
     *("missed_call_cards", "call_at", "missed_last_call_cards"),
     *("last_card_effect", "last_card_names", "end_at_first_out", "turn_limit"),
 }
-TRYOUT = (
-    "Where no network has learned the rules, a tryout picks the strongest player to be master. "
-    "The first one for a table can take a minute."
-)
 
 
 def check_compatibility(entries: Iterable[Entry], rules: Rules) -> None:
@@ -60,33 +55,15 @@ def needs_a_tryout(entry: Entry, rules: Rules) -> bool:
     return entry.base in (MASTER, MASTER_NO_PASS) and not master_has_learned(rules)
 
 
-def unfamiliar_rules(entries: Iterable[Entry], rule_sets: Sequence[Rules]) -> list[str]:
-    """A warning for the trained players that meet other rules than they learned."""
-    by_rules: dict[str, dict[str, None]] = {}
-    tryouts = False
-    for entry in entries:
-        if entry.base in (MASTER, MASTER_NO_PASS):
-            tryouts |= not all(map(master_has_learned, rule_sets))
-        elif others := [rules for rules in rule_sets if _unlearned(entry, rules)]:
-            learned = label(_learned(entry, others[0]))
-            by_rules.setdefault(learned, {})[entry.term.label] = None
-    return [TRYOUT] * tryouts + [
-        f"{listed([*names])} {'was' if len(names) == 1 else 'were'} trained on the {learned}, "
-        "and under others may play weakly. `makao-sim train --from master` adapts a player to any "
-        "rules."
-        for learned, names in by_rules.items()
-    ]
+def learned_otherwise(entry: Entry, rule_sets: Iterable[Rules]) -> Rules | None:
+    """The rules that a trained player learned, if one of these differs from them."""
+    return next((_learned(entry, each) for each in rule_sets if _unlearned(entry, each)), None)
 
 
 def unrepeatable(entries: Iterable[Entry]) -> list[str]:
-    """A warning for each Python strategy that has random numbers of its own."""
+    """The names of the Python strategies that have random numbers of their own."""
     plain = {e.term.label: e.base for e in entries if isinstance(e.base, PythonStrategy)}
-    return [
-        f"{name} takes random numbers that the seed does not fix, so its games may not repeat. "
-        "Take them from view.random."
-        for name, base in plain.items()
-        if names_a_generator(base)
-    ]
+    return [name for name, base in plain.items() if generator_among(walk(base))]
 
 
 def has_python_code(entries: Iterable[Entry]) -> bool:

@@ -5,7 +5,6 @@ from makao_sim.game.state import Table, under_penalty
 from makao_sim.native.jit import inlined
 from makao_sim.native.masks import members
 from makao_sim.native.streams import happens
-from makao_sim.players.cheat_sheet import RULES
 from makao_sim.players.contract import Player
 from makao_sim.players.habits import HABITS, has_runs
 from makao_sim.players.narrowing import (
@@ -116,16 +115,6 @@ def wait_for_run(me: Player, table: Table, own: ModifierState) -> None:
         for card in members(me.playable):
             if 1 < longest_run(me, table, card)[0] < own.value:
                 me.playable &= ~(1 << card)
-
-
-CHEAT_SHEET = MODIFIERS["cheat-sheet"] = Modifier(
-    "cheat-sheet",
-    "Follows the first N rules of the cheat sheet, which `makao-sim hold --full` prints.",
-    None,
-    Parameter("N", len(RULES), 1, len(RULES), whole=True),
-    "following {value} rule{s} of the cheat sheet",
-    "both",
-)
 
 
 @_modifier(gives_way=False)

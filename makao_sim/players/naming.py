@@ -34,7 +34,6 @@ from makao_sim.players.terms import (
     word_of,
 )
 from makao_sim.players.users.files import StrategyFile, load_file
-from makao_sim.players.users.fingerprint import Code
 from makao_sim.players.wording import described, habit_in_words
 
 HOLDS_SPELT_OUT = 2
@@ -49,7 +48,7 @@ class Entry:
     term: Term
     modifiers: Modifiers = ()
     sha256: str | None = None  # of the file that the base came from
-    code: Code | None = None  # of a function in a file
+    code: str | None = None  # a hash of all else that a function in a file rests on
     is_function: bool = False  # handed over in Python, so no command line can name it
 
     @property
@@ -104,7 +103,7 @@ class Entry:
         return dataclasses.replace(
             self,
             term=term_with(self.base_name, declared, given),
-            modifiers=parse_modifiers([label(*pair) for pair in self.modifiers]),
+            modifiers=parse_modifiers([label(*pair) for pair in self.modifiers], is_stored=True),
         )
 
     @property
@@ -124,7 +123,9 @@ class Entry:
 
     def plus(self, *modifiers: str) -> "Entry":
         labels = [term.label for _, term in self.modifiers]
-        return dataclasses.replace(self, modifiers=parse_modifiers([*labels, *modifiers]))
+        return dataclasses.replace(
+            self, modifiers=parse_modifiers([*labels, *modifiers], is_stored=True)
+        )
 
     def never_holds(self, rules: Rules) -> bool:
         """Whether no hold can ever fire, so that it is its twin for certain."""
@@ -178,30 +179,31 @@ def _trained(path: str) -> Entry:
     return Entry(as_strategy(path, player), Term(path, 0.0), sha256=player.sha256)
 
 
-def _from_python(given: Modified) -> Entry:
-    base, modifiers = given.base, parse_modifiers(given.modifiers)
+def _from_python(given: Modified, is_stored: bool) -> Entry:
+    base, modifiers = given.base, parse_modifiers(given.modifiers, is_stored)
     term = term_with(base.name, base.parameter, given.values)
     return Entry(base, term, modifiers, is_function=not base.is_built_in)
 
 
-def _parse(name: Named, files: dict[str, StrategyFile]) -> Entry:
+def parse_entry(name: Named, files: dict[str, StrategyFile], is_stored: bool = False) -> Entry:
+    """`files` are those loaded so far. A name that `is_stored` may have a retired modifier."""
     if isinstance(name, Strategy | Modified):
-        return _from_python(name.using())
+        return _from_python(name.using(), is_stored)
     if not isinstance(name, str):
         raise InputError(f"{name!r} is neither a name nor a function marked with @strategy.")
     if trained := _TRAINED.fullmatch(name.strip()):
-        modifiers = parse_modifiers((trained[2] or "").split("+")[1:])
+        modifiers = parse_modifiers((trained[2] or "").split("+")[1:], is_stored)
         return dataclasses.replace(_trained(trained[1]), modifiers=modifiers)
     in_file = re.fullmatch(r"(.*\.py):(.*)", name.strip(), re.IGNORECASE | re.DOTALL)
     base, *terms = (in_file[2] if in_file else name).split("+")
-    modifiers = parse_modifiers(terms)
+    modifiers = parse_modifiers(terms, is_stored)
     if in_file and in_file[1] not in files:
         files[in_file[1]] = load_file(in_file[1])
     entry = _from_file(files[in_file[1]], base) if in_file else _built_in(base)
     return dataclasses.replace(entry, modifiers=modifiers)
 
 
-def _told_apart(entries: list[Entry]) -> list[Entry]:
+def told_apart(entries: list[Entry]) -> list[Entry]:
     """A function whose name is taken by another strategy gets a number, as in tuned_2."""
     owners = {entry.base.name: entry.base for entry in entries if entry.base.is_built_in}
 
@@ -219,4 +221,4 @@ def _told_apart(entries: list[Entry]) -> list[Entry]:
 def parse_entries(names: Sequence[Named]) -> list[Entry]:
     """Each file is loaded once, however many of its strategies are named."""
     files: dict[str, StrategyFile] = {}
-    return _told_apart([_parse(name, files) for name in names])
+    return told_apart([parse_entry(name, files) for name in names])

@@ -63,9 +63,10 @@ class Modifier:
     step: str = ""
     needs: Callable[[Rules], object] = lambda rules: True  # what it acts on, in the rules
     gives_way: bool = True  # to going out
+    stands_for: tuple[str, ...] = ()  # habits, if it is retired. Its VALUE says how many of them.
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _named, (self.name,)
+        return _named, ("retired:RETIRED" if self.stands_for else "modifiers:MODIFIERS", self.name)
 
     @property
     def is_hold(self) -> bool:
@@ -79,8 +80,8 @@ class Modifier:
         return self.name
 
 
-def _named(name: str) -> Modifier:
-    return cast(Modifier, pkgutil.resolve_name(f"{__package__}.modifiers:MODIFIERS")[name])
+def _named(registry: str, name: str) -> Modifier:
+    return cast(Modifier, pkgutil.resolve_name(f"{__package__}.{registry}")[name])
 
 
 def definer(registry: dict[str, Modifier]) -> Callable[..., Callable[[Narrow], Narrow]]:

@@ -10,10 +10,9 @@ from makao_sim.common.words import listed, plain_number
 from makao_sim.game.cards import CardSet
 from makao_sim.game.groups import parse_group, spelt
 from makao_sim.game.rules.ruleset import Rules
-from makao_sim.players.cheat_sheet import RULES
 from makao_sim.players.conditions import Condition, parse_conditions
 from makao_sim.players.habits import HABITS
-from makao_sim.players.modifiers import CHEAT, CHEAT_SHEET, FORGET, MODIFIERS, NO_PASS
+from makao_sim.players.modifiers import CHEAT, FORGET, MODIFIERS, NO_PASS
 from makao_sim.players.narrowing import Modifier, Words
 from makao_sim.players.parameters import (
     SINGLE,
@@ -26,8 +25,9 @@ from makao_sim.players.parameters import (
     name_among,
 )
 from makao_sim.players.parameters import spelt as spelt_values
+from makao_sim.players.retired import RETIRED
 
-MAX_HABITS = 32  # in one name, with each rule of the cheat sheet counted
+MAX_HABITS = 32  # in one name
 _TRUTHS = {"true": "1", "false": "0"}
 # Cards by what they do, so that one name fits any rules.
 ROLES: dict[str, Callable[[Rules], CardSet]] = {
@@ -151,13 +151,16 @@ def parse_term(name: str, parameter: Declared | Words, typed: str) -> Term:
     return term_with(name, parameter, checked_values(name, parameter, values))
 
 
-def _modifier(typed: str) -> tuple[Modifier, Term]:
+def _modifier(typed: str, is_stored: bool = False) -> tuple[Modifier, Term]:
     head, *when = typed.split("@")
     key = key_of(head)
-    if key not in MODIFIERS:
+    if key in RETIRED and not is_stored:
+        habits = "+".join(RETIRED[key].stands_for)
+        raise InputError(f"'{key}' is no longer a modifier. Name its habits instead: +{habits}")
+    if key not in MODIFIERS | RETIRED:
         hint = suggest(key, MODIFIERS) if key else "Each + begins one. For 3 or more, write 3-up."
         raise InputError(f"There is no modifier {word_of(head)!r}. {hint}")
-    modifier = MODIFIERS[key]
+    modifier = (MODIFIERS | RETIRED)[key]
     if when and modifier in (NO_PASS, FORGET, CHEAT):
         raise InputError(f"'{key}' takes no condition. Leave out '@{when[0]}'.")
     term, conditions = parse_term(key, modifier.parameter, head), parse_conditions(when)
@@ -165,9 +168,9 @@ def _modifier(typed: str) -> tuple[Modifier, Term]:
     return modifier, replace(term, label=label, conditions=conditions)
 
 
-def parse_modifiers(terms: Sequence[str]) -> Modifiers:
+def parse_modifiers(terms: Sequence[str], is_stored: bool = False) -> Modifiers:
     found: dict[str, tuple[Modifier, Term]] = {}
-    for modifier, term in map(_modifier, terms):
+    for modifier, term in (_modifier(typed, is_stored) for typed in terms):
         key = term.label if modifier.name in HABITS or term.conditions else modifier.name
         if key in found:
             raise InputError(f"The modifier '{key}' is named twice. Keep one.")
@@ -179,12 +182,12 @@ def parse_modifiers(terms: Sequence[str]) -> Modifiers:
 
 
 def habits_of(modifiers: Modifiers) -> Iterator[tuple[int, Modifier, Term]]:
-    """Those that narrow the moves, with the cheat sheet rule by rule. The number is the position
+    """Those that narrow the moves, with a retired one habit by habit. The number is the position
     among them as they were named."""
     narrowing = [pair for pair in modifiers if pair[0] not in (FORGET, CHEAT)]
     for position, (modifier, term) in enumerate(narrowing):
-        if modifier is not CHEAT_SHEET:
+        if not modifier.stands_for:
             yield position, modifier, term
             continue
-        for habit, own in (_modifier(rule.habit) for rule in RULES[: int(term.value)]):
+        for habit, own in map(_modifier, modifier.stands_for[: int(term.value)]):
             yield position, habit, replace(own, conditions=own.conditions + term.conditions)

@@ -1,1 +1,1 @@
-"""Drawing a result: the terminal, tables, plots and the page."""
+"""All that a person reads: words, tables, charts and pages, and results on disk."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from makao_sim.common.words import printable
 from makao_sim.play.stats.estimates import Estimate
-from makao_sim.tasks.result import Judged
+from makao_sim.questions.core.result import Judged
 
 MAX_DECIMALS = 4
 INTERVALS_NOTE = "Ranges are 95% intervals."

@@ -10,10 +10,11 @@ from msgspec.structs import astuple, fields
 from makao_sim.game.rules.ruleset import Rules
 from makao_sim.game.rules.writing import label
 from makao_sim.play.stats.estimates import Estimate
+from makao_sim.questions.core.result import Result
+from makao_sim.questions.core.spec import Spec
+from makao_sim.questions.holding.result import Example
 from makao_sim.report.cells import Cell
 from makao_sim.report.charts import Chart
-from makao_sim.tasks.hold.result import Example
-from makao_sim.tasks.result import Result
 
 ESTIMATE_SUFFIXES = ("", "_low", "_high")
 SHORT_NAME = 10  # letters
@@ -25,7 +26,7 @@ class Section:
     title: str
     lead: str
     columns: dict[str, list[Cell]]
-    chart: Chart
+    chart: Chart | None = None
     note: str = ""
 
     @property
@@ -108,6 +109,10 @@ class Document:
     opening: Opening | None = None  # in place of the finding, with all else folded below
     frames: list[Frame] = field(default_factory=list)  # of a game to step through
 
+    @property
+    def charted(self) -> list[Section]:
+        return [section for section in self.sections if section.chart]
+
 
 def spread(**estimates: Estimate) -> dict[str, float]:
     """Each estimate as three columns of a row."""
@@ -126,6 +131,8 @@ def _columns(row: Struct, prefix: str = "") -> dict[str, Any]:
             columns |= spread(**{name: value})
         elif isinstance(value, Struct):
             columns |= _columns(value, f"{name}_")
+        elif isinstance(value, list):
+            columns[name] = "; ".join(map(str, value))
         elif value is not None or each.required:
             columns[name] = value
     return columns
@@ -137,20 +144,26 @@ def flat(rows: Sequence[Struct]) -> Data:
 
 
 Shown = TypeVar("Shown", bound=Result)
+Asked = TypeVar("Asked", bound=Spec)
 
 
 @dataclass(frozen=True)
-class ResultView(Generic[Shown]):
-    """The names are all that its files may have, so that a folder can be checked before a run."""
+class View(Generic[Shown, Asked]):
+    """How one question's result is put into words, and shown."""
 
-    show: Callable[[Shown], Document]
+    result_type: type[Shown]
+    # Once, for a new result. It fills in any words of the result, and gives the sentences of its
+    # finding, the most telling first. Those that do not fit are left out.
+    words: Callable[[Shown, Asked], Sequence[str]]
+    show: Callable[[Shown], Document]  # from the result alone, so that a stored one can be shown
+    # All the names that its files may have, so that a folder can be checked before a run.
     plots: tuple[str, ...]
     tables: tuple[str, ...]
     other_files: tuple[str, ...] = ()
 
 
 def basis(result: Result, played: str, before_rules: str = "") -> str:
-    mark = "Partial: " * result.partial
+    mark = "Partial: " if result.partial else ""
     return f"{mark}{played}, {before_rules}{label(result.rules)}, seed {result.seed}"
 
 

@@ -3,10 +3,10 @@
 import re
 
 from makao_sim.common.words import printable
+from makao_sim.questions.core.result import Result
 from makao_sim.report.cells import INTERVALS_NOTE, Cell
 from makao_sim.report.document import Document, Opening, PlanSheet, Section
 from makao_sim.report.storage.results import RESULT_FILE
-from makao_sim.tasks.result import Result
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&$~#@]|^[-+=](?=\s|$|[-=])|(?<=^\d)[.)]|:(?=//|\w+:)")
 
@@ -37,7 +37,7 @@ def _section(section: Section) -> list[str]:
     return [
         f"## {escaped(section.title)}",
         escaped(section.lead),
-        f"![{escaped(section.title)}]({section.key}.png)",
+        f"![{escaped(section.title)}]({section.key}.png)" if section.chart else "",
         table([*map(escaped, section.columns)], rows, numeric),
         escaped(section.note),
     ]

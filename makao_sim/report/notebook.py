@@ -6,12 +6,12 @@ from markupsafe import Markup
 
 from makao_sim.common.words import printable
 from makao_sim.play.records import Replay
+from makao_sim.questions.core.result import Result
 from makao_sim.report import plots
 from makao_sim.report.document import Document, PlanSheet
 from makao_sim.report.drawing import canvas
 from makao_sim.report.faces import faces, for_a_notebook, html_table
-from makao_sim.report.narration import TURN_TITLES, closing, opening, turns_of
-from makao_sim.tasks.result import Result
+from makao_sim.report.words.narration import TURN_TITLES, closing, opening, turns_of
 
 PIXELS_PER_INCH = 90
 
@@ -35,7 +35,7 @@ def _plots(document: Document, most: int | None) -> Markup:
             printable(f"{section.title}: a chart"),
         )
         + Markup("<p>{}</p>").format(_tagged("small", section.lead))
-        for section in document.sections[:most]
+        for section in document.charted[:most]
     ]
     return Markup().join(images)
 

@@ -10,11 +10,11 @@ from makao_sim.common.words import printable
 from makao_sim.game.cards import CARD_NAMES
 from makao_sim.game.rules.explain import choice_note, explain
 from makao_sim.game.rules.writing import label
+from makao_sim.questions.core.result import Result
 from makao_sim.report import faces, plots
 from makao_sim.report.cells import INTERVALS_NOTE
 from makao_sim.report.document import Document
 from makao_sim.report.drawing import canvas
-from makao_sim.tasks.result import Result
 
 
 def _images(document: Document, width: float) -> dict[str, str]:

@@ -26,15 +26,17 @@ _DRAW: dict[type, Callable[[Any, float], Axes]] = {
 
 def figure_of(section: Section, width: float = WIDE, titled: bool = True) -> Figure:
     chart = section.chart
+    assert chart
     with house_style():
         axes = _DRAW[type(chart)](chart, width)
         if titled:
-            has_intervals = not isinstance(chart, charts.Histogram | charts.HeatMap)
-            title = printable(chart.title) + ", with 95% intervals" * has_intervals
+            title = printable(chart.title)
+            if not isinstance(chart, charts.Histogram | charts.HeatMap):
+                title += ", with 95% intervals"
             axes.set_title(textwrap.fill(title, int(width * LETTERS_PER_INCH) - 14, max_lines=3))
     assert isinstance(axes.figure, Figure)
     return axes.figure
 
 
 def figures(document: Document, width: float = WIDE, titled: bool = True) -> dict[str, Figure]:
-    return {section.key: figure_of(section, width, titled) for section in document.sections}
+    return {section.key: figure_of(section, width, titled) for section in document.charted}

@@ -6,11 +6,11 @@ from rich.table import Table
 from rich.text import Text
 
 from makao_sim.common.words import printable
+from makao_sim.questions.core.result import Result
 from makao_sim.report.cells import INTERVALS_NOTE, Cell
 from makao_sim.report.charts import HeatMap, Histogram
 from makao_sim.report.document import Opening, Section
 from makao_sim.report.views import document_of
-from makao_sim.tasks.result import Result
 
 PROSE_WIDTH = 100
 BAR_WIDTH = 40
@@ -109,7 +109,9 @@ def _print_opening(console: Console, opening: Opening, plans: int) -> None:
         numbered = Table.grid(padding=(0, 1))
         for number, step in enumerate(plan.steps, 1):
             numbered.add_row(f"{number}.", printable(step.text))
-        console.print(*[numbered] * bool(plan.steps), printable(plan.closing), sep="\n")
+        if plan.steps:
+            console.print(numbered)
+        console.print(printable(plan.closing))
         console.print(f"Check it: {printable(plan.command)}", style="dim", soft_wrap=True)
 
 

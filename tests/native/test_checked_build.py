@@ -9,12 +9,12 @@ import pytest
 
 TESTS = (
     "tests/native/test_kernels.py",
-    "tests/simulation/test_figures.py::test_the_signature_of_a_seeded_run",
-    "tests/simulation/test_trials.py",
-    "tests/simulation/test_forks.py::test_forking_leaves_the_real_games_as_they_were",
-    "tests/engine/test_properties.py::test_the_derived_fields_are_right_after_every_move",
-    "tests/strategies/test_strong_players.py::test_it_goes_out_from_a_huge_hand",
-    "tests/tasks/test_training.py::test_the_seed_fixes_the_player_on_any_number_of_threads",
+    "tests/play/test_figures.py::test_the_signature_of_a_seeded_run",
+    "tests/play/test_trials.py",
+    "tests/play/test_forks.py::test_forking_leaves_the_real_games_as_they_were",
+    "tests/game/test_properties.py::test_the_derived_fields_are_right_after_every_move",
+    "tests/players/test_strong_players.py::test_it_goes_out_from_a_huge_hand",
+    "tests/questions/test_training.py::test_the_seed_fixes_the_player_on_any_number_of_threads",
 )
 
 

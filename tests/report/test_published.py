@@ -11,8 +11,7 @@ from makao_sim.report.markdown import opening_blocks, render_markdown
 from makao_sim.report.storage.results import RESULT_FILE, read_result
 from makao_sim.report.storage.resuming import gives
 from makao_sim.report.views import document_of
-from makao_sim.tasks.studies.files import read_study
-from tests.support import is_short
+from tests.support import is_short, study_of
 
 ROOT = Path(__file__).parents[2]
 REPORTS = ROOT / "reports"
@@ -27,7 +26,7 @@ def test_make_reports_runs_every_study():
 def test_a_report_is_generated_from_its_study(name, monkeypatch):
     monkeypatch.chdir(ROOT)
     result = read_result(REPORTS / name / RESULT_FILE)
-    assert gives(read_study(Path(f"experiments/{name}.toml")), result)
+    assert gives(study_of(Path(f"experiments/{name}.toml")), result)
     assert is_short(" ".join(getattr(result, "summary", [result.finding])))
     page = (REPORTS / name / "report.md").read_text("utf-8")
     assert page == render_markdown(result, document_of(result))

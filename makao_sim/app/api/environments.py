@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from makao_sim.app.api.request import Strategies, several
+from makao_sim.app.api.tables import Strategies
 from makao_sim.common.errors import importing
 from makao_sim.game.rules.reading import RulesSource
 from makao_sim.game.rules.settings import DEFAULT_PRESET
+from makao_sim.questions.core.values import several
 
 
 def aec_env(

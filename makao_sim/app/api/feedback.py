@@ -1,4 +1,4 @@
-"""What a Python caller is told while a task is carried out."""
+"""What a Python caller is told while a question is answered."""
 
 import contextlib
 import inspect
@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from makao_sim.app.api.results import wrapped
-from makao_sim.app.runner.feedback import Files, OnProgress
+from makao_sim.app.runner.feedback import OnProgress
 from makao_sim.common.notebook import in_a_notebook
 from makao_sim.common.words import printable
+from makao_sim.questions.core.result import Result
 from makao_sim.report.progress import progress_bar
-from makao_sim.tasks.result import Result
 
 
 def _callers_level() -> int:
@@ -47,11 +47,11 @@ class PythonFeedback:
             vars(interrupt)["_render_traceback_"] = lambda: ["KeyboardInterrupt: stopped."]
             raise
 
-    def saved(self, out: Path, files: Files) -> None:
+    def saved(self, out: Path, result: Result) -> None:
         """The caller named the folder, and needs no word of it."""
 
-    def salvage(self, result: Result, files: Files) -> None:
+    def salvage(self, result: Result) -> None:
         if in_a_notebook():
             from IPython.display import display
 
-            display(wrapped(result, files))
+            display(wrapped(result))

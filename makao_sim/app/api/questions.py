@@ -1,130 +1,99 @@
-"""Each command that asks a question, as a function.
+"""Each question as a function, made from its spec as its command is."""
 
-Its arguments go by position, and its options as keywords of the same name.
-"""
-
-from collections.abc import Iterable, Mapping
+import functools
+import inspect
+import os
+import textwrap
+from collections.abc import Callable, Iterable, Mapping
+from inspect import Parameter
 from typing import Any
 
-from makao_sim.app.api.request import (
-    Changes,
-    Place,
-    Request,
-    Sizes,
-    Strategies,
-    as_typed,
-    several,
-    sizes,
-)
-from makao_sim.app.api.results import Result, Training, Tuning, user_path
-from makao_sim.game.rules.reading import RulesSource
+from makao_sim.app.api.feedback import PythonFeedback
+from makao_sim.app.api.results import Result, user_path, wrapped
+from makao_sim.app.runner.answering import carry_out, spec_of
+from makao_sim.app.runner.options import MEANINGS, RunOptions, run_options_of
+from makao_sim.common.errors import InputError
 from makao_sim.play.execution.budget import Games
-from makao_sim.players.contract import Named
-from makao_sim.tasks.hold.task import HoldTask, new_question
-from makao_sim.tasks.studies.files import read_study
-from makao_sim.tasks.sweep.task import new_sweep
-from makao_sim.tasks.tournament import TournamentTask
-from makao_sim.tasks.training import ExploitTask, TrainTask
-from makao_sim.tasks.tuning.task import TuneTask
+from makao_sim.questions import function_name, spec_type
+from makao_sim.questions.core.options import Option, Origin
+from makao_sim.questions.core.reading import Request
+from makao_sim.questions.core.spec import Spec
+from makao_sim.questions.core.studies import read_study
+from makao_sim.questions.core.values import several
+
+Place = str | os.PathLike[str]
 
 
-def _one_list(strategies: tuple[Strategies, ...]) -> list[Named]:
-    """Whether they were given one by one, or in a list."""
-    return [each for given in strategies for each in several(given)]
+def split(arguments: Mapping[str, Any]) -> tuple[dict[str, Any], RunOptions]:
+    """A function's arguments: those of the spec, and those that change no figure."""
+    given = {
+        name: several(value)
+        if isinstance(value, Iterable) and not isinstance(value, str | Mapping)
+        else value
+        for name, value in arguments.items()
+        if name not in MEANINGS
+    }
+    options = {name: arguments[name] for name in MEANINGS if arguments.get(name) is not None}
+    if "out" in options:
+        if not str(options["out"]).strip():
+            raise InputError('out is empty. Use "." for the current folder.')
+        options["out"] = user_path(options["out"])
+    return given, RunOptions(**options)
 
 
-def hold(
-    strategy: Named | None = None,
-    *,
-    opponents: Strategies = (),
-    players: Sizes = (),
-    games: Games = None,
-    precision: float | None = None,
-    thorough: bool = False,
-    full: bool = False,
-    seed: int | None = None,
-    rules: RulesSource | None = None,
-    set: Changes = (),
-    jobs: int | None = None,
-    out: Place | None = None,
-    force: bool = False,
-    resume: bool = False,
-    scheduler: Any = None,
-) -> Result:
-    """Is holding cards back worth it? The answer, a plan, and which habits pay for `strategy`.
+def _answer(request_from: Callable[[Origin], Request], options: RunOptions) -> Result:
+    feedback = PythonFeedback()
+    spec = spec_of(request_from, options, feedback)
+    result = carry_out(spec, options, feedback)
+    feedback.warn(*result.warnings)
+    return wrapped(result, spec, options.full)
 
-    All of it is played, as with `--json`. With `full`, a notebook shows every plan and plot.
-    """
-    request = Request(hold, locals())
-    table, budget = (strategy, several(opponents), sizes(players)), (games, precision, thorough)
-    return request.answer(
-        HoldTask(new_question(*table, *budget, request.seed, request.rules())), Result
+
+def _parameter(option: Option, is_positional: bool) -> Parameter:
+    if option.is_an_argument and option.type.is_a_list:
+        return Parameter(option.name, Parameter.VAR_POSITIONAL)
+    kind = Parameter.POSITIONAL_OR_KEYWORD if is_positional else Parameter.KEYWORD_ONLY
+    return Parameter(option.name, kind, default=Parameter.empty if option.is_needed else None)
+
+
+def _signature(spec: type[Spec]) -> inspect.Signature:
+    own = [_parameter(o, o.is_an_argument or o.name in spec.by_position) for o in spec.options()]
+    usual = vars(RunOptions())
+    more = [
+        Parameter(name, Parameter.KEYWORD_ONLY, default=usual[name])
+        for name in run_options_of(spec)
+    ]
+    return inspect.Signature(
+        sorted([*own, *more], key=lambda each: each.kind), return_annotation=Result
     )
 
 
-def sweep(
-    *strategies: Strategies,
-    over: str | Iterable[str] | Mapping[str, Any] = (),
-    ask: str | None = None,
-    opponents: Strategies = (),
-    players: Sizes = (),
-    games: Games = None,
-    precision: float | None = None,
-    seed: int | None = None,
-    rules: RulesSource | None = None,
-    set: Changes = (),
-    jobs: int | None = None,
-    out: Place | None = None,
-    force: bool = False,
-    resume: bool = False,
-    scheduler: Any = None,
-) -> Result:
-    """Ask one question under each preset, or each value of a setting or parameter.
-
-    `over` is as `--over` takes it, or gives the values by name: {"hand_size": [3, 5, 7]}.
-    """
-    request = Request(sweep, locals())
-    if isinstance(over, Mapping):
-        over = [f"{name}={as_typed(values)}" for name, values in over.items()]
-    over = request.given["over"] = [*map(str, several(over))]
-    source, changes = request.typed_rules()
-    task = new_sweep(
-        _one_list(strategies),
-        over,
-        ask,
-        source,
-        changes,
-        request.options.rules_format,
-        request.feedback.note,
-        opponents=several(opponents),
-        players=sizes(players),
-        games=games,
-        precision=precision,
-        seed=request.seed,
-    )
-    return request.answer(task, Result)
+def _docstring(spec: type[Spec]) -> str:
+    meanings = {each.name: each.help for each in spec.options()}
+    meanings |= {name: MEANINGS[name] for name in run_options_of(spec)}
+    lines = (textwrap.fill(f"{n}: {m}", 96, subsequent_indent="    ") for n, m in meanings.items())
+    return "\n".join([inspect.getdoc(spec) or "", "", *lines])
 
 
-def tournament(
-    *strategies: Strategies,
-    players: int = 2,
-    games: Games = None,
-    precision: float | None = None,
-    seed: int | None = None,
-    rules: RulesSource | None = None,
-    set: Changes = (),
-    jobs: int | None = None,
-    out: Place | None = None,
-    force: bool = False,
-    resume: bool = False,
-    scheduler: Any = None,
-) -> Result:
-    """Play every strategy against every other: ratings, a head-to-head table, and any cycles."""
-    request = Request(tournament, locals())
-    field, budget = _one_list(strategies), (games, precision)
-    return request.answer(
-        TournamentTask(field, players, *budget, request.seed, request.rules()), Result
-    )
+@functools.cache
+def function_for(kind: str) -> Callable[..., Any]:
+    signature = _signature(spec := spec_type(kind))
+    listed = [p.name for p in signature.parameters.values() if p.kind is p.VAR_POSITIONAL]
+
+    def ask(*arguments: Any, **keywords: Any) -> Result:
+        if listed:  # Strategies may come one by one, or in a list, which may have its keyword.
+            items = [*arguments, keywords.pop(listed[0], None)]
+            arguments = (*(each for item in items if item is not None for each in several(item)),)
+        try:
+            given, options = split(signature.bind(*arguments, **keywords).arguments)
+        except TypeError as error:
+            raise TypeError(f"{ask.__name__}(): {error}") from None
+        return _answer(lambda origin: Request(kind, given, origin), options)
+
+    ask.__name__ = ask.__qualname__ = function_name(kind)
+    ask.__module__, ask.__doc__ = "makao_sim", _docstring(spec)
+    vars(ask)["__signature__"] = signature
+    return ask
 
 
 def experiment(
@@ -133,8 +102,8 @@ def experiment(
     games: Games = None,
     precision: float | None = None,
     seed: int | None = None,
-    rules: RulesSource | None = None,
-    set: Changes = (),
+    rules: Place | Mapping[str, Any] | None = None,
+    set: Mapping[str, Any] | Iterable[str] = (),
     jobs: int | None = None,
     out: Place | None = None,
     force: bool = False,
@@ -142,78 +111,6 @@ def experiment(
     scheduler: Any = None,
 ) -> Result:
     """Run the study in a TOML file. What is given here takes the place of the file's own."""
-    request = Request(experiment, locals())
-    chosen = request.seed, *request.typed_rules(), request.options.rules_format
-    return request.answer(read_study(user_path(file), games, precision, *chosen), Result)
-
-
-def tune(
-    strategy: Named,
-    ranges: Mapping[str, Any],
-    opponents: Strategies = (),
-    *,
-    players: int | None = None,
-    games: Games = None,
-    seed: int | None = None,
-    rules: RulesSource | None = None,
-    set: Changes = (),
-    jobs: int | None = None,
-    out: Place | None = None,
-    force: bool = False,
-    resume: bool = False,
-    scheduler: Any = None,
-) -> Tuning:
-    """Find which values of its parameters win most, and test the winner on fresh deals.
-
-    `ranges` is as in {"near": [1, 2, 3]}. `opponents` take the other seats, as in `compare`.
-    """
-    request = Request(tune, locals())
-    task = TuneTask(
-        strategy, ranges, several(opponents), players, games, request.seed, request.rules()
-    )
-    request.given["ranges"] = task.ranges
-    tuning = request.answer(task, Tuning)
-    tuning._strategy = task.start.using(tuning.best).named
-    return tuning
-
-
-def train(
-    *,
-    players: int | None = None,
-    games: Games = None,
-    no_pass: bool = False,
-    from_: Named | None = None,
-    against: Strategies = (),
-    seed: int | None = None,
-    rules: RulesSource | None = None,
-    set: Changes = (),
-    jobs: int | None = None,
-    out: Place | None = None,
-    force: bool = False,
-    resume: bool = False,
-) -> Training:
-    """Train a player like master. It is the result's `player`, and is written only with `out` or
-    `save`. `from_` is the option `--from`."""
-    request = Request(train, locals())
-    practice = players, games, not no_pass, request.seed, request.rules()
-    return request.answer(TrainTask(*practice, from_, several(against)), Training)
-
-
-def exploit(
-    strategy: Named,
-    *,
-    players: int = 2,
-    games: Games = None,
-    seed: int | None = None,
-    rules: RulesSource | None = None,
-    set: Changes = (),
-    jobs: int | None = None,
-    out: Place | None = None,
-    force: bool = False,
-    resume: bool = False,
-) -> Training:
-    """Train a challenger against a strategy, and measure its gain. It is the result's `player`."""
-    request = Request(exploit, locals())
-    return request.answer(
-        ExploitTask(strategy, players, games, request.seed, request.rules()), Training
-    )
+    given, options = split(locals())
+    path = user_path(given.pop("file"))
+    return _answer(lambda origin: read_study(path, given, origin), options)

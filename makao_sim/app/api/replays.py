@@ -9,8 +9,8 @@ from makao_sim.app.game import Game
 from makao_sim.common.errors import InputError, StrategyError
 from makao_sim.native.records import copy_record
 from makao_sim.play.records import Replay
-from makao_sim.report.narration import narrate
 from makao_sim.report.notebook import replay_html
+from makao_sim.report.words.narration import narrate
 
 
 class ReplayedGame:

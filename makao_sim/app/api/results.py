@@ -4,31 +4,31 @@ import os
 from pathlib import Path
 from typing import Any
 
-import msgspec
 import pandas as pd
 from matplotlib.figure import Figure
 
 from makao_sim.app.api.replays import ReplayedGame
-from makao_sim.app.runner.feedback import Files
 from makao_sim.common.errors import InputError
-from makao_sim.play.lineup import LineUp, new_line_up
+from makao_sim.play.lineup import LineUp
 from makao_sim.play.records import Replayer
 from makao_sim.play.stats.estimates import Estimate
 from makao_sim.players.contract import Named, Strategy
 from makao_sim.players.learned.files import unpack_player
 from makao_sim.players.learned.players import as_strategy
+from makao_sim.players.naming import parse_entry
+from makao_sim.questions.core import result as figures
+from makao_sim.questions.core.spec import Spec
+from makao_sim.questions.core.training import PLAYER_FILE
+from makao_sim.questions.run import Run, RunResult
+from makao_sim.questions.tune import Tune, TuneResult
 from makao_sim.report import plots, tables
-from makao_sim.report.files import drawings, file_names, other_files_in
+from makao_sim.report.files import drawings
 from makao_sim.report.notebook import result_html
-from makao_sim.report.storage.folder import ResultFolder
-from makao_sim.report.storage.results import RESULT_FILE, read_result, result_path, stored_object
+from makao_sim.report.storage.folder import ResultFolder, with_its_files
+from makao_sim.report.storage.identity import without_code
+from makao_sim.report.storage.results import RESULT_FILE, read_result, result_path
 from makao_sim.report.storage.resuming import refuse_if_interrupted
 from makao_sim.report.views import document_of
-from makao_sim.tasks import result as stored
-from makao_sim.tasks.run.result import RunResult
-from makao_sim.tasks.task import source_of
-from makao_sim.tasks.training import PLAYER_FILE, ExploitResult, TrainResult
-from makao_sim.tasks.tuning.result import TuneResult
 
 
 def user_path(given: str | os.PathLike[str]) -> Path:
@@ -40,9 +40,9 @@ def user_path(given: str | os.PathLike[str]) -> Path:
 class Result:
     """The answer to any question. `tables` are those of the CSV files, by name."""
 
-    def __init__(self, result: stored.Result, files: Files | None = None) -> None:
-        self._result, self._files, self._document = result, files or {}, document_of(result)
-        self._stored: Any = result
+    def __init__(self, result: figures.Result, spec: Spec | None = None) -> None:
+        """A stored result comes without the `spec` that had the functions which played."""
+        self._result, self._document = result, document_of(result)
         self._is_shown_in_full = False
         self.finding: str = result.finding
         self.seed: int = result.seed
@@ -54,13 +54,13 @@ class Result:
 
     def to_dict(self) -> dict[str, Any]:
         """The object that result.json holds."""
-        return dict(msgspec.to_builtins(self._stored))
+        return self._result.as_dict()
 
     def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
         """Write what `--out` writes. A different result there is replaced only with `force`."""
-        folder = ResultFolder(user_path(path), file_names)
-        with folder.locked(type(self._result)):
-            folder.save(self._result, {**self._files, **drawings(self._result)}, force)
+        folder = ResultFolder(user_path(path))
+        with folder.locked(self._result.kind):
+            folder.save(self._result, drawings(self._result), force)
 
     def __repr__(self) -> str:
         return f"{self._document.basis}.\n{self.finding}"
@@ -73,10 +73,10 @@ class Comparison(Result):
     """The result of `compare`, or of `makao-sim run`. Its tables are attributes too."""
 
     _result: RunResult
-    _replayer: Replayer | None = None  # with the code and values that played
 
-    def __init__(self, result: RunResult, files: Files | None = None) -> None:
-        super().__init__(result, files)
+    def __init__(self, result: RunResult, spec: Run | None = None) -> None:
+        super().__init__(result)
+        self._replayer = Replayer(spec.line_up) if spec else None  # with the code that played
         self.win_rates: pd.DataFrame = self.tables["win_rates"]
         self.keep_values: pd.DataFrame = self.tables["keep_values"]
         self.game_length: pd.DataFrame = self.tables["game_length"]
@@ -94,14 +94,13 @@ class Comparison(Result):
                 "A stored result does not hold the functions that played. Pass them to replay(), "
                 f"as they were passed in {result.reproduce}."
             )
-        names = [player.name for player in result.strategies]
-        line_up = new_line_up(names, seed=result.seed, rules=result.rules)
-        now = {entry.name: source_of(entry) for entry in line_up.entries}
-        for then in result.sources:
-            own = now.get(then.name, then)
-            if then.sha256 != own.sha256 or then.code not in (None, own.code):
+        files: dict[str, Any] = {}
+        entries = [parse_entry(player.name, files, is_stored=True) for player in result.strategies]
+        now = {entry.name: figures.source_of(entry) for entry in entries}
+        for then in result.sources if result.spec else without_code(result.sources):
+            if then.has_changed_to(now.get(then.name, then)):
                 raise InputError(f"{then.name} has changed since, so its games would be others.")
-        return line_up
+        return LineUp(tuple(entries), result.rules, result.seed)
 
     def replay(self, game: int = 0, *, twin: int | None = None) -> ReplayedGame:
         """One of its games, counted from 0. With `twin`, the game in which the twin of that
@@ -116,20 +115,22 @@ class Training(Result):
     @property
     def player(self) -> Strategy:
         """What was trained. It plays wherever a strategy's name goes."""
-        if PLAYER_FILE not in self._files:
+        if PLAYER_FILE not in (files := self._result.files):
             raise InputError(f"There was no {PLAYER_FILE} beside this result.")
-        return as_strategy("player", unpack_player(self._files[PLAYER_FILE], Path(PLAYER_FILE)))
+        return as_strategy("player", unpack_player(files[PLAYER_FILE], Path(PLAYER_FILE)))
 
 
 class Tuning(Result):
     """The result of `tune`: the `best` values, the `strategy` that has them, and its `win_rate` on
     fresh deals, with `value`, `low` and `high`."""
 
-    def __init__(self, result: TuneResult, files: Files | None = None) -> None:
-        super().__init__(result, files)
+    def __init__(self, result: TuneResult, spec: Tune | None = None) -> None:
+        super().__init__(result)
         self.best: dict[str, int | float] = dict(result.best)
         self.win_rate: Estimate = result.win_rate
         self._strategy: Named | None = result.name if result.is_from_a_command else None
+        if spec:
+            self._strategy = spec.strategy.using(self.best).named
 
     @property
     def strategy(self) -> Named:
@@ -141,17 +142,17 @@ class Tuning(Result):
         return self._strategy
 
 
-_CLASSES: dict[type, Any] = {
-    RunResult: Comparison,
-    TrainResult: Training,
-    ExploitResult: Training,
-    TuneResult: Tuning,
+_CLASSES: dict[str, Any] = {
+    "run": Comparison,
+    "train": Training,
+    "exploit": Training,
+    "tune": Tuning,
 }
 
 
-def wrapped(result: stored.Result, files: Files, full: bool = False) -> Any:
+def wrapped(result: figures.Result, spec: Spec | None = None, full: bool = False) -> Result:
     """As the class for its kind."""
-    shown = _CLASSES.get(type(result), Result)(result, files)
+    shown: Result = _CLASSES.get(result.kind, Result)(result, spec)
     shown._is_shown_in_full = full
     return shown
 
@@ -164,8 +165,4 @@ def load(path: str | os.PathLike[str]) -> Any:
     if not file.exists():
         refuse_if_interrupted(place)
     result = read_result(file)
-    loaded = wrapped(
-        result, other_files_in(file.parent, result) if file.name == RESULT_FILE else {}
-    )
-    loaded._stored = stored_object(file)
-    return loaded
+    return wrapped(with_its_files(result, file.parent) if file.name == RESULT_FILE else result)

@@ -1,25 +1,39 @@
-"""The command line. Commands import the engine only when they run, so that --help is quick."""
+"""The command line. It imports the engine only for a command that needs it, so --help is quick."""
 
 import click
 
-from makao_sim.app.cli.advise import advise
 from makao_sim.app.cli.exits import Commands
+from makao_sim.app.cli.experiment import experiment
 from makao_sim.app.cli.listings import rules, strategies
 from makao_sim.app.cli.play import play
-from makao_sim.app.cli.questions import experiment, exploit, hold, sweep, tournament, train, tune
 from makao_sim.app.cli.replay import replay
 from makao_sim.app.cli.report import report
-from makao_sim.app.cli.review import review
-from makao_sim.app.cli.run import run
+from makao_sim.questions import headline, kinds
 from makao_sim.version import __version__
 
 
+class _WithQuestions(Commands):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [*sorted(kinds(), key=lambda kind: kind != "hold"), *self.commands]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in kinds():
+            return super().get_command(ctx, cmd_name)
+        from makao_sim.app.cli.questions import command_for
+
+        return command_for(cmd_name)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        questions = [(name, headline(name)) for name in self.list_commands(ctx) if name in kinds()]
+        others = [(name, command.short_help or "") for name, command in self.commands.items()]
+        for title, rows in (("Questions", questions), ("Other commands", others)):
+            with formatter.section(title):
+                formatter.write_dl(rows)
+
+
 @click.group(
-    cls=Commands,
-    commands=[
-        *(hold, run, sweep, experiment, replay, report, strategies, rules),
-        *(tournament, tune, train, exploit, advise, play, review),
-    ],
+    cls=_WithQuestions,
+    commands=[experiment, play, replay, report, rules, strategies],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, prog_name="makao-sim")

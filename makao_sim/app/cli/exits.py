@@ -29,9 +29,6 @@ def _leave_at_once(status: int) -> None:
 
 
 class Commands(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)
-
     def main(self, *arguments: Any, **options: Any) -> Any:
         try:
             try:

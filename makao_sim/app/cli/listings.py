@@ -57,7 +57,7 @@ def strategies(file: str | None, as_json: bool) -> None:
 @click.option("--toml", is_flag=True, help="Print a rule file with every setting explained.")
 @options.as_json
 def rules(
-    source: str | None, by_option: str | None, changes: tuple[str, ...], toml: bool, as_json: bool
+    source: str | None, by_option: str | None, set: tuple[str, ...], toml: bool, as_json: bool
 ) -> None:
     """Explain the rules of a PRESET or a FILE in plain sentences, and how they differ from the
     default.
@@ -76,7 +76,6 @@ def rules(
         answers,
         choice_note,
         differences_in_words,
-        explain,
     )
     from makao_sim.game.rules.presets import PRESETS
     from makao_sim.game.rules.unsupported import UNSUPPORTED
@@ -88,7 +87,7 @@ def rules(
         raise InputError("Give --toml or --json, not both.")
     if source is not None and by_option is not None:
         raise InputError("Name the rules once: as the argument, or with --rules.")
-    chosen = options.chosen_rules(by_option if source is None else source, changes)
+    chosen = options.chosen_rules(by_option if source is None else source, set)
     if toml:
         # What is redirected to a file keeps the terminal's encoding, and a rule file is UTF-8.
         is_unicode = codecs.lookup(sys.stdout.encoding or "utf-8").name.startswith("utf")
@@ -98,7 +97,7 @@ def rules(
         listing = options.listing(
             "rules",
             rules=chosen,
-            explanation=explain(chosen),
+            differences=[*differences_in_words(chosen)],
             presets=list(PRESETS),
             questions=answers(chosen),
         )

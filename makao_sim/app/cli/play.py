@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
 @contextlib.contextmanager
 def _saving(session: "InteractiveGame", out: Path, force: bool) -> Iterator[Callable[[], None]]:
-    from makao_sim.report.files import file_names
     from makao_sim.report.storage.folder import ResultFolder
     from makao_sim.report.storage.games import claimed_for_a_game, remove_the_review, save_record
 
@@ -25,7 +24,7 @@ def _saving(session: "InteractiveGame", out: Path, force: bool) -> Iterator[Call
         save_record(session.record(), out)
 
     with claimed_for_a_game(out, force):
-        remove_the_review(ResultFolder(out, file_names))
+        remove_the_review(ResultFolder(out))
         try:
             yield save
         finally:
@@ -44,9 +43,12 @@ def _saving(session: "InteractiveGame", out: Path, force: bool) -> Iterator[Call
 )
 @options.seed
 @options.rules
+@options.changes
 @click.option("--out", type=options.user_path, metavar="DIR", help="Save each turn, for `review`.")
 @click.option("--force", is_flag=True, help="Replace a game in --out, and its review.")
-def play(out: Path | None, force: bool, **table: Any) -> None:
+def play(
+    out: Path | None, force: bool, rules: str | None, set: tuple[str, ...], **table: Any
+) -> None:
     """Play a game against each STRATEGY named, or against master. Type `help` at the prompt.
 
     At the end it names your costliest turn.
@@ -54,10 +56,11 @@ def play(out: Path | None, force: bool, **table: Any) -> None:
     from makao_sim.app.cli.feedback import playing
     from makao_sim.app.cli.prompt import name_the_costliest_turn, play_at_the_prompt
     from makao_sim.app.interactive import InteractiveGame
+    from makao_sim.report.words.caveats import about_a_table
 
     with playing():
-        session = InteractiveGame(**table)
-    warn(*session.warnings)
+        session = InteractiveGame(**table, rules=options.chosen_rules(rules, set))
+        warn(*about_a_table(session.line_up))
     with _saving(session, out, force) if out else contextlib.nullcontext(lambda: None) as save:
         has_a_place = play_at_the_prompt(session, save)
     if has_a_place:

@@ -5,21 +5,26 @@ import sys
 from collections.abc import Callable
 
 import click
+import msgspec
 
 from makao_sim.app.cli.feedback import playing
-from makao_sim.app.interactive import InteractiveGame, Played
+from makao_sim.app.interactive import InteractiveGame
+from makao_sim.app.runner.answering import answer
 from makao_sim.common.errors import InputError, StrategyError
-from makao_sim.common.words import counted, listed, printable
+from makao_sim.common.words import listed, printable
 from makao_sim.game.cards import split_names
+from makao_sim.game.events import Event
 from makao_sim.game.rules.ruleset import Rules
 from makao_sim.play.execution.executor import Executor
-from makao_sim.report.positions import describe_points, describe_position
+from makao_sim.questions.advise import Advise
+from makao_sim.questions.core.reading import Request, read_spec
+from makao_sim.questions.review import ReviewResult
 from makao_sim.report.progress import progress_bar
 from makao_sim.report.terminal import new_console, print_section
 from makao_sim.report.views import document_of
-from makao_sim.tasks.advice import AdviceTask
-from makao_sim.tasks.review import ReviewTask, costliest
-from makao_sim.tasks.task import answer
+from makao_sim.report.views.review import costliest
+from makao_sim.report.words.narration import told
+from makao_sim.report.words.positions import describe_points, describe_position
 
 CALLS = {"makao", "macao", "mau"}
 _JOINED = re.compile(r"\b(?:(demand|suit|cheat)[\s:]*|(take)[\s:]+(?=[0-9]+\b))")
@@ -32,53 +37,32 @@ _LEAVING = ("quit", "exit", "leave")
 
 def _help(rules: Rules) -> str:
     moves = ["draw", "take", "stop"]
-    moves += ["demand 7"] if rules.among(rules.demand_cards) else []
-    moves += (
-        ["suit hearts"] if rules.among(rules.suit_cards) and rules.suit_effect == "name" else []
-    )
-    lines = [
-        "Lay a card by name"
-        + (": 7S." if rules.runs == "none" else ", or a whole run: 7S, or 7s 7h."),
-        f"Or type {listed(moves, 'or')}.",
-        "To cheat, type cheat 7S, or take 1 for fewer cards than you owe." * rules.cheating,
-        f"Add makao in the turn {_CALL_AT[rules.call_at]}, or you will draw for it."
-        * bool(rules.missed_call_cards),
-        "Add makao to the turn that goes out, or you will draw and stay in."
-        * bool(rules.missed_last_call_cards),
-        "hint ranks your turns, help shows this, and quit leaves.",
-    ]
-    return "\n".join(filter(None, lines))
-
-
-def _as_seen(session: InteractiveGame, played: Played) -> list[str]:
-    """Neither another's unnoticed cheat is pointed out, nor that they kept a card after drawing."""
-    if played.seat == session.seat or played.caught:
-        return played.moves
-    moves = [re.sub(r"^cheat:|(?<=take):.*", "", move) for move in played.moves]
-    return moves[:1] if moves in (["draw", "stop"], ["take", "stop"]) else moves
+    if rules.among(rules.demand_cards):
+        moves.append("demand 7")
+    if rules.among(rules.suit_cards) and rules.suit_effect == "name":
+        moves.append("suit hearts")
+    laying = ": 7S." if rules.runs == "none" else ", or a whole run: 7S, or 7s 7h."
+    lines = [f"Lay a card by name{laying}", f"Or type {listed(moves, 'or')}."]
+    if rules.cheating:
+        lines.append("To cheat, type cheat 7S, or take 1 for fewer cards than you owe.")
+    if rules.missed_call_cards:
+        lines.append(f"Add makao in the turn {_CALL_AT[rules.call_at]}, or you will draw for it.")
+    if rules.missed_last_call_cards:
+        lines.append("Add makao to the turn that goes out, or you will draw and stay in.")
+    return "\n".join([*lines, "hint ranks your turns, help shows this, and quit leaves."])
 
 
 def _who(session: InteractiveGame, seat: int) -> str:
     return "You" if seat == session.seat else f"Seat {seat} ({printable(session.name_at(seat))})"
 
 
-def _tell(session: InteractiveGame, played: Played) -> None:
-    news = [" ".join(_as_seen(session, played))] + ["caught cheating"] * played.caught
-    if played.missed_call:
-        news.append('no "Makao" call')
-    elif played.cards_left == 1 and played.laid and session.rules.missed_call_cards:
-        news.append('"Makao!"')
-    for seat, cards in played.drawn.items():
-        what = " ".join(cards) if seat == session.seat else counted(len(cards), "card")
-        news.append(f"got {what}" if seat == played.seat else f"{_who(session, seat)} got {what}")
-    if played.laid and not played.cards_left:
-        news.append("out!")
-    click.echo(f"{_who(session, played.seat)}: {', '.join(news)}")
+def _tell(session: InteractiveGame, events: list[Event]) -> None:
+    click.echo(f"{_who(session, events[0].seat)} {told(events)}.")
 
 
 def _hint(session: InteractiveGame) -> None:
     with playing():
-        result = answer(AdviceTask(session.view(), session.advisers))
+        result = answer(Advise.in_a_game(session.view(), session.rules, session.seed))
     console = new_console()
     print_section(console, document_of(result).sections[0])
     console.print(result.finding)
@@ -129,10 +113,15 @@ def _take_a_turn(session: InteractiveGame) -> bool:
 
 
 def name_the_costliest_turn(session: InteractiveGame) -> None:
-    with playing(), progress_bar() as show_progress:
-        executor = Executor()
-        executor.on_progress = show_progress
-        result = answer(ReviewTask(session.record(), session.seat, session.advisers), executor)
+    given = {
+        "file": msgspec.to_builtins(session.record()),
+        "seat": session.seat,
+        "seed": session.seed,
+    }
+    executor = Executor()
+    with playing(), progress_bar() as executor.on_progress:
+        result = answer(read_spec(Request("review", given)), executor)
+    assert isinstance(result, ReviewResult)
     worst = costliest(result.decisions)
     click.echo(result.finding + (f"\nTurn {worst.turn}: {worst.reason}" if worst else ""))
 
@@ -147,8 +136,8 @@ def play_at_the_prompt(session: InteractiveGame, save: Callable[[], None]) -> bo
         save()
         if game.to_move != session.seat:
             with playing():
-                played = session.let_the_next_play()
-            _tell(session, played)
+                events = session.let_the_next_play()
+            _tell(session, events)
         elif not _take_a_turn(session):
             click.echo("\nYou leave the table.")
             return False

@@ -5,7 +5,6 @@ from typing import Any
 import click
 
 from makao_sim.app.cli import options
-from makao_sim.app.cli.exits import warn
 from makao_sim.common.errors import InputError
 
 
@@ -21,14 +20,15 @@ def _chosen_games(game: int | None, games: str | None) -> range:
 
 @click.command(short_help="Show games of a run, move by move.")
 @options.strategy_names
-@options.players
+@click.option("--players", metavar="N", help="2 to 10. The last strategy fills the rest.")
 @click.option("--game", type=int, metavar="K", help="One game, counted from 0.")
-@options.games("The first N games.")
+@click.option("--games", metavar="N", help="The first N games.")
 @click.option(
     "--twin", type=int, metavar="I", help="With the twin of the I-th strategy in its place."
 )
 @options.seed
 @options.rules
+@options.changes
 @options.as_json
 def replay(
     game: int | None, games: str | None, twin: int | None, as_json: bool, **table: Any
@@ -37,16 +37,16 @@ def replay(
 
     With --json, each line is one game record.
     """
+    from makao_sim.app.cli.answers import Asking
     from makao_sim.app.cli.feedback import playing
-    from makao_sim.play.lineup import new_line_up
+    from makao_sim.app.runner.tables import table_of
     from makao_sim.play.records import Replayer
-    from makao_sim.report.narration import narrate
     from makao_sim.report.storage.results import to_json
+    from makao_sim.report.words.narration import narrate
 
     chosen = _chosen_games(game, games)
-    line_up = new_line_up(**table)
+    line_up = table_of(table, Asking({})).line_up
     with playing():
-        warn(*line_up.warnings())
         replayer = Replayer(line_up)
     for number in chosen:
         with playing():

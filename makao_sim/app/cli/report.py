@@ -11,56 +11,53 @@ from makao_sim.app.cli.exits import warn
 from makao_sim.common.words import printable
 
 if TYPE_CHECKING:
-    from makao_sim.tasks.result import Result
+    from makao_sim.questions.core.result import Result
 
 
-def show_result(
-    result: "Result", as_json: bool, full: bool, warned: Sequence[str] = (), stored: object = None
-) -> None:
+def show_result(result: "Result", as_json: bool, full: bool, warned: Sequence[str] = ()) -> None:
     from makao_sim.report.storage.results import to_json
     from makao_sim.report.terminal import new_console, print_result
 
     if as_json:
-        click.echo(to_json(stored or result), nl=False)
+        click.echo(to_json(result.as_dict()), nl=False)
     else:
         print_result(new_console(), result, full)
     warn(*(warning for warning in result.warnings if warning not in warned))
 
 
 def announce_page(out: Path) -> None:
-    from makao_sim.report.files import PAGE_FILE
+    from makao_sim.report.storage.folder import PAGE_FILE
 
     click.echo(f"Wrote {printable(str(out / PAGE_FILE))}, with its tables and plots.", err=True)
 
 
 @click.command(short_help="Draw a stored result again, without playing.")
 @click.argument("place", metavar="DIR", type=options.user_path)
-@options.full
+@options.run_option("full")
 @options.as_json
 def report(place: Path, full: bool, as_json: bool) -> None:
     """Print the result.json in DIR, and draw its tables, plots and report.html again.
 
     Any other file that --json made is only printed.
     """
-    from makao_sim.report.files import drawings, file_names
+    from makao_sim.report.files import drawings
     from makao_sim.report.storage.folder import ResultFolder
     from makao_sim.report.storage.results import (
         RESULT_FILE,
         read_result,
         result_path,
-        stored_object,
     )
     from makao_sim.report.storage.resuming import refuse_if_interrupted
 
     path = result_path(place)
     if not path.exists():
         refuse_if_interrupted(place)
-    result, stored = read_result(path), stored_object(path)
+    result = read_result(path)
     try:
         # A file by another name has no folder of its own to draw in.
         if path.name == RESULT_FILE:
-            with (folder := ResultFolder(path.parent, file_names)).locked(type(result)):
+            with (folder := ResultFolder(path.parent)).locked(result.kind):
                 folder.write(drawings(result))
             announce_page(path.parent)
     finally:
-        show_result(result, as_json, full, stored=stored)
+        show_result(result, as_json, full)

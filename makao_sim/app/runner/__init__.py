@@ -1,1 +1,1 @@
-"""Carrying out a task, for a command and for a Python function alike."""
+"""Carrying out a request, for a command and for a Python function alike."""

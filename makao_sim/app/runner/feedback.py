@@ -1,13 +1,12 @@
 """What whoever asked is told, in the terminal's way or in Python's."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Protocol
 
-from makao_sim.tasks.result import Result
+from makao_sim.questions.core.result import Result
 
-Files = Mapping[str, bytes]  # what a task makes besides its result, by name
 OnProgress = Callable[[int, int], None]  # of the games played, and the games expected
 
 
@@ -21,7 +20,7 @@ class Feedback(Protocol):
     def playing(self) -> AbstractContextManager[OnProgress]:
         """Around compiling and playing."""
 
-    def saved(self, out: Path, files: Files) -> None: ...
+    def saved(self, out: Path, result: Result) -> None: ...
 
-    def salvage(self, result: Result, files: Files) -> None:
+    def salvage(self, result: Result) -> None:
         """A result that is partial, or could not be saved. An exception follows."""

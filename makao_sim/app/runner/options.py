@@ -1,10 +1,8 @@
-"""The options that change no figure. `--help` imports this, so the rest is imported when needed."""
+"""The options that change no figure, and so are no part of a spec."""
 
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-
-from makao_sim.common.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -12,26 +10,22 @@ class RunOptions:
     jobs: int | None = None
     out: Path | None = None
     force: bool = False
-    resume: bool | None = None  # None if the question has no such option
+    resume: bool = False
     scheduler: Any = None  # an address, or a Dask client or cluster
+    full: bool = False  # whether the details are shown
 
-    def seed(self, given: int | None) -> int | None:
-        """Interrupted work goes on with its own."""
-        if self.resume and not self.out:
-            raise InputError("--resume needs the --out folder of the run that was interrupted.")
-        if given is not None or not (self.resume and self.out):
-            return given
-        from makao_sim.report.storage.resuming import stored_seed
 
-        return stored_seed(self.out)
+MEANINGS = {
+    "jobs": "Threads. By default all cores. It never changes a figure.",
+    "out": "Write result.json, tables, plots and report.html to this folder.",
+    "force": "Replace a different result in that folder.",
+    "resume": "Go on from where an interrupted run into that folder stopped.",
+    "scheduler": "Play on a Dask cluster, such as tcp://HOST:8786.",
+    "full": "Show the details below the short answer.",
+}
 
-    @property
-    def rules_format(self) -> int:
-        """Interrupted work goes on under the presets that it began with."""
-        from makao_sim.game.rules.presets import RULES_FORMAT
 
-        if not (self.resume and self.out):
-            return RULES_FORMAT
-        from makao_sim.report.storage.resuming import stored_rules_format
-
-        return stored_rules_format(self.out)
+def run_options_of(spec_type: Any) -> list[str]:
+    """Those that a question takes."""
+    lacking = (*spec_type.without, *(() if spec_type.has_details else ("full",)))
+    return [name for name in MEANINGS if name not in lacking]

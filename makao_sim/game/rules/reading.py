@@ -3,7 +3,7 @@
 import os
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,6 @@ from makao_sim.common.errors import InputError, suggest
 from makao_sim.common.formats import checked_format
 from makao_sim.common.tomlfiles import TomlFile, standard_key
 from makao_sim.game.groups import parse_group, spelt
-from makao_sim.game.rules.explain import without_effect
 from makao_sim.game.rules.presets import PRESETS, RULES_FORMAT, presets_of
 from makao_sim.game.rules.ruleset import Rules
 from makao_sim.game.rules.settings import DEFAULT_PRESET, SETTINGS, TABLE_SETTINGS
@@ -144,16 +143,3 @@ def find_rules(source: RulesSource = DEFAULT_PRESET, assumed_format: int = RULES
     if isinstance(source, os.PathLike) or (isinstance(source, str) and is_a_file(source)):
         return _from_file(Path(source).expanduser(), assumed_format)
     return _preset(source, assumed_format)
-
-
-def chosen_rules(
-    source: RulesSource | None,
-    changes: Iterable[str],
-    assumed_format: int,
-    note: Callable[..., None],
-) -> Rules:
-    """Of --rules and --set. `note` is told of each setting that has no effect among the others."""
-    start = find_rules() if source is None else find_rules(source, assumed_format)
-    chosen = changed(start, map(parse_change, changes))
-    note(*without_effect(chosen))
-    return chosen

@@ -1,7 +1,6 @@
 """A rule set written out: as a short label, as options that give it again, and as a file."""
 
 import re
-from collections.abc import Sequence
 from typing import Any
 
 from makao_sim.common.words import counted
@@ -44,11 +43,6 @@ def as_options(rules: Rules) -> list[str]:
     for key, value in own_keys(rules).items():
         options += ["--set", f"{key}={as_text(value)}"]
     return options
-
-
-def typed_options(source: str | None, changes: Sequence[str]) -> list[str]:
-    """--rules and --set, as they were given."""
-    return [*(["--rules", source] if source else []), *(w for c in changes for w in ("--set", c))]
 
 
 def as_argument(rules: Rules) -> str | dict[str, Any]:

@@ -1,1 +1,1 @@
-"""Playing a plan in chunks, on threads or a cluster. Nothing here knows about Makao."""
+"""Playing parts in chunks, on threads or a cluster. Nothing here knows about Makao."""

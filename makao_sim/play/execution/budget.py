@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from makao_sim.common.errors import InputError
-from makao_sim.common.words import plain_number
 from makao_sim.play.stats.estimates import Z
 
 DEFAULT_GAMES = 10**6
@@ -46,6 +45,11 @@ class Budget:
 
     games: int
     precision: float | None = None
+    slow_share: int = 1  # A table with a slow player gets one game in so many.
+
+    def of_games(self, games: float, boost: int = 1) -> "Budget":
+        """Without a precision. `boost` multiplies the share of a slow table."""
+        return Budget(math.ceil(games), None, max(self.slow_share // boost, 1))
 
     @property
     def likely_games(self) -> int:
@@ -55,11 +59,9 @@ class Budget:
     def deals(self, rotations: int) -> int:
         return -(-self.games // rotations)
 
-    def options(self, rotations: int = 1) -> list[str]:
-        """For a command line, in one form for all budgets that play the same games."""
-        if self.precision:
-            return ["--precision", plain_number(self.precision)]
-        return ["--games", str(min(self.deals(rotations) * rotations, MAX_GAMES))]
+    def whole_deals(self, rotations: int) -> int:
+        """Its games, in one form for all budgets that play the same ones."""
+        return min(self.deals(rotations) * rotations, MAX_GAMES)
 
 
 def new_budget(

@@ -1,4 +1,4 @@
-"""A task's progress on disk: a NumPy archive for each of its parts, each replaced in one step."""
+"""A question's progress on disk: a NumPy archive for each part, each replaced in one step."""
 
 import hashlib
 import io
@@ -14,6 +14,7 @@ import numpy as np
 from makao_sim.common.atomic import write_files
 from makao_sim.common.errors import InputError
 from makao_sim.play.execution.measurement import Arrays, T, Tally, as_arrays, from_arrays
+from makao_sim.play.execution.parts import Part
 
 SAVE_SECONDS = 1.0
 PART_SUFFIX = ".npz"
@@ -39,7 +40,8 @@ class Checkpoint:
     folder: Path
     warn: Callable[[str], None]
     before_saving: Callable[[], None] = lambda: None
-    older_part: Callable[[str], Arrays | None] = lambda key: None  # as an older format has it
+    # If an earlier release began it: a part as that kept it, where that is not under today's key.
+    older_part: Callable[[Part[Any]], Arrays | None] | None = None
 
     def __post_init__(self) -> None:
         self._unsaved: dict[str, tuple[Tally, Proof | None]] = {}
@@ -48,27 +50,32 @@ class Checkpoint:
     def path(self, key: str) -> Path:
         return self.folder / (hashlib.sha256(key.encode()).hexdigest()[:16] + PART_SUFFIX)
 
-    def load(self, key: str, empty: T) -> tuple[T, Proof | None] | None:
+    def load(self, part: Part[T], empty: T) -> tuple[T, Proof | None] | None:
         try:
-            if not self.path(key).exists():
-                older = self.older_part(key)
-                return (from_arrays(older, empty), None) if older else None
-            arrays = read_archive(self.path(key))
-            if arrays["key"] != key:
-                raise KeyError(key)
-            proof = Proof(int(arrays["proof_deals"]), str(arrays["proof"]))
+            if self.path(part.key).exists():
+                arrays = read_archive(self.path(part.key))
+                if arrays["key"] != part.key:
+                    raise KeyError(part.key)
+            elif not (self.older_part and (arrays := self.older_part(part) or {})):
+                return None
+            proof = Proof(int(arrays.get("proof_deals", 0)), str(arrays.get("proof")))
             return from_arrays(arrays, empty), proof if proof.deals else None
         except Exception:  # A damaged archive raises a dozen kinds.
-            self.warn(f"The saved part '{key}' in {self.folder} is damaged, and is played again.")
+            self.warn(
+                f"The saved part '{part.key}' in {self.folder} is damaged, and is played again."
+            )
             return None
 
-    def other_behaviour(self, description: str) -> InputError:
-        return InputError(
-            f"{self.folder.parent} holds an interrupted run with other figures.\nThe first games "
-            f"of {description} now go differently: a strategy or the rules have changed.\n"
-            "Finish it with the makao-sim and the code that began it, or start afresh with --force "
-            "and without --resume."
-        )
+    def note_other_behaviour(self, description: str) -> None:
+        """After an upgrade that is expected, and such parts are played again."""
+        change = f"The first games of {description} now go differently"
+        if not self.older_part:
+            raise InputError(
+                f"{self.folder.parent} holds an interrupted run with other figures.\n{change}: a "
+                "strategy or the rules have changed.\nFinish it with the makao-sim and the code "
+                "that began it, or start afresh with --force and without --resume."
+            )
+        self.warn(f"{change} than in the release that began them, and are played again.")
 
     def note(self, key: str, tally: Tally, proof: Proof | None) -> None:
         self._unsaved[key] = tally, proof

@@ -1,4 +1,4 @@
-"""Playing a plan: on which workers, with which checkpoint, and how far it has come."""
+"""Playing parts: on which workers, with which checkpoint, and how far it has come."""
 
 import contextlib
 import functools
@@ -34,12 +34,13 @@ CHUNKS_IN_FLIGHT_PER_THREAD = 3
 
 
 class Executor:
-    """It plays one task, in as many rounds as that takes."""
+    """It plays one question, in as many rounds as that takes."""
 
     def __init__(
         self, workers: Workers | None = None, checkpoint: Checkpoint | None = None
     ) -> None:
         self.workers, self._checkpoint = workers or Threads(), checkpoint
+        self.games_repeat = True  # so that those of a resumed part can be checked
         self.on_progress: Callable[[int, int], None] = lambda games, expected: None
         self.started = time.perf_counter()
         self._jobs: list[Job[Any]] = []
@@ -53,12 +54,13 @@ class Executor:
     def games_expected(self) -> int:
         return sum(job.games_expected for job in self._jobs)
 
-    def play(self, parts: Sequence[Part[Any]], games_repeat: bool = True) -> None:
+    def play(self, parts: Sequence[Part[Any]]) -> None:
         """All are prepared first, so a faulty strategy is refused before any game is played."""
         keys = [job.part.key for job in self._jobs] + [part.key for part in parts]
         assert len({*keys}) == len(keys), "each part needs a key of its own"
         jobs = [interruptibly(functools.partial(self._start, part)) for part in parts]
-        self._prove([job for job in jobs if job.proof and games_repeat])
+        changed = self._changed([job for job in jobs if job.proof and self.games_repeat])
+        jobs = [self._job(job.part) if job in changed else job for job in jobs]
         self._jobs += jobs
         for job, _ in self._chunks(jobs):
             self._note_progress(job)
@@ -77,11 +79,11 @@ class Executor:
 
     def _start(self, part: Part[T]) -> Job[T]:
         fresh = self._job(part)
-        saved = self._checkpoint and self._checkpoint.load(part.key, fresh.tally)
+        saved = self._checkpoint and self._checkpoint.load(part, fresh.tally)
         return self._job(part, *saved) if saved else fresh
 
-    def _prove(self, resumed: list[Job[Any]]) -> None:
-        """Their first deals are played again, and must give what they gave."""
+    def _changed(self, resumed: list[Job[Any]]) -> list[Job[Any]]:
+        """Those whose first deals, played again, no longer give what they gave."""
         proofs = [(job.part, job.proof) for job in resumed if job.proof]
         again = [
             self._job(Part(part.key, part.measurement, Budget(deals * part.measurement.rotations)))
@@ -89,9 +91,14 @@ class Executor:
         ]
         for _ in self._chunks(again):
             pass
-        for (part, proof), job in zip(proofs, again, strict=True):
-            if self._checkpoint and digest(job.tally) != proof.digest:
-                raise self._checkpoint.other_behaviour(part.measurement.description)
+        changed = [
+            saved
+            for saved, (_, proof), job in zip(resumed, proofs, again, strict=True)
+            if digest(job.tally) != proof.digest
+        ]
+        if changed and self._checkpoint:
+            self._checkpoint.note_other_behaviour(changed[0].part.measurement.description)
+        return changed
 
     def _chunks(self, jobs: list[Job[Any]]) -> Iterator[tuple[Job[Any], Any]]:
         """Later jobs fill the threads that earlier ones leave idle."""

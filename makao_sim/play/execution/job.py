@@ -1,4 +1,4 @@
-"""One part of a plan while it is being played, in chunks of deals.
+"""One part while it is being played, in chunks of deals.
 
 Tallies merge exactly, so the size of a chunk changes no figure, and can follow the clock: each is
 short enough for a lively progress bar, however slow the strategies are.

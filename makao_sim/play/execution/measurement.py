@@ -60,11 +60,6 @@ class Measurement(ABC, Generic[T]):
     def most_chunk_deals(self) -> int:
         return 1 << 20  # Few enough that a chunk's sums of squares fit in 64 bits.
 
-    @property
-    def substitutions(self) -> list[str]:
-        """A sentence for each player that was played by another than its name suggests."""
-        return []
-
     @abstractmethod
     def prepare(self, so_far: T | None = None) -> PlayChunk[T]:
         """Compile what it needs. Several threads may call the result at once, unless the

@@ -1,11 +1,11 @@
-"""A plan is a list of parts, and playing it gives a tally for each."""
+"""The games of a question come in parts, and playing one gives a tally."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Generic, cast
 
 from makao_sim.play.execution.budget import Budget
-from makao_sim.play.execution.measurement import CutOff, Measurement, T, Tally
+from makao_sim.play.execution.measurement import Measurement, T, Tally
 
 
 @dataclass(frozen=True)
@@ -35,11 +35,3 @@ class Tallies:
     @property
     def games(self) -> int:
         return sum(tally.deals * part.measurement.games_per_deal for part, tally in self)
-
-    @property
-    def cut_offs(self) -> list[CutOff]:
-        return [each for part, tally in self for each in part.measurement.cut_offs(tally)]
-
-    @property
-    def substitutions(self) -> list[str]:
-        return [*dict.fromkeys(each for part, _ in self for each in part.measurement.substitutions)]

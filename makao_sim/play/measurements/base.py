@@ -25,10 +25,6 @@ class GameMeasurement(Measurement[T]):
     def rotations(self) -> int:
         return self.line_up.players
 
-    @property
-    def substitutions(self) -> list[str]:
-        return self.line_up.substitutions
-
     @abstractmethod
     def play(self, context: GameContext, first: int, deals: int) -> T:
         """`context` is this call's own."""

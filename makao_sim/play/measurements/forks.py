@@ -1,4 +1,4 @@
-"""Real decisions, one by one: what holding would have won there, and where a player passes.
+"""Real decisions, one by one: what holding would have won there.
 
 Only decisions before anyone is out count, since the win is open in no others, and none at which
 the player can go out.
@@ -11,14 +11,12 @@ import numpy as np
 
 from makao_sim.game.apply import apply_move
 from makao_sim.game.cards import Card
-from makao_sim.game.legal import legal_moves
 from makao_sim.game.moves import FIRST_ACTION, MAY_PASS, Move
-from makao_sim.game.state import NOBODY, Table
+from makao_sim.game.state import NOBODY
 from makao_sim.native.bits import lowest
-from makao_sim.native.jit import inlined, kernel, threaded
+from makao_sim.native.jit import kernel, threaded
 from makao_sim.native.records import new_record
 from makao_sim.play.context import (
-    WHOLE,
     GameContext,
     SavedGame,
     agent_in,
@@ -36,7 +34,6 @@ from makao_sim.play.measurements.base import GameMeasurement
 from makao_sim.play.measurements.trials import FOCUS
 from makao_sim.play.stats.moments import Counts
 from makao_sim.players.agent import ask_base, choose_move
-from makao_sim.players.contract import Player
 from makao_sim.players.facts import (
     KEEPING,
     PASSING,
@@ -46,7 +43,7 @@ from makao_sim.players.facts import (
 )
 from makao_sim.players.toolkit import can_go_out
 
-# A row for each decision. Its score is what holding won over laying, or else whether it passed.
+# A row for each decision. Its score is what holding won over laying.
 GAME, FACTS, SCORE, ROW = range(4)
 ROWS_PER_GAME = 200  # Later decisions of a game are left out.
 ROWS_AT_ONCE = 1 << 15
@@ -101,36 +98,9 @@ def fork_game(context: GameContext, saved: SavedGame, rows: Counts, first: int) 
     return used
 
 
-@inlined
-def _cheapest_card(me: Player, table: Table) -> Card:
-    rules = table.rules
-    for cards in (rules.plain, ~rules.wilds):
-        if me.playable & cards:
-            return lowest(me.playable & cards)
-    return lowest(me.playable)
-
-
-@kernel
-def _watch_game(context: GameContext, rows: Counts, first: int) -> int:
-    """A row wherever any player could both lay and pass."""
-    state, table, used = context.state, context.state.table, first
-    while goes_on(state, table.players - 1):
-        agent = agent_in(context, table.seat)
-        move, me = choose_move(agent, state), agent.player
-        me.playable, me.actions = legal_moves(state)  # as they were before any modifier
-        has_both = me.playable != 0 and me.actions & MAY_PASS != 0
-        if has_both and used < first + ROWS_PER_GAME and not can_go_out(me, table):
-            card_facts = facts_of_card(me, table, _cheapest_card(me, table))
-            rows[used, FACTS] = facts_of_position(me, table) | card_facts | PASSING
-            rows[used, SCORE] = WHOLE if move >= FIRST_ACTION else 0
-            used += 1
-        apply_move(state, move)
-    return used
-
-
 @threaded
 def _fill_rows(
-    context: GameContext, saved: SavedGame, first: int, end: int, forking: bool, rows: Counts
+    context: GameContext, saved: SavedGame, first: int, end: int, rows: Counts
 ) -> tuple[int, int]:
     """Stops early if `rows` could run out. Gives the next deal, and the rows used."""
     players, used, deal = context.state.table.players, 0, first
@@ -138,11 +108,7 @@ def _fill_rows(
         start_deal(context, deal)
         for rotation in range(players):
             start_game(context, rotation, NOBODY)
-            start = used
-            if forking:
-                used = fork_game(context, saved, rows, start)
-            else:
-                used = _watch_game(context, rows, start)
+            start, used = used, fork_game(context, saved, rows, used)
             for row in range(start, used):
                 rows[row, GAME] = deal * players + rotation
         deal += 1
@@ -154,13 +120,12 @@ class Decisions(GameMeasurement[T]):
     """`tally` turns a chunk's rows, with games counted from its first, into a tally."""
 
     tally: Callable[[Counts, int, int], T]  # of the rows, the deals and the players
-    forking: bool = True
 
     def play(self, context: GameContext, first: int, deals: int) -> T:
         saved, batches, deal = new_record(SavedGame), list[Counts](), first
         while deal < first + deals or not batches:
             rows = np.empty((ROWS_AT_ONCE, ROW), np.int64)
-            deal, used = _fill_rows(context, saved, deal, first + deals, self.forking, rows)
+            deal, used = _fill_rows(context, saved, deal, first + deals, rows)
             batches.append(rows[:used])
         rows = np.concatenate(batches)
         rows[:, GAME] -= first * self.line_up.players

@@ -29,7 +29,7 @@ from makao_sim.players.learned.master import choose_freely, outlook
 NEXT_OUT, EFFORT, CUT_OFF = range(3)
 # What happens up to the end of the player's next turn.
 OUT_NEXT_TURN, BEATEN_TO_IT, NEXT_IS_HELD_UP, CAN_LAY_NEXT_TURN = range(3, 7)
-CARDS_LEFT, GROUPS = 7, 8  # after the turn itself, with any that a rule made the player draw
+GROUPS = CAN_LAY_NEXT_TURN + 1
 SURE = 1000  # in NEXT_OUT
 ROUNDS_BEFORE_ESTIMATING = 3
 CAREFUL_PERSON = "tidy"  # the strongest base that a person can follow at the table
@@ -109,7 +109,6 @@ def _play_worlds(
     for index in range(totals.shape[1]):
         _deal_a_world(context, view, first + index)
         play_turn(state, turn)
-        totals[CARDS_LEFT, index] = table.hand_size[me]
         _play_a_round(context, view.table, totals, index)
         while goes_on(state, players_left - 1) and (table.turns < horizon or table.seat != me):
             _move(context, totals, index)

@@ -76,5 +76,5 @@ def _read(context: Any, builder: ir.IRBuilder, kind: Any, record: ir.Value, name
 
 
 lower_getattr_generic(_SLOTS)(_read)
-# A write compiles to nothing, and `inspection` then refuses it with its line.
+# A write compiles to nothing, and `guard` then refuses it with its line.
 lower_setattr_generic(_SLOTS)(lambda *arguments: None)

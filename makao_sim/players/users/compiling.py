@@ -1,6 +1,6 @@
 """Compiling a user's strategy, with all the functions that it calls."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from types import FunctionType
 from typing import Any, overload
 
@@ -11,13 +11,14 @@ from numba.extending import lower_builtin, type_callable
 from makao_sim.common.errors import StrategyError
 from makao_sim.game.cards import cards
 from makao_sim.game.state import Table
-from makao_sim.native.calls import address_of, numba_type
-from makao_sim.native.records import Record, new_record
+from makao_sim.native.calls import numba_type
+from makao_sim.native.records import Record
 from makao_sim.players.contract import Choose, Player, Strategy
 from makao_sim.players.parameters import NamedParameters, Parameter, by_name, declare
-from makao_sim.players.users import guard, inspection
+from makao_sim.players.users import guard
 from makao_sim.players.users.attributes import declaring
 from makao_sim.players.users.diagnosis import explain
+from makao_sim.players.users.mistakes import mistakes
 from makao_sim.players.users.pickling import UsersStrategy
 from makao_sim.players.users.places import note_files, where
 from makao_sim.players.users.snapshot import Snapshot
@@ -70,21 +71,6 @@ def strategy(
     return mark if function is None else mark(function)
 
 
-def _typed(functions: Iterable[Any]) -> list[Any]:
-    return [each.type_annotation for function in functions for each in function.overloads.values()]
-
-
-def _mistakes(base: Strategy, snapshot: Snapshot) -> Iterator[inspection.Fault]:
-    for typed in _typed(snapshot.dispatchers):
-        yield from inspection.writes_to_the_game(typed)
-        yield from inspection.unseeded_randomness(typed)
-        yield from inspection.compares_cards_with_text(typed)
-        if not isinstance(base.parameter, Parameter):
-            yield from inspection.reads_a_value(typed)
-    for typed in _typed([snapshot.entry]):
-        yield from inspection.returns_no_move(typed)
-
-
 def _compile(base: Strategy, name: str, snapshot: Snapshot) -> tuple[Any, guard.Guard | None]:
     arguments = numba_type(Player), numba_type(Table)
     try:
@@ -93,19 +79,9 @@ def _compile(base: Strategy, name: str, snapshot: Snapshot) -> tuple[Any, guard.
             snapshot.entry.compile(numba.types.int64(*arguments))
     except Exception as error:
         raise StrategyError(f"{name} does not compile: {explain(error, snapshot)}") from None
-    for place, cause in _mistakes(base, snapshot):
+    for place, cause in mistakes(snapshot, has_a_value=isinstance(base.parameter, Parameter)):
         raise StrategyError(f"{name} does not compile: {cause}.{where(place.filename, place.line)}")
-    result = snapshot.entry.overloads[arguments]
-    if guard.draws_from_numba(result):
-        raise StrategyError(f"{name} does not compile: in code that it calls, {guard.UNSEEDED}.")
-    is_opaque = any(map(inspection.calls_foreign_code, _typed(snapshot.dispatchers)))
-    is_opaque |= snapshot.has_overloads
-    if guard.only_reads_the_table(result) and not is_opaque:
-        return snapshot.entry, None
-    record = new_record(guard.Guard)
-    record.address = address_of(snapshot.entry, (Player, Table), numba.types.int64)
-    record.asks_twice = is_opaque
-    return guard.guarded, record
+    return guard.guarded(snapshot, name)
 
 
 # LLVM cannot free machine code, so each is compiled once, and kept while its address may be called.

@@ -1,8 +1,6 @@
 """The cause and the place of a compiler error, out of Numba's pages of detail."""
 
-import dis
 import re
-from collections.abc import Callable, Iterable
 from pathlib import Path
 from types import CodeType, ModuleType
 
@@ -18,8 +16,8 @@ from makao_sim.players.contract import Player
 from makao_sim.players.parameters import ParameterSlots
 from makao_sim.players.users.attributes import UndeclaredError
 from makao_sim.players.users.guard import UNSEEDED
-from makao_sim.players.users.places import where
-from makao_sim.players.users.snapshot import Snapshot, instructions
+from makao_sim.players.users.places import first_place, first_use, where
+from makao_sim.players.users.snapshot import Snapshot
 
 _RECORD_NAMES = {Player: "me", Table: "table", RuleTables: "table.rules"}
 _TYPE_NAMES = _RECORD_NAMES | {ParameterSlots: "me.parameters"}
@@ -58,25 +56,13 @@ _CAUSES = {
 }
 
 
-def _first(is_it: Callable[[dis.Instruction], object], codes: Iterable[CodeType]) -> str:
-    for code in codes:
-        for step in filter(is_it, instructions(code)):
-            if step.positions and step.positions.lineno:
-                return where(code.co_filename, step.positions.lineno)
-    return ""
-
-
-def _first_use(name: str, codes: Iterable[CodeType]) -> str:
-    return _first(lambda step: step.argval == name, codes)
-
-
 def _unknown_field(name: str, codes: list[CodeType]) -> str:
     fields = {
         field: f"{owner}.{field}"
         for layout, owner in reversed(_RECORD_NAMES.items())
         for field in dtype_of(layout).names or ()
     }
-    place = _first_use(name, codes)
+    place = first_use(name, codes)
     if not place:
         return "a helper was given its arguments in the wrong order. `me` comes before `table`."
     hint = re.sub(r"'(\w+)'\?$", lambda near: f"'{fields[near[1]]}'?", suggest(name, fields))
@@ -85,13 +71,13 @@ def _unknown_field(name: str, codes: list[CodeType]) -> str:
 
 def _undeclared(name: str, known: list[str], codes: list[CodeType]) -> str:
     hint = suggest(name, known) if known else f'Mark it @strategy(parameters={{"{name}": 2}}).'
-    return f"it has no parameter '{name}'. {hint}{_first_use(name, codes)}"
+    return f"it has no parameter '{name}'. {hint}{first_use(name, codes)}"
 
 
 def _unknown_name(name: str, codes: list[CodeType]) -> str:
     exported = name in PUBLIC_NAMES
     hint = f"Add `from makao_sim import {name}`." if exported else "Check its spelling."
-    return f"'{name}' is not defined. {hint}{_first_use(name, codes)}"
+    return f"'{name}' is not defined. {hint}{first_use(name, codes)}"
 
 
 def _readable(error: Exception) -> str:
@@ -108,7 +94,7 @@ def _unusable_global(snapshot: Snapshot) -> str | None:
         if not (callable(value) or isinstance(value, _USABLE)):
             return (
                 f"compiled code cannot use '{name}', which is now a {type(value).__name__}."
-                f"{_first_use(name, snapshot.codes)}"
+                f"{first_use(name, snapshot.codes)}"
             )
     return None
 
@@ -128,12 +114,12 @@ def explain(error: Exception, snapshot: Snapshot) -> str:
     message, codes = _readable(error), snapshot.codes
     if isinstance(error, InputError):
         quoted = re.match("'(.+?)' is not a card", message)
-        return message + _first(
+        return message + first_place(
             lambda s: quoted and s.opname == "LOAD_CONST" and quoted[1] in s.argrepr, codes
         )
     for name, cause in _STATEMENTS.items():
         if f"unsupported opcode ({name})" in message:
-            return f"{cause}.{_first(lambda step: step.opname in _STATEMENTS, codes)}"
+            return f"{cause}.{first_place(lambda step: step.opname in _STATEMENTS, codes)}"
     if isinstance(error, UndeclaredError):
         return _undeclared(error.args[0], error.args[1], codes)
     if isinstance(error, KeyError):
@@ -149,4 +135,4 @@ def explain(error: Exception, snapshot: Snapshot) -> str:
     if not place and (unusable := _unusable_global(snapshot)):
         return unusable
     cause = _cause(message)
-    return f"{cause}{'.' * (not cause.endswith('?'))}{place}"
+    return f"{cause}{place}" if cause.endswith("?") else f"{cause}.{place}"

@@ -14,7 +14,7 @@ from types import ModuleType
 from makao_sim.common.errors import StrategyError, suggest
 from makao_sim.common.textfiles import read_text
 from makao_sim.players.contract import Strategy
-from makao_sim.players.users.fingerprint import Code, fingerprint
+from makao_sim.players.users.fingerprint import fingerprint
 from makao_sim.players.users.imports import Imports
 from makao_sim.players.users.interpreted import PythonStrategy
 
@@ -34,13 +34,12 @@ class StrategyFile:
             if isinstance(value, Strategy) and not value.is_built_in
         }
 
-    def code_of(self, name: str) -> Code:
+    def code_of(self, name: str) -> str:
         """As it stands once the file has run."""
         files = (vars(module).get("__file__") for module in self.imports.modules.values())
         imported = sorted(read_text(Path(file)).encode() for file in files if file)
         with self.imports.in_force():
-            reached = fingerprint(self.strategies[name])
-        return Code(reached, hashlib.sha256(b"\0".join([reached.encode(), *imported])).hexdigest())
+            return fingerprint(self.strategies[name], imported)
 
     def find(self, typed: str) -> str:
         """The name of the strategy that was typed, in the file's own letter case."""

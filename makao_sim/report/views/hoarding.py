@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterable, Sequence
 from makao_sim.common.words import counted, listed
 from makao_sim.play.measurements.styles import HOARD
 from makao_sim.play.stats.estimates import Estimate
+from makao_sim.questions.core.styles import HAND_SIZES
+from makao_sim.questions.hoarding import Duel, HoardingResult
 from makao_sim.report.cells import Cell, cells, judged_points, percents, points, texts
 from makao_sim.report.charts import Bar, GroupedBars, NamedBars
-from makao_sim.report.document import Data, Document, ResultView, Section, basis, flat, spread
-from makao_sim.report.views.effects import WINS_AXIS, by_size, marks_note
-from makao_sim.tasks.studies.hoarding_result import Duel, HoardingResult
-from makao_sim.tasks.styles import HAND_SIZES
+from makao_sim.report.document import Data, Document, Section, View, basis, flat, spread
+from makao_sim.report.effects import WINS_AXIS, by_size, marks_note, wins_section
+from makao_sim.report.words.hoarding import words
 
 _NO_CASES = "A dash marks a figure that came up in too few games."
 
@@ -36,17 +37,14 @@ def _bars(names: Iterable[str], figures: Sequence[Estimate | None]) -> list[Bar]
 
 
 def _right_to_pass(result: HoardingResult) -> Section:
-    sizes, title = by_size(result.right_to_pass), "What the right to pass is worth"
     labels = [*dict.fromkeys(each.opponents for each in result.right_to_pass)]
-    columns = {"Against": texts(labels)} | {size: judged_points(own) for size, own in sizes.items()}
-    series = {size: [each.value.rescaled(0, 100) for each in own] for size, own in sizes.items()}
     lead = (
         f"Wins in 100 games that {result.strategy} gains over its twin, the same player with "
         "+no-pass, which never draws, takes or stops while it could lay. Both have the same seats "
         "on the same deals."
     )
-    chart = GroupedBars(title, WINS_AXIS, labels, series)
-    return Section("right_to_pass", title, lead, columns, chart, marks_note(result.right_to_pass))
+    title = "What the right to pass is worth"
+    return wins_section("right_to_pass", title, lead, result.right_to_pass, "Against", labels)
 
 
 def _coming_last(result: HoardingResult) -> Section:
@@ -175,7 +173,9 @@ def _show(result: HoardingResult) -> Document:
     )
 
 
-VIEW = ResultView(
+VIEW = View(
+    HoardingResult,
+    words,
     _show,
     ("right_to_pass", "coming_last", "drawing", "finishing", "defence", "under_rules"),
     ("right_to_pass", "duels", "under_rules"),

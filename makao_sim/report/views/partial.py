@@ -1,10 +1,11 @@
-"""Showing the figures of an interrupted task."""
+"""Showing the figures of an interrupted question."""
 
 from makao_sim.common.words import counted
+from makao_sim.questions.core.spec import Spec
 from makao_sim.report.cells import cells, texts
 from makao_sim.report.charts import GroupedBars
-from makao_sim.report.document import Document, ResultView, Section, basis, flat
-from makao_sim.tasks.partial import PartialFigure, PartialResult
+from makao_sim.report.document import Document, Section, View, basis, flat
+from makao_sim.report.partial import PartialFigure, PartialResult
 
 _UNIT = "In 100 games"
 
@@ -33,4 +34,8 @@ def _show(result: PartialResult) -> Document:
     )
 
 
-VIEW = ResultView(_show, ("gains", "wins"), ("figures",))
+def _words(result: PartialResult, spec: Spec) -> list[str]:
+    return ["Partial: it was interrupted, so these figures are all that there is so far."]
+
+
+VIEW = View(PartialResult, _words, _show, plots=("gains", "wins"), tables=("figures",))

@@ -1,56 +1,89 @@
 """Showing a review, and its game to step through."""
 
-import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from makao_sim.common.words import capitalised, counted, listed
-from makao_sim.game.cards import CARD_NAMES, SUIT_WORDS, SUITS, card_name, card_names
+from makao_sim.game.cards import card_name, card_names
+from makao_sim.game.events import Event, as_seen_by
 from makao_sim.game.state import State
-from makao_sim.play.records import PERSON, Replay, choices
+from makao_sim.play.records import PERSON, choices
 from makao_sim.play.retracing import retraced
+from makao_sim.questions.review import Decision, Review, ReviewResult
 from makao_sim.report.cells import Cell, cells, texts
 from makao_sim.report.charts import GroupedBars
-from makao_sim.report.document import Document, Frame, ResultView, SeatFrame, Section, basis, flat
-from makao_sim.report.positions import describe_pending
-from makao_sim.report.views.advice import who_plays_on
-from makao_sim.tasks.review import Decision, ReviewResult
+from makao_sim.report.document import Document, Frame, SeatFrame, Section, View, basis, flat
+from makao_sim.report.words.coaching import limits_of_playing_on, who_plays_on
+from makao_sim.report.words.narration import events_in, told
+from makao_sim.report.words.positions import describe_pending
+from makao_sim.report.words.reasons import reason, tried
 
 MOST_BARS = 12
-_PASSES = {"draw": "draws", "take": "takes the penalty", "stop": "stops"}
-_VERBS = {"demand": "demands", "suit": "names", "cheat": "cheats with", "take": "takes only"}
 
 
-def _in_words(move: str) -> str:
-    word, _, what = move.partition(":")
-    if word == "suit":
-        what = SUIT_WORDS[SUITS.index(what)]
-    return f"{_VERBS[word]} {what}" if what else _PASSES[word]
+def _unit(decision: Decision) -> str:
+    place, ending = decision.place, {2: "nd", 3: "rd"}.get(decision.place, "th")
+    return f"chances in 100 of {place}{ending} place" if place > 1 else "wins in 100"
+
+
+def costliest(decisions: Sequence[Decision]) -> Decision | None:
+    """A clear loss comes before a larger one that may be chance."""
+    losses = [each for each in decisions if each.loss.value > 0]
+    return max(losses, key=lambda each: (each.is_costly, each.loss.value), default=None)
+
+
+def _finding(decisions: Sequence[Decision], whose: str) -> list[str]:
+    if not decisions:
+        return ["There was no choice to judge in this game, and so no costliest turn."]
+    among = f"of {whose} {counted(len(decisions), 'choice')}"
+    if not (worst := costliest(decisions)):
+        return [f"There is no costliest turn: no better one was found for any {among}."]
+    costly, wins_lost = sum(each.is_costly for each in decisions), 100 * worst.loss.value
+    amount = f"{wins_lost:.{int(wins_lost < 1.5)}f}"
+    verb = "gave up" if costly else "may have given up"
+    return [
+        f"{capitalised(whose)} costliest turn was turn {worst.turn}: playing {worst.move} "
+        f"instead of {worst.best} {verb} about {amount} {_unit(worst)}.",
+        f"{costly or 'None'} {among} clearly cost something.",
+    ]
+
+
+def _uncapitalised(sentence: str) -> str:
+    return sentence[0].lower() + sentence[1:]
+
+
+def _reason(decision: Decision, state: State, happened: list[Event]) -> str:
+    assert decision.rival
+    made = tried(state, decision.move, decision.outlook)
+    rival = tried(state, decision.rival, decision.rival_outlook)
+    if decision.best == decision.move or made.goes_out:
+        why = reason(state, made, [rival], is_best=True)
+    else:
+        lead = "Better" if decision.is_costly else "About as good"
+        which = f"{decision.best}, which" if rival.laid else "a turn that"
+        why = f"{lead} is {which} {_uncapitalised(reason(state, rival, [made], is_best=True))}"
+    kinds = [event.kind for event in happened]
+    if "missed-call" not in kinds:
+        return why
+    drawn = sum(
+        each.number for each in happened[kinds.index("missed-call") :] if each.kind == "got"
+    )
+    return f"The call was missed, for {counted(drawn, 'card')}. With it: {_uncapitalised(why)}"
+
+
+def _words(result: ReviewResult, spec: Review) -> list[str]:
+    replay = retraced(result.record)
+    states, spans = replay.states.view(np.recarray), {span.start: span for span in choices(replay)}
+    for each in result.decisions:
+        each.reason = _reason(each, states[each.step], events_in(replay, spans[each.step]))
+    result.method = " ".join(limits_of_playing_on(spec.line_up))
+    is_a_person = result.record.strategies[result.seat] == PERSON
+    return _finding(result.decisions, "your" if is_a_person else f"seat {result.seat}'s")
 
 
 def _who(result: ReviewResult, seat: int) -> str:
-    name = result.record.strategies[seat]
-    return f"Seat {seat} ({name})" if name != PERSON else f"Seat {seat} (you)"
-
-
-def _told(result: ReviewResult, replay: Replay, span: range) -> str:
-    steps, states = replay.record.steps[span.start : span.stop], replay.states
-    before, after, seat = states[span.start], states[span.stop], steps[0].seat
-    news = []
-    for are_cards, group in itertools.groupby(
-        (step.move for step in steps), CARD_NAMES.__contains__
-    ):
-        moves = [*group]
-        news += [f"lays {' '.join(moves)}"] if are_cards else [*map(_in_words, moves)]
-    news += ["is caught"] * any(step.caught for step in steps)
-    news += ['misses the "Makao" call'] * int(after["missed_calls"] > before["missed_calls"])
-    if seat == result.seat and (
-        gained := card_names(after["hands"][seat] & ~before["hands"][seat])
-    ):
-        news.append(f"gets {' '.join(gained)}")
-    news += ["is out"] * int(not after["hands"][seat])
-    return f"{_who(result, seat)} {listed(news)}."
+    return f"Seat {seat} ({result.record.strategies[seat]})"
 
 
 def _comment(decision: Decision | None) -> str:
@@ -59,17 +92,16 @@ def _comment(decision: Decision | None) -> str:
     if decision.best == decision.move:
         return f"The best choice found. {decision.reason}"
     [loss] = cells([decision.loss], 100, least=0)
-    cost = f"That gave up {loss.text} {decision.unit} ({loss.interval}). " * decision.is_costly
-    return cost + decision.reason
+    cost = f"That gave up {loss.text} {_unit(decision)} ({loss.interval})."
+    return f"{cost} {decision.reason}" if decision.is_costly else decision.reason
 
 
 def _frame(result: ReviewResult, state: State, heading: str, **rest: object) -> Frame:
     table, seats = state.table, []
     for seat in range(table.players):
         place, out = table.place[seat], table.sitting_out[seat]
-        facts = [f"place {place}"] * int(place > 0) + [f"sits out {counted(out, 'turn')}"] * int(
-            out > 0
-        )
+        facts = [f"place {place}"] if place else []
+        facts += [f"sits out {counted(out, 'turn')}"] if out else []
         hand = card_names(state.hands[seat])
         label = ", ".join([f"{_who(result, seat)}: {counted(len(hand), 'card')}", *facts])
         is_to_move = seat == table.seat and not state.over
@@ -84,20 +116,21 @@ def _frames(result: ReviewResult) -> Iterator[Frame]:
     decisions = {each.step: each for each in result.decisions}
     for span in choices(replay):
         decision, state = decisions.get(span.start), states[span.start]
+        seen = as_seen_by(result.seat, events_in(replay, span), shows_cheats=True)
         yield _frame(
             result,
             state,
             f"Turn {state.table.turns}",
             moves=[steps[index].move for index in span],
-            told=_told(result, replay, span),
+            told=f"{_who(result, steps[span.start].seat)} {told(seen)}.",
             comment=_comment(decision),
             is_costly=bool(decision and decision.is_costly),
         )
     end, seats = states[-1], range(len(result.record.hands))
     winners = [_who(result, seat) for seat in seats if end.table.place[seat] == 1]
-    limit = "The turn limit is reached. " * int(end.unfinished)
-    told = f"{limit}First place: {listed(winners)}." if winners else "The game was left here."
-    yield _frame(result, end, "The end", moves=[], told=told)
+    limit = "The turn limit is reached. " if end.unfinished else ""
+    ending = f"{limit}First place: {listed(winners)}." if winners else "The game was left here."
+    yield _frame(result, end, "The end", moves=[], told=ending)
 
 
 def _choices(result: ReviewResult) -> Section:
@@ -106,7 +139,7 @@ def _choices(result: ReviewResult) -> Section:
     columns = {
         "Turn": texts(f"{each.turn}: {each.move}" for each in decisions),
         "Cost": [
-            Cell(cell.text, cell.interval, "costs" * each.is_costly)
+            Cell(cell.text, cell.interval, "costs" if each.is_costly else "")
             if each.best != each.move
             else Cell("best")
             for each, cell in zip(decisions, losses, strict=True)
@@ -143,4 +176,4 @@ def _show(result: ReviewResult) -> Document:
     )
 
 
-VIEW = ResultView(_show, plots=("choices",), tables=("choices",))
+VIEW = View(ReviewResult, _words, _show, plots=("choices",), tables=("choices",))

@@ -3,19 +3,20 @@
 from makao_sim.common.words import counted, listed
 from makao_sim.play.stats.estimates import Estimate
 from makao_sim.play.stats.verdicts import NEGLIGIBLE, excludes_zero
+from makao_sim.questions.run import Run, RunResult
 from makao_sim.report.cells import Cell, cells, percents, points, texts
 from makao_sim.report.charts import Band, Bar, Columns, Histogram, NamedBars, Tone
 from makao_sim.report.document import (
     ESTIMATE_SUFFIXES,
     Data,
     Document,
-    ResultView,
     Section,
+    View,
     basis,
     spread,
     the_end,
 )
-from makao_sim.tasks.run.result import RunResult
+from makao_sim.report.words.runs import finding
 
 _TONES: dict[str, Tone] = {
     "pays": "good",
@@ -47,7 +48,8 @@ def _win_rates(result: RunResult) -> Section:
     ]
     chart = NamedBars("Win rate", "Games won (dashed: an even share)", bars, "%", 100 / len(bars))
     lead = "Every deal is played once from each seat, so no strategy gets better cards."
-    lead += " Points are those in the hand when the first player goes out." * bool(scores)
+    if scores:
+        lead += " Points are those in the hand when the first player goes out."
     return Section("win_rates", "Who wins", lead, columns, chart)
 
 
@@ -187,7 +189,14 @@ def _show(result: RunResult) -> Document:
     )
 
 
-VIEW = ResultView(
+def _words(result: RunResult, spec: Run) -> list[str]:
+    first, *others = finding(result.strategies)
+    return [f"Partial, after an interruption: {first}" if result.partial else first, *others]
+
+
+VIEW = View(
+    RunResult,
+    _words,
     _show,
     plots=("win_rates", "keep_values", "game_length", "seats"),
     tables=("win_rates", "keep_values", "game_length", "length_distribution", "seats"),

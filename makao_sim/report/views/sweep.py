@@ -9,18 +9,18 @@ from makao_sim.common.words import capitalised, counted
 from makao_sim.game.rules.presets import differences
 from makao_sim.game.rules.values import as_text, meaning
 from makao_sim.play.stats.estimates import Estimate
+from makao_sim.questions.sweep import MAX_STRATEGIES, SweepResult, SweptGain
 from makao_sim.report.cells import Cell, cells, judged_points, texts
 from makao_sim.report.charts import Chart, GroupedBars, Lines
-from makao_sim.report.document import Data, Document, ResultView, Section, basis, flat, spread
-from makao_sim.report.views.effects import (
+from makao_sim.report.document import Data, Document, Section, View, basis, flat, spread
+from makao_sim.report.effects import (
     WINS_AXIS,
     by_size,
     grouped,
     marks_note,
     unfinished_note,
 )
-from makao_sim.tasks.sweep.result import SweepResult, SweptGain
-from makao_sim.tasks.sweep.task import MAX_STRATEGIES
+from makao_sim.report.words.sweeps import sweep_in_words
 
 _QUESTIONS = {
     "holding": "Is holding cards back worth it under other rules?",
@@ -151,7 +151,9 @@ def _show(result: SweepResult) -> Document:
     )
 
 
-VIEW = ResultView(
+VIEW = View(
+    SweepResult,
+    sweep_in_words,
     _show,
     (*(f"gains_{number + 1}" for number in range(MAX_STRATEGIES)), "game_length", "fairness"),
     ("rule_sets", "gains", "game_length", "seats"),

@@ -1,12 +1,38 @@
 """Showing a tournament."""
 
-from makao_sim.common.words import counted
+from makao_sim.common.words import counted, listed
+from makao_sim.questions.tournament import Rated, Tournament, TournamentResult
 from makao_sim.report.cells import cells, percents, texts
 from makao_sim.report.charts import Bar, HeatMap, NamedBars
-from makao_sim.report.document import Data, Document, ResultView, Section, basis, spread
-from makao_sim.tasks.tournament import TournamentResult
+from makao_sim.report.document import Data, Document, Section, View, basis, spread
 
 CYCLES_NAMED = 10
+
+
+def _who_leads(ranking: list[Rated], leaders: list[str]) -> str:
+    first, second = ranking[:2]
+    if len(leaders) == 1:
+        margin = first.rating.value - second.rating.value
+        lead = counted(round(margin), "rating point")
+        return f"{first.name} is the strongest, {lead} above {second.name}."
+    if len(leaders) == len(ranking):
+        return "These games do not show which strategy is strongest."
+    return f"{listed(leaders)} lead, with ratings too close to separate."
+
+
+def _words(result: TournamentResult, spec: Tournament) -> list[str]:
+    ranking, beaten = result.ranking, len(result.beaten)
+    sentences, others = [_who_leads(ranking, result.leaders)], len(ranking) - 1
+    if beaten and others > 1:
+        whom = "every other one" if beaten == others else f"{beaten} of the other {others}"
+        sentences.append(f"Head to head, {ranking[0].name} clearly beats {whom}.")
+    if result.cycles:
+        sentences.append(f"Strength is not one ladder here: {_circle(result.cycles[0])}.")
+    return sentences
+
+
+def _circle(cycle: list[str]) -> str:
+    return " beats ".join([*cycle, *cycle[:1]])
 
 
 def _ranking(result: TournamentResult) -> Section:
@@ -38,15 +64,11 @@ def _head_to_head(result: TournamentResult) -> Section:
         "Its share there": percents(share for share, _ in worst),
     }
     shares = [[share.value if share else None for share in row] for row in result.matrix]
-    seats = f" A pair splits the {result.players} seats, taking any odd one in turn." * (
-        result.players > 2
-    )
-    circles = [" beats ".join([*cycle, *cycle[:1]]) for cycle in result.cycles[:CYCLES_NAMED]]
-    note = (
-        f"Cycles: {'; '.join(circles)}."
-        if circles
-        else "No cycle of clear wins was found." * (len(names) > 2)
-    )
+    seats, note = "", "No cycle of clear wins was found." if len(names) > 2 else ""
+    if result.players > 2:
+        seats = f" A pair splits the {result.players} seats, taking any odd one in turn."
+    if result.cycles:
+        note = f"Cycles: {'; '.join(map(_circle, result.cycles[:CYCLES_NAMED]))}."
     games = result.games // (len(names) * (len(names) - 1) // 2)
     lead = f"Each row's share of the wins against each column, in about {games:,} games.{seats}"
     return Section(
@@ -74,4 +96,5 @@ def _show(result: TournamentResult) -> Document:
     )
 
 
-VIEW = ResultView(_show, plots=("ranking", "head_to_head"), tables=("ranking", "head_to_head"))
+_FILES = ("ranking", "head_to_head")
+VIEW = View(TournamentResult, _words, _show, plots=_FILES, tables=_FILES)

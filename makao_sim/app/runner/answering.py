@@ -1,0 +1,118 @@
+"""From a request to its result: read it, claim the folder, play, word it, save."""
+
+import time
+from collections.abc import Callable
+
+from makao_sim.app.runner.feedback import Feedback
+from makao_sim.app.runner.options import RunOptions
+from makao_sim.common.errors import InputError, OutsideError, StrategyError
+from makao_sim.game.rules.explain import without_effect
+from makao_sim.play.execution.checkpoint import Checkpoint
+from makao_sim.play.execution.executor import Executor, workers_for
+from makao_sim.play.execution.steps import play_out
+from makao_sim.play.execution.workers import interruptibly
+from makao_sim.players.compatibility import has_python_code
+from makao_sim.questions.core.options import Origin
+from makao_sim.questions.core.reading import Request, read_spec
+from makao_sim.questions.core.result import Result, Timing
+from makao_sim.questions.core.spec import Spec
+from makao_sim.report.files import drawings
+from makao_sim.report.partial import partial_result
+from makao_sim.report.storage import resuming
+from makao_sim.report.storage.folder import ResultFolder, with_its_files
+from makao_sim.report.wording import complete, warnings_before_playing
+
+
+def spec_of(
+    request_from: Callable[[Origin], Request], options: RunOptions, feedback: Feedback
+) -> Spec:
+    if options.resume and not options.out:
+        raise InputError("--resume needs the --out folder of the run that was interrupted.")
+    if options.resume and options.out:
+        request = resuming.as_it_was_begun(options.out, request_from)
+    else:
+        request = request_from(Origin())
+    with feedback.playing():
+        spec = read_spec(request)
+    feedback.note(*without_effect(spec.rules))
+    return spec
+
+
+def _completed(result: Result, spec: Spec, executor: Executor) -> Result:
+    interruptibly(lambda: complete(result, spec, executor.tallies))
+    result.timing = Timing(time.perf_counter() - executor.started, executor.workers.threads)
+    return result
+
+
+def answer(spec: Spec, executor: Executor | None = None) -> Result:
+    executor = executor or Executor()
+    executor.games_repeat = not spec.unrepeatable
+    _ = spec.sources  # Hashed now, since playing may change what a function names.
+    return _completed(play_out(spec.answer(), executor), spec, executor)
+
+
+def _answer_so_far(spec: Spec, executor: Executor) -> Result | None:
+    tallies = executor.tallies
+    result = spec.answer_so_far(tallies) or partial_result(tallies, executor.games_expected)
+    if not result:
+        return None
+    result.partial = True
+    return _completed(result, spec, executor)
+
+
+def _play(
+    spec: Spec, options: RunOptions, feedback: Feedback, checkpoint: Checkpoint | None = None
+) -> Result:
+    feedback.warn(*warnings_before_playing(spec))
+    with workers_for(options.jobs, options.scheduler, has_python_code(spec.entries)) as workers:
+        executor = Executor(workers, checkpoint)
+        try:
+            with feedback.playing() as executor.on_progress:
+                return answer(spec, executor)
+        except KeyboardInterrupt:
+            if so_far := _answer_so_far(spec, executor):
+                feedback.salvage(so_far)
+            raise
+        finally:
+            if checkpoint:
+                checkpoint.save()
+
+
+def _play_and_save(
+    spec: Spec, options: RunOptions, feedback: Feedback, folder: ResultFolder
+) -> Result:
+    out, resume = folder.path, options.resume
+    if resume and (finished := resuming.finished_result(spec, out, options.force)):
+        feedback.note(f"{out} holds the finished result, so nothing is played.")
+        return with_its_files(finished, out)
+    checkpoint, force = resuming.claim_progress(spec, folder, options.force, resume, feedback.note)
+    result = _play(spec, options, feedback, None if "resume" in spec.without else checkpoint)
+    try:
+        folder.save(result, drawings(result), force)
+        resuming.discard_progress(out)
+    except BaseException:
+        feedback.salvage(result)
+        raise
+    feedback.saved(out, result)
+    return result
+
+
+def carry_out(spec: Spec, options: RunOptions, feedback: Feedback) -> Result:
+    for name in ("resume", "scheduler"):
+        if getattr(options, name) and name in spec.without:
+            raise InputError(f"A {spec.kind} study takes no --{name}.")
+    if not (out := options.out):
+        return _play(spec, options, feedback)
+    folder = ResultFolder(out)
+    with folder.locked(spec.kind):
+        try:
+            return _play_and_save(spec, options, feedback, folder)
+        except StrategyError:
+            resuming.discard_progress(out)  # The same fault would stop it again.
+            raise
+        except (KeyboardInterrupt, OutsideError):
+            if resuming.has_progress(out):
+                feedback.note(
+                    f"Progress is kept in {out}. To go on, repeat the command with --resume."
+                )
+            raise

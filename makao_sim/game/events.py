@@ -1,0 +1,110 @@
+"""What happens in a game, as one list of events. All that tells a game is made from it."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from makao_sim.game.apply import apply_move
+from makao_sim.game.cards import CARD_NAMES, card_names
+from makao_sim.game.legal import legal_moves
+from makao_sim.game.moves import move_name, move_numbers
+from makao_sim.game.state import State, under_penalty
+from makao_sim.native.records import copy_record
+
+Kind = Literal[
+    "laid", "answered",  # a card; the second on a penalty
+    "drew", "took", "stopped",  # with the cards that it could have laid
+    "demanded", "named",  # a rank, a suit
+    "cheated", "caught",  # the first with the number of cards owed, if it took fewer
+    "called", "missed-call",
+    "got",  # cards from the stock, which may go to another seat than the mover's
+    "went-out",
+]  # fmt: skip
+_PASSES: dict[str, Kind] = {"draw": "drew", "take": "took", "stop": "stopped"}
+_NAMINGS: dict[str, Kind] = {"demand": "demanded", "suit": "named"}
+
+
+class Event(NamedTuple):
+    kind: Kind
+    seat: int
+    names: tuple[str, ...] = ()  # of cards, a rank or a suit
+    number: int = 0  # of cards, where their names may be hidden
+
+
+def _the_move(before: State, move: str) -> Iterator[Event]:
+    table, seat = before.table, int(before.table.seat)
+    word, _, what = move.partition(":")
+    if word == "cheat" or move in CARD_NAMES:
+        is_an_answer = under_penalty(table) and not table.run_length
+        yield Event("answered" if is_an_answer else "laid", seat, (what or move,))
+    elif word in _NAMINGS:
+        yield Event(_NAMINGS[word], seat, (what,))
+    else:
+        yield Event(_PASSES[word], seat, (*card_names(legal_moves(before)[0]),))
+    if word == "cheat" or (word == "take" and what):
+        yield Event("cheated", seat, number=int(table.penalty_cards) if word == "take" else 0)
+
+
+def _has_called(before: State, after: State) -> bool:
+    """In a turn that is over, in which it laid and kept one card."""
+    then, now = before.table, after.table
+    has_laid = then.run_length or now.last_laid != then.last_laid
+    is_due = has_laid and not now.run_length and now.hand_size[then.seat] == 1
+    return bool(is_due and then.rules.missed_call_cards)
+
+
+def events_of_move(before: State, move: str, after: State) -> Iterator[Event]:
+    mover = int(before.table.seat)
+    yield from _the_move(before, move)
+    if is_caught := after.cheats_caught > before.cheats_caught:
+        yield Event("caught", mover)
+    if after.missed_calls > before.missed_calls:
+        yield Event("missed-call", mover)
+    elif _has_called(before, after):
+        yield Event("called", mover)
+    has_laid = move.removeprefix("cheat:") in CARD_NAMES and not is_caught
+    for seat in range(before.table.players if after.cards_drawn > before.cards_drawn else 0):
+        more = after.table.hand_size[seat] - before.table.hand_size[seat]
+        if number := int(more) + (has_laid and seat == mover):
+            yield Event(
+                "got", seat, (*card_names(after.hands[seat] & ~before.hands[seat]),), number
+            )
+    if after.table.place[mover] and not after.table.hand_size[mover]:
+        yield Event("went-out", mover)
+
+
+def events_of(states: Sequence[State], moves: Sequence[str]) -> list[Event]:
+    """`states` has the game before each move, and after the last."""
+    steps = zip(itertools.pairwise(states), moves, strict=True)
+    return [each for (before, after), move in steps for each in events_of_move(before, move, after)]
+
+
+def events_of_turn(view: State, moves: Sequence[str]) -> list[Event]:
+    """Of legal moves that have not been made, with any call. Cards that they draw are unknown."""
+    states = [copy_record(view)]
+    states[0].forgetfulness[view.table.seat] = states[0].may_forget[view.table.seat] = 0
+    for name in moves:
+        states.append(state := copy_record(states[-1]))
+        apply_move(
+            state, next(m for m in move_numbers(*legal_moves(state)) if move_name(m) == name)
+        )
+    return [e._replace(names=()) if e.kind == "got" else e for e in events_of(states, moves)]
+
+
+def as_seen_by(seat: int, events: Sequence[Event], shows_cheats: bool = False) -> list[Event]:
+    """Without the others' cards, their cheats that went unnoticed, or the stop that would give away
+    that a card just drawn fits."""
+    shows_cheats |= any(event.kind == "caught" for event in events)
+    has_laid = any(event.kind in ("laid", "answered") for event in events)
+
+    def is_hidden(event: Event) -> bool:
+        return (event.kind == "cheated" and not shows_cheats) or (
+            event.kind == "stopped" and not has_laid
+        )
+
+    private = ("got", *_PASSES.values())
+    return [
+        event._replace(names=()) if event.seat != seat and event.kind in private else event
+        for event in events
+        if event.seat == seat or not is_hidden(event)
+    ]

@@ -1,0 +1,66 @@
+"""Reading a game record: from `play --out`, a line of `replay --json`, or a dict."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from makao_sim.common.errors import InputError
+from makao_sim.common.formats import checked_format, refuse_newer_format
+from makao_sim.common.textfiles import read_text
+from makao_sim.play.execution.workers import interruptibly
+from makao_sim.play.records import RECORD_FORMAT, GameRecord
+from makao_sim.play.retracing import retraced
+
+GAME_FILE = "game.json"
+_NOT_BLANK = re.compile(r"\S")
+
+
+def _objects(text: str) -> Iterator[str]:
+    """One after another, on a line each or spread over many."""
+    decoder, end = json.JSONDecoder(), 0
+    while first := _NOT_BLANK.search(text, end):
+        end = decoder.raw_decode(text, first.start())[1]
+        yield text[first.start() : end]
+
+
+def _decoded(path: Path, text: str) -> GameRecord:
+    refuse_newer_format(path, text, RECORD_FORMAT)
+    return msgspec.json.decode(text, type=GameRecord)
+
+
+def read_record(place: Path, game: int | None = None) -> GameRecord:
+    """Of a file with several, the one with that number, or else the first."""
+    path = place / GAME_FILE if place.is_dir() else place
+    text = read_text(path)
+    try:
+        records = [_decoded(path, each) for each in _objects(text)]
+    except msgspec.ValidationError as error:
+        raise InputError(
+            f"{path} is not a game record ({error}). `replay --json` and `play --out` make one."
+        ) from None
+    except (json.JSONDecodeError, msgspec.DecodeError, RecursionError) as error:
+        raise InputError(f"{path} is cut off or damaged ({error}).") from None
+    record = next((each for each in records if game in (None, each.game)), None)
+    if not record:
+        raise InputError(f"{path} has no game." if game is None else f"{path} has no game {game}.")
+    return _if_possible(record, str(path))
+
+
+def _if_possible(record: GameRecord, name: str) -> GameRecord:
+    try:
+        interruptibly(lambda: retraced(record))
+    except InputError as error:
+        raise InputError(f"{name} is not a game that can have been played. {error}") from None
+    return record
+
+
+def checked_record(fields: Mapping[str, Any]) -> GameRecord:
+    checked_format(fields.get("format", RECORD_FORMAT), RECORD_FORMAT)
+    try:
+        return _if_possible(msgspec.convert(fields, GameRecord), "This")
+    except msgspec.ValidationError as error:
+        raise InputError(f"This is not a game record ({error}).") from None

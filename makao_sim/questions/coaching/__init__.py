@@ -1,0 +1,1 @@
+"""What `advise` and `review` share."""

@@ -1,0 +1,135 @@
+"""Trying out the turns of one position."""
+
+from dataclasses import dataclass
+
+import msgspec
+
+from makao_sim.game.state import State
+from makao_sim.play.candidates import CandidateTurn, candidate_turns
+from makao_sim.play.execution.budget import Budget
+from makao_sim.play.execution.parts import Part
+from makao_sim.play.execution.steps import Steps, played
+from makao_sim.play.lineup import LineUp
+from makao_sim.play.measurements import rollouts
+from makao_sim.play.measurements.rollouts import (
+    EFFORT,
+    NEXT_OUT,
+    SURE,
+    Rollouts,
+    rounds_before_estimating,
+    usual_turn,
+)
+from makao_sim.play.stats.estimates import Sample
+from makao_sim.play.stats.moments import Coefficients, Moments, contrast
+
+SHORTLIST = 12
+# By default the turns share this many games, for a position of ten cards. Larger ones play slower.
+GAMES_FOR_TEN_CARDS = 10_000
+ESTIMATES_WORTH = 2  # An estimate varies less than a win or a loss, so fewer games will do.
+FEWEST_WORLDS, MOST_WORLDS = 100, 3000
+# Where a pilot shows that those would take over twice this effort, there are only as many as fit.
+MOST_EFFORT = 100_000_000
+PILOT_WORLDS = 4
+FEWEST_SLOW_WORLDS = 10
+
+
+class Outlook(msgspec.Struct, kw_only=True):
+    """Shares of the games that were played on from a turn."""
+
+    next_out: float
+    # Up to the end of the player's next turn.
+    out_next_turn: float
+    beaten_to_it: float
+    next_is_held_up: float
+    can_lay_next_turn: float
+
+
+def wins(moments: Moments, coefficients: Coefficients) -> Sample:
+    return contrast(moments, NEXT_OUT, coefficients, 1, SURE)
+
+
+def outlook(moments: Moments, column: int) -> Outlook:
+    shares = moments.sums[:, column] / moments.deals
+    return Outlook(
+        next_out=shares[NEXT_OUT] / SURE,
+        out_next_turn=shares[rollouts.OUT_NEXT_TURN],
+        beaten_to_it=shares[rollouts.BEATEN_TO_IT],
+        next_is_held_up=shares[rollouts.NEXT_IS_HELD_UP],
+        can_lay_next_turn=shares[rollouts.CAN_LAY_NEXT_TURN],
+    )
+
+
+def best_place_open(view: State) -> int:
+    return int(view.table.players - view.table.players_left + 1)
+
+
+def _shortlist(turns: list[CandidateTurn], usual: CandidateTurn | None) -> list[CandidateTurn]:
+    """Master's favourites, its best way to draw or take and to stop early, and the `usual` turn of
+    whoever plays on."""
+    if usual:
+        usual = next((turn for turn in turns if turn.outcome == usual.outcome), usual)
+        turns = [*dict.fromkeys([*turns, usual])]
+    passes = {turn.moves[-1]: turn for turn in reversed(turns) if turn.passes}
+    always = {*passes.values(), usual} - {None}
+    others = [turn for turn in turns if turn not in always][: SHORTLIST - len(always)]
+    return [turn for turn in turns if turn in always or turn in others]
+
+
+@dataclass
+class Appraisal:
+    """`view` is what the player sees, and the strategies of `line_up` play it on from each turn.
+
+    A turn that was `made` comes first among them. Without a number of `worlds`, the position gets
+    this `share` of the usual number.
+    """
+
+    view: State
+    line_up: LineUp
+    worlds: int | None = None
+    made: CandidateTurn | None = None
+    key: str = ""
+    share: float = 1
+
+    def __post_init__(self) -> None:
+        self.found = candidate_turns(self.view, self.line_up.rules)
+        self.turns = _shortlist(self.found, usual_turn(self.line_up, self.view))
+        if made := self.made:
+            self.turns = [made, *(turn for turn in self.turns if turn.outcome != made.outcome)]
+
+    def _tried(
+        self, name: str, turns: list[CandidateTurn], first: int, worlds: int
+    ) -> Steps[Moments]:
+        games = Rollouts(self.line_up, self.view, turns, first)
+        [moments] = yield from played([Part(self.key + name, games, Budget(worlds))])
+        return moments
+
+    @property
+    def wanted_worlds(self) -> int:
+        games = GAMES_FOR_TEN_CARDS * 10 // max(int(sum(self.view.table.hand_size)), 10)
+        games //= ESTIMATES_WORTH if rounds_before_estimating(self.line_up) else 1
+        usual = min(max(games // (len(self.turns) + 1), FEWEST_WORLDS), MOST_WORLDS)
+        return self.worlds or max(int(self.share * usual), FEWEST_SLOW_WORLDS)
+
+    def ranking(self) -> Steps[Moments]:
+        """With a column for each of `turns`."""
+        worlds, most = self.wanted_worlds, self.share * MOST_EFFORT
+        if not self.worlds:
+            pilot = yield from self._tried("pilot", self.turns, -PILOT_WORLDS, PILOT_WORLDS)
+            if (effort := pilot.sums[EFFORT].sum() / PILOT_WORLDS) * worlds > 2 * most:
+                worlds = max(int(most / effort), FEWEST_SLOW_WORLDS)
+        return (yield from self._tried("ranking", self.turns, 0, worlds))
+
+    def best_first(self, ranking: Moments) -> list[int]:
+        sums, turns = ranking.sums[NEXT_OUT], self.turns
+        return sorted(range(len(turns)), key=lambda n: (not turns[n].goes_out, -sums[n]))
+
+    def second_look(self, ranking: Moments) -> Steps[Moments]:
+        """The leader was chosen for its luck as well as its merit, so it is scored afresh, and
+        after it any turn that was made."""
+        leader, worlds = self.turns[self.best_first(ranking)[0]], ranking.deals
+        if len(self.turns) == 1:
+            return ranking
+        if not self.made:
+            return (yield from self._tried("second-look", [leader], worlds, worlds))
+        more = self.worlds or max(worlds, worlds * len(self.turns) // 2)
+        return (yield from self._tried("second-look", [leader, self.made], worlds, more))

@@ -1,0 +1,39 @@
+"""The options that say who plays a position on, and how often."""
+
+import dataclasses
+from typing import Any
+
+from makao_sim.common.errors import InputError
+from makao_sim.play.lineup import LineUp, seated
+from makao_sim.play.measurements.rollouts import CAREFUL_PERSON
+from makao_sim.players.naming import Entry
+from makao_sim.questions.core.options import Reading, option
+from makao_sim.questions.core.spec import Spec
+from makao_sim.questions.core.values import NUMBER, STRATEGY
+
+MAX_WORLDS = 1_000_000
+
+
+def _worlds(given: Any, reading: Reading) -> int:
+    if not 1 <= (worlds := int(NUMBER.read(given, reading))) <= MAX_WORLDS:
+        raise InputError(f"The number of worlds must be from 1 to {MAX_WORLDS:,}, not {worlds}.")
+    return worlds
+
+
+class PlayingOn(Spec):
+    strategy: Entry = option(STRATEGY, "How you play after the turn.", CAREFUL_PERSON)
+    opponents: Entry | None = option(STRATEGY, "How the others play. By default as you do.")
+    worlds: int | None = option(
+        dataclasses.replace(NUMBER, read=_worlds),
+        "Deals of the hidden cards. More narrow the ranges.",
+    )
+
+    @classmethod
+    def options(cls) -> list[Any]:
+        """The position or the game comes first."""
+        shared = ("strategy", "opponents", "worlds", "seed", "rules", "set")
+        return sorted(super().options(), key=lambda each: each.name in shared)
+
+    def seat_the_players(self, players: int) -> None:
+        """The person who asks comes first."""
+        self.line_up = LineUp(seated(self.entries, players), self.rules, self.seed)

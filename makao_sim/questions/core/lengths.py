@@ -1,0 +1,127 @@
+"""How long games last, and what the seats win where everyone plays alike."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import msgspec
+import numpy as np
+
+from makao_sim.play.execution.steps import Steps
+from makao_sim.play.measurements.tables import TURNS, UNFINISHED, TableTally, WholeTable
+from makao_sim.play.stats.estimates import Estimate, Sample, log_mean, rate
+from makao_sim.players.naming import Entry
+from makao_sim.questions.core.comparison import Condition, measure
+from makao_sim.questions.core.result import NOT_EMPTY, Count, Players, Positive
+from makao_sim.questions.core.spec import Spec
+
+MAX_BANDS = 40
+# Even, because the parity of a two-player game says little more than who began.
+BAND_WIDTHS = (2, 4, 10, 20, 50)
+
+
+class LengthBand(msgspec.Struct):
+    from_turns: Positive
+    to_turns: Positive
+    games: Count
+    ended_by: Estimate
+
+
+class GameLength(msgspec.Struct, kw_only=True):
+    median: Estimate
+    p90: Estimate
+    p99: Estimate
+    longest: Positive
+    distribution: Annotated[list[LengthBand], NOT_EMPTY]
+
+
+def _ended_by(tally: TableTally, players: int) -> list[Estimate]:
+    """The share of games that are over by each turn, from turn 0."""
+    totals = list(
+        zip(tally.ended.cumsum().tolist(), tally.ended_squares.cumsum().tolist(), strict=True)
+    )
+    rates = {pair: rate(Sample(tally.deals, players, *pair)) for pair in set(totals)}
+    return [rates[pair] for pair in totals]
+
+
+def _quantile(ended_by: list[Estimate], share: float) -> Estimate:
+    """The interval holds each turn at which the share of games over could be `share`."""
+
+    def first_reaching(shares: list[float]) -> float:
+        limit = len(shares) - 1
+        return float(next((turn for turn in range(1, limit) if shares[turn] >= share), limit))
+
+    return Estimate(
+        first_reaching([estimate.value for estimate in ended_by]),
+        first_reaching([estimate.high for estimate in ended_by]),
+        first_reaching([estimate.low for estimate in ended_by]),
+    )
+
+
+def _bands(
+    tally: TableTally, ended_by: list[Estimate], bulk: int, longest: int
+) -> list[LengthBand]:
+    """Equal bands that cover `bulk` turns, and one more for any longer games."""
+    width = next((w for w in BAND_WIDTHS if w * MAX_BANDS >= bulk), -(-bulk // MAX_BANDS))
+    spans = [(first, first + width - 1) for first in range(1, bulk + 1, width)]
+    if longest > spans[-1][1]:
+        spans.append((spans[-1][1] + 1, longest))
+    limit = len(ended_by) - 1
+    return [
+        LengthBand(
+            first, last, int(tally.ended[first : last + 1].sum()), ended_by[min(last, limit)]
+        )
+        for first, last in spans
+    ]
+
+
+def game_length(tally: TableTally, players: int) -> GameLength:
+    ended_by, longest = _ended_by(tally, players), int(np.flatnonzero(tally.ended)[-1])
+    p99 = _quantile(ended_by, 0.99)
+    return GameLength(
+        median=_quantile(ended_by, 0.5),
+        p90=_quantile(ended_by, 0.9),
+        p99=p99,
+        longest=longest,
+        distribution=_bands(tally, ended_by, int(p99.value), longest),
+    )
+
+
+class TableSize(msgspec.Struct, kw_only=True):
+    players: Players
+    games: Positive
+    unfinished: Count
+    seats: Annotated[list[Estimate], NOT_EMPTY]  # win rates
+    turns: Estimate
+    median: Estimate
+    p90: Estimate
+
+    def __post_init__(self) -> None:
+        if len(self.seats) != self.players:
+            raise ValueError("there must be a win rate for each seat")
+
+
+def _table_size(tally: TableTally, players: int) -> TableSize:
+    length, turn_limit = game_length(tally, players), len(tally.ended) - 1
+    return TableSize(
+        players=players,
+        games=tally.deals * players,
+        unfinished=tally.sums[UNFINISHED],
+        seats=tally.seat_rates(players),
+        turns=log_mean(tally.sample(TURNS, players, unit=1), turn_limit),
+        median=length.median,
+        p90=length.p90,
+    )
+
+
+def _widest_seat(tally: TableTally, players: int) -> float:
+    return max(each.half_width for each in tally.seat_rates(players))
+
+
+def tables_of_equals(
+    spec: Spec, name: str, player: Entry, conditions: Sequence[Condition]
+) -> Steps[list[TableSize]]:
+    """The opponents of each condition play as `player` does."""
+    tallies = yield from measure(
+        spec, name, WholeTable, player, conditions, deals="seats", half_width=_widest_seat
+    )
+    return [_table_size(t, each.players) for t, each in zip(tallies, conditions, strict=True)]

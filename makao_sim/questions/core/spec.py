@@ -1,0 +1,189 @@
+"""A request, typed and checked: the same whether a command, a function or a study file made it."""
+
+import dataclasses
+import functools
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple, dataclass_transform
+
+from makao_sim.common.words import python_call
+from makao_sim.game.rules.ruleset import Rules, check_player_count
+from makao_sim.game.rules.settings import DEFAULT_PRESET
+from makao_sim.game.rules.writing import own_keys
+from makao_sim.play.execution.budget import Budget, new_budget
+from makao_sim.play.execution.parts import Part, Tallies
+from makao_sim.play.execution.steps import Steps
+from makao_sim.play.lineup import quoted_command
+from makao_sim.players.compatibility import check_compatibility, unrepeatable
+from makao_sim.players.naming import Entry
+from makao_sim.questions import function_name
+from makao_sim.questions.core import values
+from makao_sim.questions.core.options import (
+    Option,
+    Written,
+    entries_in,
+    is_left_out,
+    option,
+    plain,
+)
+from makao_sim.questions.core.result import Result, Source, StudyFile, source_of
+
+# They are read first, since other fields may depend on them. `games` may depend on any.
+_READ_FIRST = ("set", "rules", "precision")
+COMMON = ("games", "precision", "seed", "rules", "set")  # in the order that they are shown
+
+
+class Study(NamedTuple):
+    about: StudyFile
+    overrides: dict[str, Any]  # that were given in place of its keys
+
+
+@dataclass_transform(kw_only_default=True)
+@dataclass(kw_only=True)
+class Spec(ABC):
+    """A question is a subclass: its docstring is its help, its fields are its options, and
+    `answer` works it out. `reading.read_spec` makes one."""
+
+    seed: int = option(values.SEED, "Fixes every figure. Chosen if not given.")
+    rules: Rules = option(values.RULES, f"The rules to play by. By default {DEFAULT_PRESET}.")
+    set: dict[str, Any] = option(
+        values.SETTINGS, "Change one setting of the rules, as in hand_size=7. May be repeated."
+    )
+    precision: float | None = option(
+        values.PRECISION, "In place of --games: play until the figures are known to ± PTS in 100."
+    )
+    games: int | None = values.games_option("For each figure.", 100_000)
+
+    named_rules: str | None = None  # the preset or file that `set` changed
+    study: Study | None = None
+    is_brief: bool = False  # Only a short answer will be shown, so details need not be played.
+
+    kind: ClassVar[str]
+    without: ClassVar[tuple[str, ...]] = ()  # of the fields above, `resume` and `scheduler`
+    by_position: ClassVar[tuple[str, ...]] = ()  # options that its function also takes so
+    has_details: ClassVar[bool] = False  # which are printed only with --full
+    is_one_table: ClassVar[bool] = False  # All its games are those of one table, and its twins.
+    usual_folder: ClassVar[str | None] = None  # of its command
+
+    def __init_subclass__(cls) -> None:
+        cls.kind = cls.__module__.rpartition(".")[2].replace("_", "-")
+        dataclass(kw_only=True)(cls)
+
+    @abstractmethod
+    def answer(self) -> Steps[Result]:
+        """Ask for games, and give the figures. The view adds the words."""
+
+    def settle(self) -> None:
+        """Fill in what depends on several fields, and refuse fields that contradict each other."""
+        check_compatibility(self.entries, self.rules)
+        for players in values.several(getattr(self, "players", None) or []):
+            check_player_count(players, self.rules)
+
+    def answer_so_far(self, tallies: Tallies) -> Result | None:
+        """After an interruption. With None, the win rates reached are listed."""
+        return None
+
+    def shapes_the_finding(self, part: Part[Any]) -> bool:
+        """Whether the finding must say so if many of this part's games were cut off."""
+        return True
+
+    @property
+    def budget(self) -> Budget:
+        return new_budget(self.games, self.precision)
+
+    @property
+    def shows_details(self) -> bool:
+        """Even without --full."""
+        return False
+
+    @property
+    def rule_sets(self) -> dict[str, Rules]:
+        """Any that it plays by besides `rules`, by their labels."""
+        return {}
+
+    @property
+    def entries(self) -> list[Entry]:
+        """The strategies that take part."""
+        return entries_in(getattr(self, each.name) for each in self.options())
+
+    @property
+    def playing(self) -> list[Entry]:
+        """Those of them that meet these rules as they are, without learning them first."""
+        return self.entries
+
+    @functools.cached_property
+    def sources(self) -> list[Source]:
+        return [*map(source_of, {entry.name: entry for entry in self.entries}.values())]
+
+    @functools.cached_property
+    def unrepeatable(self) -> list[str]:
+        return unrepeatable(self.entries)
+
+    @classmethod
+    def options(cls) -> list[Option]:
+        """Its own, and then the common ones."""
+        found = [
+            dataclasses.replace(field.metadata["option"], name=field.name)
+            for field in dataclasses.fields(cls)
+            if field.metadata and field.name not in cls.without
+        ]
+        return sorted(found, key=lambda o: COMMON.index(o.name) if o.name in COMMON else -1)
+
+    @classmethod
+    def reading_order(cls) -> list[Option]:
+        first = {each.name: each for each in cls.options() if each.name in _READ_FIRST}
+        rest = [each for each in cls.options() if each.name not in first]
+        return [*(first[name] for name in _READ_FIRST if name in first), *rest]
+
+    def rule_arguments(self) -> dict[str, Any]:
+        """They need no file, so a stored request outlives it."""
+        preset = None if self.rules.preset == DEFAULT_PRESET else self.rules.preset
+        return {"rules": preset, "set": own_keys(self.rules)}
+
+    def arguments(self, name_of: Callable[[Entry], Any] = lambda e: e.name) -> dict[str, Any]:
+        """The keywords that ask it again. They are stored with its result."""
+        given = {each.name: getattr(self, each.name) for each in self.options()}
+        given |= self.rule_arguments() if "rules" in given else {}
+        return {
+            name: plain(value, name_of)
+            for name, value in given.items()
+            if not (is_left_out(value) or value is False)
+        }
+
+    @property
+    def can_be_named(self) -> bool:
+        """Whether a command line can ask it."""
+        fields = (getattr(self, each.name) for each in self.options())
+        is_typed = all(each.can_be_named for each in fields if isinstance(each, Written))
+        return is_typed and not any(entry.is_function for entry in self.entries)
+
+    @property
+    def reproduce(self) -> str:
+        """The command that asks it again, or where none can, the call in Python."""
+        if self.study:
+            _, options = _as_words(self.options(), self.study.overrides | {"seed": self.seed})
+            return quoted_command("experiment", [self.study.about.file], options)
+        if self.can_be_named:
+            return quoted_command(self.kind, *_as_words(self.options(), self.arguments()))
+        keywords = self.arguments(lambda entry: entry.named)
+        first = [
+            keywords.pop(o.name) for o in self.options() if o.is_an_argument and o.name in keywords
+        ]
+        return python_call(function_name(self.kind), first, keywords)
+
+
+def _as_words(options: list[Option], arguments: Mapping[str, Any]) -> tuple[list[str], list[str]]:
+    """A command's arguments, and its options: the rules first, and the seed last."""
+    names, flags = list[str](), list[str]()
+    for each in sorted(options, key=lambda each: each.name not in ("rules", "set")):
+        if each.name not in arguments:
+            continue
+        words = each.type.words(arguments[each.name])
+        if each.is_an_argument:
+            names += words
+        elif each.type is values.FLAG:
+            flags.append(each.spelling)
+        else:
+            flags += [word for value in words for word in (each.spelling, value)]
+    return names, flags

@@ -1,0 +1,64 @@
+"""What `train` and `exploit` share: networks that practise, and their learning curves."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import msgspec
+
+from makao_sim.play.execution.parts import Part
+from makao_sim.play.execution.steps import Steps, played
+from makao_sim.play.stats.estimates import Estimate
+from makao_sim.play.training.trainer import Training
+from makao_sim.players.learned.files import PLAYER_FORMAT, About, TrainedPlayer
+from makao_sim.questions.core.result import NOT_EMPTY, Count, Positive
+from makao_sim.questions.core.spec import Spec
+from makao_sim.version import __version__
+
+DEFAULT_PRACTICE_GAMES = 100_000
+PLAYER_FILE = "player.npz"
+
+
+class CurvePoint(msgspec.Struct):
+    games: Count  # of practice so far
+    win_rate: Estimate
+
+
+class LearningCurve(msgspec.Struct):
+    players: Positive
+    opponent: str
+    points: Annotated[list[CurvePoint], NOT_EMPTY]
+
+
+def network_name(players: int) -> str:
+    return "duel" if players == 2 else "crowd"
+
+
+def about(spec: Spec, may_pass: bool = True) -> About:
+    return About(
+        PLAYER_FORMAT,
+        version=__version__,
+        trained_by=spec.reproduce,
+        may_pass=may_pass,
+        rules=spec.rules,
+    )
+
+
+def practise(
+    trainings: Sequence[Training], start: TrainedPlayer | None = None
+) -> Steps[tuple[TrainedPlayer, list[LearningCurve]]]:
+    """A network of `start` that is not trained is kept as it is."""
+    tables = [each.evaluated_at for each in trainings]
+    names = [network_name(table.players) for table in tables]
+    states = yield from played(
+        [Part(f"training/{n}", each, each.budget) for n, each in zip(names, trainings, strict=True)]
+    )
+    networks = {name: state.weights for name, state in zip(names, states, strict=True)}
+    curves = [
+        LearningCurve(
+            table.players,
+            table.entries[-1].name,
+            [CurvePoint(e.games_practised, e.win_rate(table.players)) for e in state.evaluations],
+        )
+        for table, state in zip(tables, states, strict=True)
+    ]
+    return TrainedPlayer(trainings[0].about, (start.networks if start else {}) | networks), curves

@@ -1,0 +1,196 @@
+"""What is the right to pass worth to a player who may hoard, and what stops it?"""
+
+import dataclasses
+from typing import Annotated, Any
+
+import msgspec
+
+from makao_sim.common.errors import InputError
+from makao_sim.game.rules.ruleset import Rules
+from makao_sim.play.execution.parts import Part
+from makao_sim.play.execution.steps import Steps, together
+from makao_sim.play.measurements import styles
+from makao_sim.play.measurements.styles import FIRST_PLAYER, THE_OTHERS, Styles, wins_of_the_first
+from makao_sim.play.stand_ins import STAND_IN_LASTS
+from makao_sim.play.stats.estimates import Estimate, difference, rate
+from makao_sim.play.stats.moments import Moments
+from makao_sim.play.stats.verdicts import judge
+from makao_sim.players.compatibility import meets_other_rules
+from makao_sim.players.learned.players import MASTER
+from makao_sim.players.modifiers import NO_PASS
+from makao_sim.players.naming import Entry
+from makao_sim.questions.core.axis import OVER, Over, RuleSet
+from makao_sim.questions.core.comparison import against, compare, measure
+from makao_sim.questions.core.options import option
+from makao_sim.questions.core.result import NOT_EMPTY, CountedResult, Judged, Positive, check_grid
+from makao_sim.questions.core.spec import Spec
+from makao_sim.questions.core.styles import Style, style_of
+from makao_sim.questions.core.values import OPPONENTS, STRATEGY, games_option, table_sizes
+
+SELF_PLAY_SHARE = 4  # Two hoarders play long games, so they get one game in so many.
+
+
+class RightToPass(Judged, kw_only=True):
+    """Its wins less those of its twin that never passes, on the same deals."""
+
+    opponents: str
+    win_rate: Estimate
+    twin_win_rate: Estimate
+    last_change: Estimate
+
+
+class Duel(msgspec.Struct, kw_only=True):
+    opponent: str
+    games: Positive
+    win_rate: Estimate
+    unfinished: Estimate
+    style: Style
+    opponent_style: Style
+
+
+class UnderRules(Judged, kw_only=True):
+    """Its wins above an even share, in duels against its twin."""
+
+    rule_set: str
+    has_learned: bool  # these rules
+    if_cut_offs_are_shared: Estimate
+    hoarded: Estimate | None
+    unfinished_against_itself: Estimate
+
+
+class HoardingResult(CountedResult, kw_only=True):
+    strategy: str
+    answers: dict[str, str] = {}  # by their questions
+    right_to_pass: Annotated[list[RightToPass], NOT_EMPTY]
+    duels: Annotated[list[Duel], NOT_EMPTY]
+    rule_sets: list[RuleSet]
+    under_rules: Annotated[list[UnderRules], NOT_EMPTY]
+
+    def __post_init__(self) -> None:
+        check_grid(self.right_to_pass, "opponents")
+
+
+def _twin_of(entry: Entry) -> Entry:
+    """`+no-pass` goes first, since no modifier can undo an earlier one."""
+    if any(modifier is NO_PASS for modifier, _ in entry.modifiers):
+        raise InputError(f"{entry.name} never passes. Name it without +{NO_PASS.name}.")
+    plain = dataclasses.replace(entry, modifiers=()).plus(NO_PASS.name)
+    return dataclasses.replace(entry, modifiers=plain.modifiers + entry.modifiers)
+
+
+def _unfinished(moments: Moments) -> Estimate:
+    return rate(styles.per_case(moments, styles.UNFINISHED, FIRST_PLAYER))
+
+
+def _duel(opponent: str, moments: Moments, turn_limit: int) -> Duel:
+    return Duel(
+        opponent=opponent,
+        games=2 * moments.deals,
+        win_rate=rate(wins_of_the_first(moments, 2)),
+        unfinished=_unfinished(moments),
+        style=style_of(moments, FIRST_PLAYER, turn_limit),
+        opponent_style=style_of(moments, THE_OTHERS, turn_limit),
+    )
+
+
+class Hoarding(Spec):
+    """Measure what STRATEGY gains over its twin that never passes, how it uses that right, and
+    what holds it back. Its duels against that twin are played under other rules too."""
+
+    strategy: Entry = option(STRATEGY, "Who may hoard.", MASTER.name, is_an_argument=True)
+    opponents: list[Entry] = option(
+        OPPONENTS, "Who fills the other seats. Repeat it for several kinds. By default STRATEGY."
+    )
+    players: list[int] = table_sizes(2, 4)
+    over: Over | None = option(OVER, "The other rules, as for sweep.")
+    games: int | None = games_option("For each figure.", 2000)
+
+    def settle(self) -> None:
+        super().settle()
+        self._twin, self.opponents = _twin_of(self.strategy), self.opponents or [self.strategy]
+        named = self.over.rule_sets if self.over else []
+        others = [each for each in named if each.rules != self.rules]
+        usual = next((e for e in named if e not in others), RuleSet("Unchanged", self.rules))
+        self._rule_sets = [usual, *others]
+
+    @property
+    def rule_sets(self) -> dict[str, Rules]:
+        return {each.label: each.rules for each in self._rule_sets}
+
+    def rule_arguments(self) -> dict[str, Any]:
+        """As they were given, since `set` changes each preset that is gone over too."""
+        return {"rules": self.named_rules, "set": self.set}
+
+    def shapes_the_finding(self, part: Part[Any]) -> bool:
+        tables = against(self.opponents[:1], self.players, self.rules)
+        return part.key in [table.key("passing") for table in tables]
+
+    def _right_to_pass(self) -> Steps[list[RightToPass]]:
+        conditions = against(self.opponents, self.players, self.rules)
+        conditions.sort(key=lambda condition: condition.players)
+        pair = [self._twin, self.strategy]
+        tables = yield from compare(self, "passing", pair, conditions, to_the_end=True)
+        return [
+            RightToPass(
+                players=table.players,
+                opponents=table.opponent,
+                win_rate=table.win_rate(1),
+                twin_win_rate=table.win_rate(0),
+                last_change=difference(table.gain(1, STAND_IN_LASTS)),
+                **judgement,
+            )
+            for table, judgement in zip(tables, judge([t.gain(1) for t in tables]), strict=True)
+        ]
+
+    def _duels(self, under: RuleSet, others: list[Entry]) -> Steps[dict[str, Moments]]:
+        """By opponent: the `others`, its twin, and itself."""
+        opponents = {each.name: each for each in (*others, self._twin, self.strategy)}
+        games = self.budget.likely_games
+        tallies = yield from together(
+            measure(
+                self,
+                f"duel/{under.label}",
+                Styles,
+                self.strategy,
+                against([each], [2], under.rules),
+                budget=self.budget.of_games(
+                    games / (SELF_PLAY_SHARE if name == self.strategy.name else 1)
+                ),
+                deals="duel",
+            )
+            for name, each in opponents.items()
+        )
+        return {name: moments for name, [moments] in zip(opponents, tallies, strict=True)}
+
+    def _under_rules(self, duels: list[dict[str, Moments]]) -> list[UnderRules]:
+        found = [own[self._twin.name] for own in duels]
+        judgements = judge([wins_of_the_first(moments, 2).above_even_share() for moments in found])
+        rows = zip(self._rule_sets, found, judgements, duels, strict=True)
+        return [
+            UnderRules(
+                players=2,
+                rule_set=each.label,
+                has_learned=not meets_other_rules(self.strategy, each.rules),
+                if_cut_offs_are_shared=difference(
+                    wins_of_the_first(moments, 2, styles.WINS_IF_SHARED).above_even_share()
+                ),
+                hoarded=style_of(moments, FIRST_PLAYER, each.rules.turn_limit).hoarded,
+                unfinished_against_itself=_unfinished(own[self.strategy.name]),
+                **judgement,
+            )
+            for each, moments, judgement, own in rows
+        ]
+
+    def answer(self) -> Steps[HoardingResult]:
+        gains = yield from self._right_to_pass()
+        usual, *others = self._rule_sets
+        duels = yield from together(
+            [self._duels(usual, self.opponents), *(self._duels(each, []) for each in others)]
+        )
+        return HoardingResult(
+            strategy=self.strategy.name,
+            right_to_pass=gains,
+            duels=[_duel(name, own, self.rules.turn_limit) for name, own in duels[0].items()],
+            rule_sets=self._rule_sets,
+            under_rules=self._under_rules(duels),
+        )

@@ -1,0 +1,68 @@
+"""Which habits pay, and what bluffing more often is worth."""
+
+from collections.abc import Sequence
+from typing import cast
+
+import msgspec
+
+from makao_sim.common.errors import InputError
+from makao_sim.common.words import plain_number
+from makao_sim.play.execution.steps import Steps
+from makao_sim.play.stats.estimates import difference
+from makao_sim.players.modifiers import NO_PASS, STANDARD
+from makao_sim.players.naming import Entry
+from makao_sim.players.narrowing import WAYS, Way
+from makao_sim.questions.core.comparison import Condition, compare
+from makao_sim.questions.core.effects import effects
+from makao_sim.questions.core.spec import Spec
+from makao_sim.questions.holding.result import BluffPoint, Habit
+
+# It counts cards, and neither keeps nor spends a wild one on purpose. Under several presets
+# `reader` saves them already, so that keeping them would seem to change nothing.
+BASELINE = "neutral"
+# Every figure of the baseline's habits is from these, so that one habit has one value.
+HABIT_DEALS = "habits"
+BLUFF_RATES = (0.02, 0.05, 0.1, 0.2, 0.4)
+
+
+def check_base(base: Entry) -> Entry:
+    if base.twin:
+        raise InputError(
+            f"Each hold is added to the base in turn, so name one without holds: {base.twin.name}, "
+            f"not {base.name}."
+        )
+    if any(modifier is NO_PASS for modifier, _ in base.modifiers):
+        raise InputError("With +no-pass no habit of passing could be tried. Leave it out.")
+    return base
+
+
+def holders_of(base: Entry, ways: Sequence[Way] = WAYS) -> list[Entry]:
+    return [base.plus(hold.spelt_out) for way in ways for hold in STANDARD if hold.way == way]
+
+
+def way_of(holder: Entry) -> Way:
+    return cast(Way, holder.holds[0][0].way)
+
+
+def habits(spec: Spec, base: Entry, conditions: Sequence[Condition]) -> Steps[list[Habit]]:
+    holders = holders_of(base)
+    tables = yield from compare(
+        spec, "holds", [base, *holders], conditions, deals=HABIT_DEALS, to_the_end=True
+    )
+    ways = {entry.name: way_of(entry) for entry in holders}
+    return [
+        Habit(**msgspec.structs.asdict(each), way=ways[each.name])
+        for each in effects(tables, [entry.habit(spec.rules) for entry in holders])
+    ]
+
+
+def bluff_curve(
+    spec: Spec, base: Entry, conditions: Sequence[Condition]
+) -> Steps[list[BluffPoint]]:
+    bluffers = [base.plus(f"bluff={plain_number(rate)}") for rate in BLUFF_RATES]
+    tables = yield from compare(spec, "bluffs", [base, *bluffers], conditions, deals=HABIT_DEALS)
+    return [
+        BluffPoint(players=table.players, rate=rate, value=difference(table.gain(index)))
+        for table in tables
+        for index, rate in enumerate(BLUFF_RATES, 1)
+    ]

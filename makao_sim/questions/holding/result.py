@@ -1,0 +1,144 @@
+"""The result of `hold`, field for field as in result.json. The view fills in the words."""
+
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta
+
+from makao_sim.play.stats.estimates import Estimate
+from makao_sim.play.stats.verdicts import Verdict
+from makao_sim.players.narrowing import Way
+from makao_sim.questions.core.effects import Effect, PointsChange
+from makao_sim.questions.core.result import CountedResult, Judged, Players, Positive, check_grid
+
+PureWay = Literal["keeping", "passing"]
+
+
+class Habit(Effect, kw_only=True):
+    way: Way
+
+
+class BluffPoint(msgspec.Struct, kw_only=True):
+    players: Players
+    rate: float
+    value: Estimate
+
+
+class Situation(Judged, kw_only=True):
+    when: str = ""
+    hold: str
+    way: PureWay
+    chance: str = ""  # what the player could do, and with which card
+    facts: list[str] = []
+    share: float  # of games in which it arises
+    per_game: float
+    confirmed: bool
+
+
+class Split(Judged, kw_only=True):
+    """`value` is the part that comes from misleading the reader."""
+
+    name: str
+    label: str
+    total: Estimate
+    card: Estimate
+    meaningful: bool
+
+
+class Answers(msgspec.Struct, kw_only=True):
+    when: str = ""
+    bluff: str = ""
+    points: str | None = None
+
+
+class Level(msgspec.Struct, kw_only=True):
+    """What keeping and passing add to `win_rate`, for one kind of player."""
+
+    level: Literal["casual", "careful", "strong"]
+    strategy: str
+    players: Players
+    opponents: str
+    games: Positive
+    win_rate: Estimate
+    keeping: Estimate | None = None
+    passing: Estimate | None = None
+    keeping_verdict: Verdict | None = None
+    passing_verdict: Verdict | None = None
+    keeping_points: PointsChange | None = None
+
+
+class AtTheTable(msgspec.Struct, kw_only=True):
+    """What a player sees besides the hand and the top card. The sets are as in a log."""
+
+    just_laid: str | None
+    next_holds: int
+    next_is_stuck: bool
+    penalty_cards: int
+    penalty_turns: int
+    demand: int
+    barred: int
+
+
+class Example(msgspec.Struct, kw_only=True):
+    """A position of a real game, in which a step changed the move."""
+
+    hand: list[str]
+    top: str
+    facts: list[str] = []
+    move: str
+    instead_of: str
+    seen: AtTheTable | None = None
+
+
+class Plan(msgspec.Struct, kw_only=True):
+    players: Players
+    name: str
+    steps: list[str] = []
+    otherwise: str = ""  # how the baseline plays
+    note: str = ""
+    baseline: str
+    opponents: str
+    games: Positive
+    win_rate: Estimate
+    baseline_win_rate: Estimate
+    master_win_rate: Estimate | None = None
+    points_change: PointsChange | None = None  # from its baseline's, under rules with points
+    # By step, and only with the details.
+    step_gains: list[Estimate] = []
+    examples: list[Example | None] = []
+
+    def __post_init__(self) -> None:
+        if {len(self.step_gains), len(self.examples)} not in ({0}, {len(self.steps)}):
+            raise ValueError("there must be a gain and an example for each step")
+
+
+class HoldResult(CountedResult, kw_only=True):
+    # The short answer. It is empty after too few games, and a stored result may lack it.
+    summary: Annotated[list[str], Meta(max_length=3)] = []
+    levels: list[Level] = []
+    plans: list[Plan] = []
+    kept: str | None = None  # the cards of the levels' keeping, as `+keep=` takes them
+    # The details, of `base`.
+    verdict: str = ""
+    answers: Answers = msgspec.field(default_factory=Answers)
+    base: str
+    holds: list[Habit] = []
+    bluff_curve: list[BluffPoint] = []
+    situations: list[Situation] = []
+    reader: str = ""
+    reading: list[Judged] = []
+    splits: list[Split] = []
+
+    def __post_init__(self) -> None:
+        check_grid(self.levels, "level")
+        if bool(self.levels) != bool(self.plans) or (
+            self.stored and self.levels and not self.summary
+        ):
+            raise ValueError("levels and plans come together, and with a summary")
+        check_grid(self.holds, "opponents", "label")
+        check_grid(self.bluff_curve, "rate")
+        check_grid(self.reading)
+
+    def add_caveat(self, sentence: str) -> None:
+        super().add_caveat(sentence)
+        self.verdict = self.verdict and f"{self.verdict} {sentence}"

@@ -1,0 +1,240 @@
+"""Ask one question under several rule sets, or values of a parameter."""
+
+import itertools
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal, get_args
+
+import msgspec
+
+from makao_sim.common.errors import InputError, suggest
+from makao_sim.game.rules.ruleset import Rules, check_player_count
+from makao_sim.play.execution.steps import Steps, together
+from makao_sim.play.stats.estimates import Estimate
+from makao_sim.play.stats.verdicts import judge
+from makao_sim.players.compatibility import check_compatibility
+from makao_sim.players.naming import Entry, parse_entries
+from makao_sim.questions.core.axis import OVER, Axis, Over, RuleSet, new_axis
+from makao_sim.questions.core.comparison import Condition, compare
+from makao_sim.questions.core.lengths import TableSize, tables_of_equals
+from makao_sim.questions.core.options import Reading, ValueType, option
+from makao_sim.questions.core.result import (
+    NOT_EMPTY,
+    Count,
+    CountedResult,
+    Judged,
+    Positive,
+    check_grid,
+)
+from makao_sim.questions.core.spec import Spec
+from makao_sim.questions.core.values import SIZES, STRATEGIES, STRATEGY, USUAL_PLAYER, games_option
+from makao_sim.questions.holding.habits import BASELINE, check_base, holders_of
+
+Ask = Literal["holding", "wins", "length"]
+DEFAULT_SIZES = (2, 4)
+MAX_STRATEGIES = 8
+
+
+class SweptGain(Judged, kw_only=True):
+    """Over the twin, or over an even share."""
+
+    rule_set: str
+    name: str
+    label: str = ""
+    games: Positive
+    unfinished: Count
+
+
+class SweptTable(TableSize, kw_only=True):
+    rule_set: str
+    seat_gap: Estimate  # between the best seat's win rate and the worst's
+
+
+class SweepResult(CountedResult, kw_only=True):
+    ask: Ask
+    setting: str | None  # where the rule sets differ in one number alone
+    opponents: str
+    answers: dict[str, str] = {}
+    rule_sets: Annotated[list[RuleSet], NOT_EMPTY]
+    gains: list[SweptGain]
+    tables: list[SweptTable]
+    parameter: str | None = None  # where that differs, and the rules do not
+
+    def __post_init__(self) -> None:
+        check_grid(self.gains, "rule_set", "name")
+        check_grid(self.tables, "rule_set")
+        rows: list[SweptGain | SweptTable] = [*self.gains, *self.tables]
+        if [*dict.fromkeys(row.rule_set for row in rows)] != [e.label for e in self.rule_sets]:
+            raise ValueError("the figures must be of the rule sets named")
+        if self.setting and type(getattr(self.rules, self.setting, None)) not in (int, float):
+            raise ValueError("setting must name a number among the rules")
+        if self.parameter and any(self.parameter not in e.parameters for e in self.rule_sets):
+            raise ValueError("each rule set must have a value of the parameter")
+
+
+def _read_ask(given: Any, reading: Reading) -> str:
+    asks: tuple[str, ...] = get_args(Ask)
+    for ask in asks:
+        if str(given).strip().lower() in (ask, ask.removesuffix("ing")):
+            return ask
+    raise InputError(f"A sweep cannot ask {given!r}. {suggest(str(given), asks)}")
+
+
+def _seat_gap(seats: Sequence[Estimate]) -> Estimate:
+    """Its range spans every gap that the seats' own ranges allow."""
+    values, lows, highs = zip(*map(msgspec.structs.astuple, seats), strict=True)
+    return Estimate(
+        max(values) - min(values), max(max(lows) - min(highs), 0), max(highs) - min(lows)
+    )
+
+
+class Sweep(Spec):
+    """Ask one question under each preset, or each value of a setting or parameter, and say where
+    the answer changes. Without a STRATEGY that has a hold, it tries the habits of keeping and of
+    passing.
+
+      makao-sim sweep
+      makao-sim sweep tidy+keep=A --over hand_size=3..9
+      makao-sim sweep --ask length --over runs --over jokers=0
+      makao-sim sweep my_bots.py:patient --over near=0..5
+    """
+
+    strategies: list[Entry] = option(
+        STRATEGIES, f"Who is measured. By default the habits of {BASELINE}.", is_an_argument=True
+    )
+    over: Over = option(
+        OVER,
+        "All presets; some, as in polish,ours.toml; a setting's values, as in hand_size=3,5,7, "
+        "hand_size=3..9, notice_chance=0..1:0.1 or runs; or a parameter's, as in near=1..5. May be "
+        "repeated.",
+        "presets",
+    )
+    ask: Ask = option(
+        ValueType("QUESTION", 'one of "holding", "wins" and "length"', _read_ask),
+        "holding: what holds gain over the twin. wins: what each STRATEGY wins above an even "
+        "share. length: how long and how fair games are. By default holding, or over a parameter "
+        "of a STRATEGY without a hold, wins.",
+    )
+    opponents: Entry | None = option(
+        STRATEGY, f"Who fills the other seats. By default {USUAL_PLAYER}."
+    )
+    players: list[int] = option(SIZES, "Table sizes, as in 3, 2,4 or 3-5. By default 2,4.")
+    games: int | None = games_option("For each figure.", 50_000)
+
+    def settle(self) -> None:
+        self.axis: Axis = new_axis(self.over.rule_sets, self.rules)
+        has_holds = all(entry.twin for entry in self.strategies)
+        self.ask = self.ask or ("wins" if self.axis.parameter and not has_holds else "holding")
+        self.tries_the_habits = self.ask == "holding" and not (self.strategies and has_holds)
+        self.measured = self._measured()
+        if self.ask == "length" and self.opponents:
+            raise InputError("For length everyone plays one strategy. Leave out the opponents.")
+        usual = self.measured if self.ask == "length" else parse_entries([USUAL_PLAYER])
+        self.opponent = self.opponents or usual[0]
+        all_rules = self.rule_sets.values()
+        self.players = self.players or [
+            size for size in DEFAULT_SIZES if all(rules.can_seat(size) for rules in all_rules)
+        ]
+        for each in self.axis.rule_sets:
+            try:
+                check_player_count(self.players[-1], each.rules)
+                playing = [entry.using(each.parameters) for entry in self.measured]
+                check_compatibility([*playing, self.opponent], each.rules)
+            except InputError as error:
+                raise InputError(f"{each.label}: {error}") from None
+
+    def _measured(self) -> list[Entry]:
+        if self.ask == "wins" and not self.strategies:
+            raise InputError("Name the strategy whose wins are to be measured.")
+        usual = parse_entries([BASELINE if self.ask == "holding" else USUAL_PLAYER])
+        entries = [*{entry.name: entry for entry in self.strategies or usual}.values()]
+        if len(entries) > (1 if self.ask == "length" else MAX_STRATEGIES):
+            most = (
+                "one strategy, which all play"
+                if self.ask == "length"
+                else f"{MAX_STRATEGIES} strategies"
+            )
+            raise InputError(f"Asking about {self.ask} takes at most {most}, not {len(entries)}.")
+        if not self.tries_the_habits:
+            return entries
+        if len(entries) > 1:
+            raise InputError(
+                "For holding, name one base or only strategies with a hold. To see how several "
+                "strategies fare, add --ask wins."
+            )
+        return holders_of(check_base(entries[0]), ("keeping", "passing"))
+
+    @property
+    def rule_sets(self) -> dict[str, Rules]:
+        return {each.label: each.rules for each in self.axis.rule_sets}
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [*self.measured, self.opponent]
+
+    def rule_arguments(self) -> dict[str, Any]:
+        """As they were given, since `set` changes each preset that is gone over too."""
+        return {"rules": self.named_rules, "set": self.set}
+
+    def _conditions(self) -> list[Condition]:
+        """Every rule set gets the same shuffles, so its figures do not depend on the others."""
+        conditions = []
+        for each, size in itertools.product(self.axis.rule_sets, self.players):
+            other = self.opponent.using(each.parameters if self.ask == "length" else {})
+            conditions.append(
+                Condition((other,) * (size - 1), each.rules, each.label, each.parameters)
+            )
+        return conditions
+
+    def _gains(self) -> Steps[list[SweptGain]]:
+        """Strategies with one twin share its games."""
+        has_twins, conditions = self.ask == "holding", self._conditions()
+        groups: dict[str, list[Entry]] = {}
+        for entry in self.measured:
+            first = entry.twin if has_twins and entry.twin else entry
+            groups.setdefault(first.name, [first] if has_twins else []).append(entry)
+        by_group = yield from together(
+            compare(self, name, variants, conditions, deals="sweep")
+            for name, variants in groups.items()
+        )
+        places = [
+            (table, index, variants[index].name)
+            for tables in zip(*by_group, strict=True)
+            for table, variants in zip(tables, groups.values(), strict=True)
+            for index in range(has_twins, len(variants))
+        ]
+        judgements = judge(
+            [t.gain(n) if has_twins else t.wins({n: 1}).above_even_share() for t, n, _ in places]
+        )
+        return [
+            SweptGain(
+                rule_set=table.condition.label,
+                name=name,
+                players=table.players,
+                games=table.games,
+                unfinished=table.unfinished(index),
+                **judgement,
+            )
+            for (table, index, name), judgement in zip(places, judgements, strict=True)
+        ]
+
+    def _lengths(self) -> Steps[list[SweptTable]]:
+        conditions = self._conditions()
+        tables = yield from tables_of_equals(self, "", self.opponent, conditions)
+        return [
+            SweptTable(
+                rule_set=each.label, seat_gap=_seat_gap(t.seats), **msgspec.structs.asdict(t)
+            )
+            for each, t in zip(conditions, tables, strict=True)
+        ]
+
+    def answer(self) -> Steps[SweepResult]:
+        is_about_length = self.ask == "length"
+        return SweepResult(
+            ask=self.ask,
+            setting=self.axis.setting,
+            parameter=self.axis.parameter,
+            opponents=self.opponent.name,
+            rule_sets=self.axis.rule_sets,
+            gains=[] if is_about_length else (yield from self._gains()),
+            tables=(yield from self._lengths()) if is_about_length else [],
+        )

@@ -1,0 +1,126 @@
+"""Train a player like master, or adapt one to your rules."""
+
+from typing import Annotated, NamedTuple
+
+from makao_sim.common.errors import InputError
+from makao_sim.game.rules.ruleset import most_players
+from makao_sim.play.execution.steps import Steps
+from makao_sim.play.lineup import LineUp, new_line_up
+from makao_sim.play.training.trainer import PracticeTable, Training
+from makao_sim.players.learned.files import TrainedPlayer
+from makao_sim.players.learned.players import EXPERT, LearnedStrategy
+from makao_sim.players.naming import Entry, parse_entries
+from makao_sim.questions.core.options import option
+from makao_sim.questions.core.result import NOT_EMPTY, Positive, Result
+from makao_sim.questions.core.spec import Spec
+from makao_sim.questions.core.training import (
+    DEFAULT_PRACTICE_GAMES,
+    PLAYER_FILE,
+    LearningCurve,
+    about,
+    network_name,
+    practise,
+)
+from makao_sim.questions.core.values import FLAG, SIZE, STRATEGIES, STRATEGY, games_option
+
+CROWD_SIZES = (3, 4, 5, 4, 3, 4, 6, 4, 3, 8)  # Mostly the tables that people sit at.
+CROWD_TEST_SIZE = 4
+YARDSTICK = "random"
+# Against itself alone it seldom finds hoarding, which first pays against the unwary.
+USUAL_OPPONENTS, SELF_PLAY_TABLES = (YARDSTICK, EXPERT.name), 4
+WITHOUT_PASSING = 0.5  # of the learning seats, so that a player and its twin practise as much
+
+
+class TrainResult(Result, kw_only=True):
+    games: Positive
+    may_pass: bool
+    player_file: str
+    player_sha256: str
+    curves: Annotated[list[LearningCurve], NOT_EMPTY]
+
+
+class _Network(NamedTuple):
+    sizes: tuple[int, ...]  # of the tables that it practises at
+    test_size: int
+    games: int
+
+
+class Train(Spec):
+    """Train a player against itself, expert and random, and draw its learning curves.
+
+    The command writes it to player.npz in the --out folder, or else in ./trained. Any command takes
+    that file as a strategy. In Python it is the result's `player`. For rules of your own:
+
+      makao-sim train --from master --rules ours.toml --out out/ours
+    """
+
+    players: int | None = option(SIZE, "Train for this table size alone.")
+    no_pass: bool = option(FLAG, "Never let it pass while it could lay.")
+    from_: Entry | None = option(STRATEGY, "Go on from master, or any trained player.", flag="from")
+    against: list[Entry] = option(STRATEGIES, "Also practise against this. May be repeated.")
+    games: int = games_option(
+        "Of practice for two players. Larger tables get half.", DEFAULT_PRACTICE_GAMES
+    )
+
+    without, usual_folder = ("precision", "scheduler"), "trained"
+
+    @property
+    def playing(self) -> list[Entry]:
+        return self.against
+
+    def settle(self) -> None:
+        super().settle()
+        self._start()
+
+    def _start(self) -> TrainedPlayer | None:
+        if not (entry := self.from_):
+            return None
+        if not isinstance(entry.base, LearnedStrategy) or entry.modifiers:
+            raise InputError(
+                f"Training cannot start from {entry.name}. Name master, expert or a {PLAYER_FILE}, "
+                "without modifiers."
+            )
+        return entry.base.player_for(self.rules)
+
+    def _tables(self) -> tuple[PracticeTable, ...]:
+        learner, *usual = parse_entries([EXPERT.name, *USUAL_OPPONENTS])
+        most = most_players(self.rules)
+
+        def table(opponent: Entry, learners: int) -> PracticeTable:
+            seats = (learner, *[opponent] * (most - 1))
+            return PracticeTable(LineUp(seats, self.rules, self.seed), learners)
+
+        against_others = (table(each, 1) for each in (*usual, *self.against))
+        return (*[table(learner, most)] * SELF_PLAY_TABLES, *against_others)
+
+    def _networks(self) -> list[_Network]:
+        if self.players:
+            return [_Network((self.players,), self.players, self.games)]
+        most, duel = most_players(self.rules), _Network((2,), 2, self.games)
+        crowds = tuple(size for size in CROWD_SIZES if size <= most)
+        crowd = _Network(crowds, min(CROWD_TEST_SIZE, most), max(self.games // 2, 1))
+        return [duel, crowd] if crowds else [duel]
+
+    def answer(self) -> Steps[TrainResult]:
+        start, networks = self._start(), self._networks()
+        trainings = [
+            Training(
+                self._tables(),
+                sizes,
+                games,
+                1 if self.no_pass else WITHOUT_PASSING,
+                new_line_up([YARDSTICK], test_size, self.seed, self.rules),
+                about(self, may_pass=not self.no_pass),
+                start.network(network_name(test_size)) if start else None,
+            )
+            for sizes, test_size, games in networks
+        ]
+        player, curves = yield from practise(trainings, start)
+        return TrainResult(
+            games=sum(network.games for network in networks),
+            may_pass=not self.no_pass,
+            player_file=PLAYER_FILE,
+            player_sha256=player.sha256,
+            curves=curves,
+            files={PLAYER_FILE: player.to_bytes()},
+        )

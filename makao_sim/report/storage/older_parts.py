@@ -1,0 +1,94 @@
+"""The parts of an older checkpoint that still apply, under today's keys. No file is changed."""
+
+import functools
+import re
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from makao_sim.play.execution.checkpoint import PART_SUFFIX, Checkpoint, read_archive
+from makao_sim.play.execution.measurement import Arrays
+from makao_sim.play.execution.parts import Part
+from makao_sim.play.measurements.base import GameMeasurement
+from makao_sim.play.training.gradient import AVERAGE, ROWS, WEIGHTS
+from makao_sim.play.training.trainer import STEP_GAMES, first_weights
+from makao_sim.players.learned.files import NETWORK_NAMES, NETWORK_SIZE, widened
+from makao_sim.questions.core.comparison import against
+from makao_sim.questions.core.spec import Spec
+
+
+def _keys_of_hold(spec: Any) -> list[str | None]:
+    """None stands for a part that today's `hold` plays otherwise, or not at all."""
+    first, sizes = against(spec.opponents[:1], spec.players, spec.rules), len(spec.players)
+    habits = len(spec.opponents) * sizes
+    retired = 4 * sizes + 1 + (len(spec.opponents) if 2 in spec.players else 0)
+    situations = [table.key(name) for table in first for name in ("find", "confirm")]
+    return [
+        *[None] * habits,
+        *situations,
+        *[None] * retired,
+        *(table.key("bluffs") for table in first),
+    ]
+
+
+def _keys_by_number(spec: Any) -> list[str | None]:
+    """Format 1 numbered its parts in the order of play."""
+    if spec.kind == "hold":
+        return _keys_of_hold(spec)
+    if spec.kind == "exploit":
+        return []  # Its final games are played again, since the challenger now plays freely.
+    keys: list[str | None] = [part.key for part in next(spec.answer())]
+    if spec.kind != "sweep":
+        return keys
+    tables = len(spec.rule_sets) * len(spec.players)  # It played all strategies at each in turn.
+    return [key for table in range(tables) for key in keys[table::tables]]
+
+
+def _why_in_doubt(part: Part[Any]) -> str:
+    """Format 1 kept no proof of how its games went."""
+    if not isinstance(part.measurement, GameMeasurement):
+        return ""
+    line_up = part.measurement.line_up
+    if line_up.rules.follow_suit_card == "must":
+        return "With follow_suit_card = must, a second suit card was forced, and no longer is."
+    if any(entry.code for entry in line_up.everyone):
+        return "It cannot show that what your strategy imports is unchanged."
+    return ""
+
+
+def _training_state(arrays: Arrays) -> Arrays:
+    """Today's learner goes on from the saved network, with a fresh optimiser."""
+    games, numbers = arrays["counts"][0], np.zeros((ROWS, NETWORK_SIZE), np.float32)
+    numbers[[AVERAGE, WEIGHTS]] = first_weights(widened(arrays["numbers"][0]), 0)
+    evaluated = np.pad(arrays["tests"], ((0, 0), (0, 1)))  # Unfinished games were not counted.
+    steps = np.array(-(-games // STEP_GAMES))
+    return {"deals": steps, "numbers": numbers, "steps_taken": np.array(0), "evaluated": evaluated}
+
+
+def _of_format_1(spec: Spec, checkpoint: Checkpoint) -> Callable[[Part[Any]], Arrays | None]:
+    names = {key: str(number) for number, key in enumerate(_keys_by_number(spec))}
+    names |= {f"training/{network}": network for network in NETWORK_NAMES}
+    warn_once = functools.cache(checkpoint.warn)
+
+    def read(part: Part[Any]) -> Arrays | None:
+        if not (path := checkpoint.folder / f"{names.get(part.key)}{PART_SUFFIX}").exists():
+            return None
+        if doubt := _why_in_doubt(part):
+            warn_once(f"{doubt} Those games are played again.")
+            return None
+        arrays = read_archive(path)
+        return _training_state(arrays) if part.key.startswith("training/") else arrays
+
+    return read
+
+
+def older_parts(
+    format: int, spec: Spec, checkpoint: Checkpoint
+) -> Callable[[Part[Any]], Arrays | None]:
+    def of_format_2(part: Part[Any]) -> Arrays | None:
+        """It has today's keys, but for the first batch of each round of `tune`."""
+        path = checkpoint.path(re.sub(r"^round-\d+$", r"\g<0>/0", part.key))
+        return read_archive(path) if path.exists() else None
+
+    return _of_format_1(spec, checkpoint) if format == 1 else of_format_2

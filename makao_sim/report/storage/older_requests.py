@@ -1,0 +1,83 @@
+"""Before format 3 of checkpoints, a request was stored only as the text that repeats it."""
+
+import ast
+import contextlib
+import shlex
+from collections.abc import Mapping
+from typing import Any
+
+import msgspec
+
+from makao_sim.questions import function_name
+from makao_sim.questions.core.options import Origin
+from makao_sim.questions.core.reading import Request, read_spec
+from makao_sim.questions.core.spec import Spec
+from makao_sim.questions.core.values import FLAG
+
+
+def with_older_defaults(request: Request) -> Request:
+    """What it meant then, where it names nobody."""
+    defaults: dict[str, Any] = {}
+    keys = {**(request.study.keys if request.study else {}), **request.named}
+    if request.kind == "hold":
+        defaults = {"strategy": "greedy", "opponents": ["reader+keep-wilds", "random", "expert"]}
+    elif request.kind == "sweep" and "hold" in str(keys.get("ask", "holding")).lower():
+        defaults = {"strategies": ["greedy"]}
+    return request.giving(**{name: value for name, value in defaults.items() if name not in keys})
+
+
+def _of_a_command(command: str, study: Mapping[str, Any], now: Spec) -> dict[str, Any]:
+    _, kind, *words = shlex.split(command)
+    if study.get("kind", kind) != now.kind:
+        return {}
+    options = {each.spelling: each for each in now.options()}
+    given: dict[str, Any] = {}
+    names, rest = list[str](), iter(words)
+    for word in rest:
+        if word == "--":
+            names += rest
+        elif not word.startswith("--"):
+            names.append(word)
+        elif (option := options[word]).type.is_repeated:
+            given.setdefault(option.name, []).append(next(rest, ""))
+        else:
+            given[option.name] = option.type is FLAG or next(rest, "")
+    if not study:
+        arguments = (each for each in now.options() if each.is_an_argument and names)
+        return given | {
+            each.name: names if each.type.is_repeated else names[0] for each in arguments
+        }
+    replaced = ("games", "precision") if given.keys() & {"games", "precision"} else ()
+    return {key: value for key, value in study.items() if key not in replaced} | given
+
+
+def _of_a_call(text: str, now: Spec) -> dict[str, Any]:
+    """Nothing in it is run: a function is known by how it is written."""
+    functions = {repr(entry.named): entry.named for entry in now.entries if entry.is_function}
+
+    def value(node: ast.expr) -> Any:
+        if isinstance(node, ast.List | ast.Tuple):
+            return [*map(value, node.elts)]
+        return functions.get(ast.unparse(node)) or ast.literal_eval(node)
+
+    call = ast.parse(text, mode="eval").body
+    if not isinstance(call, ast.Call) or ast.unparse(call.func) != function_name(now.kind):
+        return {}
+    given = {str(keyword.arg): value(keyword.value) for keyword in call.keywords}
+    listed = (each if isinstance(each, list) else [each] for each in map(value, call.args))
+    return {"strategies": [name for names in listed for name in names]} | given
+
+
+def spec_of_older(reproduce: str, study: Mapping[str, Any], now: Spec) -> dict[str, Any] | None:
+    """As it would be stored today, if it is a request of the kind of `now`. `study` has the keys of
+    its file, if it had one. Its rules were stored whole, so they are left out of account here."""
+    with contextlib.suppress(ValueError, KeyError, SyntaxError):  # InputError is a ValueError.
+        is_a_command = reproduce.startswith("makao-sim")
+        if (
+            given := _of_a_command(reproduce, study, now)
+            if is_a_command
+            else _of_a_call(reproduce, now)
+        ):
+            request = Request(now.kind, given | now.rule_arguments(), Origin(is_stored=True))
+            return dict(msgspec.to_builtins(read_spec(with_older_defaults(request)).arguments()))
+    return None

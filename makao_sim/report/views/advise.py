@@ -1,0 +1,78 @@
+"""Showing advice."""
+
+from makao_sim.common.words import counted, listed
+from makao_sim.game.worlds import TRUST
+from makao_sim.questions.advise import AdviceResult, Advise
+from makao_sim.report.cells import percents, texts
+from makao_sim.report.charts import Bar, NamedBars
+from makao_sim.report.document import Document, Section, View, basis, flat
+from makao_sim.report.words.coaching import limits_of_playing_on, who_plays_on
+from makao_sim.report.words.positions import describe_position
+from makao_sim.report.words.reasons import reason, tried
+
+CLOSE_TURNS_NAMED = 3
+
+
+def _finding(result: AdviceResult) -> str:
+    move, won, too_close = result.best.move, result.best.win_rate, result.too_close
+    chance = f"{won.value:.0%} of games ({won.low:.0%} to {won.high:.0%})"
+    outcome = f"wins {chance}" if result.place == 1 else f"takes place {result.place} in {chance}"
+    if result.turns_found == 1:
+        return f"Your only turn is {move}. It {outcome}."
+    again = f"Tried again on fresh deals, {move} {outcome}."
+    if not too_close:
+        return f"Play {move}: it did clearly better than any other turn. {again}"
+    named = too_close[:CLOSE_TURNS_NAMED]
+    if len(too_close) > len(named):
+        named.append(counted(len(too_close) - len(named), "other turn"))
+    return f"{move} did best, but {listed(named)} may be as good. {again}"
+
+
+def _limits(result: AdviceResult, spec: Advise) -> list[str]:
+    limits, table = [], spec.view.table
+    if result.worlds < result.wanted_worlds:
+        limits.append(
+            f"Games are long here, so only {result.worlds} deals were tried: advise --worlds tries "
+            "more."
+        )
+    if any(table.passed_on[seat] for seat in range(table.players) if seat != table.seat):
+        limits.append(
+            f"A player who drew was taken to have had no choice in {TRUST:.0%} of the deals. "
+            "Against one who hoards, that may flatter your chances."
+        )
+    return limits + limits_of_playing_on(spec.line_up)
+
+
+def _words(result: AdviceResult, spec: Advise) -> list[str]:
+    turns = [tried(spec.view, each.move, each.outlook) for each in result.moves]
+    for rank, (rated, turn) in enumerate(zip(result.moves, turns, strict=True)):
+        rated.reason = reason(spec.view, turn, turns[:rank] + turns[rank + 1 :], is_best=not rank)
+    result.best.reason, result.position = result.moves[0].reason, describe_position(spec.view)
+    if turns[0].goes_out:
+        return [f"Play {result.best.move}: it goes out."]
+    return [" ".join([_finding(result), *_limits(result, spec)])]  # No limit may be left out.
+
+
+def _show(result: AdviceResult) -> Document:
+    turns = result.moves
+    aim = "Wins" if result.place == 1 else f"Place {result.place}"
+    columns = {"Turn": texts(t.move for t in turns), aim: percents(t.win_rate for t in turns)}
+    if turns[0].reason:
+        columns["Why"] = texts(turn.reason or "" for turn in turns)
+    bars = [
+        Bar(turn.move, turn.win_rate.rescaled(0, 100), wins.text)
+        for turn, wins in zip(turns, columns[aim], strict=True)
+    ]
+    lead = f"{result.position}. After the turn, {who_plays_on(result.sources)}."
+    left_out = result.turns_found - len(turns)
+    note = f"Left out: {counted(left_out, 'turn')} that looked weaker." if left_out else ""
+    chart = NamedBars("Chance of winning", "Games won", bars, "%")
+    return Document(
+        "What should I play?",
+        basis(result, f"{counted(result.worlds, 'deal')} of the hidden cards"),
+        [Section("turns", "Your turns, best first", lead, columns, chart, note)],
+        {"turns": flat(turns)},
+    )
+
+
+VIEW = View(AdviceResult, _words, _show, plots=("turns",), tables=("turns",))

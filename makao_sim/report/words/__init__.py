@@ -1,0 +1,1 @@
+"""Figures, positions and games in sentences."""

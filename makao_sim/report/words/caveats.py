@@ -1,0 +1,105 @@
+"""What a reader must be told besides the finding: limits of ours, and of trained players."""
+
+from collections.abc import Iterable, Sequence
+
+from makao_sim.common.words import counted, listed
+from makao_sim.game.rules.ruleset import Rules
+from makao_sim.game.rules.writing import label
+from makao_sim.play.execution.measurement import CutOff
+from makao_sim.play.execution.workers import interruptibly
+from makao_sim.play.lineup import LineUp
+from makao_sim.players.compatibility import learned_otherwise, needs_a_tryout, unrepeatable
+from makao_sim.players.learned.players import MASTER, MASTER_NO_PASS
+from makao_sim.players.naming import Entry
+
+TOLERATED = 0.01  # of games cut off
+MOST_FOR_ONE_DECK = 6  # players
+TRYOUT = (
+    "Where no network has learned the rules, a tryout picks the strongest player to be master. "
+    "The first one for a table can take a minute."
+)
+
+
+def _worth_telling(cut_offs: Sequence[CutOff]) -> list[CutOff]:
+    """The worst first."""
+    return sorted((each for each in cut_offs if each.share > TOLERATED), key=lambda c: -c.share)
+
+
+def _percent(cut_off: CutOff) -> str:
+    return f"{cut_off.share:.{int(cut_off.share < 0.1 or 0.99 < cut_off.share < 1)}%}"
+
+
+def cut_off_caveat(cut_offs: Sequence[CutOff], is_one_table: bool) -> str:
+    """For the end of a finding. The first of one table's `cut_offs` is of its own games."""
+    told = _worth_telling(cut_offs)
+    if not told:
+        return ""
+    if not is_one_table:
+        games = f"Up to {_percent(told[0])} of the games behind a figure"
+    else:
+        twins = [each for each in told if each is not cut_offs[0]]
+        shares = [f"{_percent(cut_offs[0])} of the games"] if len(twins) < len(told) else []
+        games = " and ".join(shares + [f"{_percent(c)} of a twin's games" for c in twins[:1]])
+    return f"{games} were cut off at the turn limit, and settled by fewest cards."
+
+
+def cut_off_warnings(cut_offs: Sequence[CutOff]) -> list[str]:
+    told = _worth_telling(cut_offs)
+    if not told:
+        return []
+    worst, others = told[0], len(told) - 1
+    more = f", and over {TOLERATED:.0%} for {counted(others, 'other figure')}" if others else ""
+    warning = (
+        f"The limit of {counted(worst.turn_limit, 'turn')} cut off {_percent(worst)} of the games "
+        f"of {worst.table}{more}. Placing such games by fewest cards is no rule of the game. To "
+        "see how much depends on it, raise the setting turn_limit."
+    )
+    if any(each.players > MOST_FOR_ONE_DECK for each in told):
+        warning += (
+            f" With over {MOST_FOR_ONE_DECK} players real tables add a second deck, which "
+            "makao-sim cannot."
+        )
+    return [warning]
+
+
+def unfamiliar_rules(entries: Sequence[Entry], rule_sets: Sequence[Rules]) -> list[str]:
+    """For the trained players that meet other rules than they learned."""
+    by_rules: dict[str, dict[str, None]] = {}
+    for entry in entries:
+        is_master = entry.base in (MASTER, MASTER_NO_PASS)
+        if not is_master and (learned := learned_otherwise(entry, rule_sets)):
+            by_rules.setdefault(label(learned), {})[entry.term.label] = None
+    has_a_tryout = any(needs_a_tryout(entry, rules) for entry in entries for rules in rule_sets)
+    return ([TRYOUT] if has_a_tryout else []) + [
+        f"{listed([*names])} {'was' if len(names) == 1 else 'were'} trained on the {learned}, "
+        "and under others may play weakly. `makao-sim train --from master` adapts a player to any "
+        "rules."
+        for learned, names in by_rules.items()
+    ]
+
+
+def may_not_repeat(names: Iterable[str]) -> list[str]:
+    return [
+        f"{name} takes random numbers that the seed does not fix, so its games may not repeat. "
+        "Take them from view.random."
+        for name in names
+    ]
+
+
+def stand_bys(line_ups: Iterable[LineUp]) -> list[str]:
+    sentences = (
+        f"With {each.players} players under the {label(each.rules)}, master is {chosen}."
+        for each in line_ups
+        if (chosen := each.stand_by)
+    )
+    return [*dict.fromkeys(sentences)]
+
+
+def about_a_table(line_up: LineUp) -> list[str]:
+    """For games that give no result, as a replay's."""
+    unfamiliar = unfamiliar_rules(line_up.entries, [line_up.rules])
+    return [
+        *unfamiliar,
+        *interruptibly(lambda: stand_bys([line_up])),
+        *may_not_repeat(unrepeatable(line_up.entries)),
+    ]

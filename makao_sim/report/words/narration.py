@@ -1,0 +1,122 @@
+"""A game's events in words, for the terminal, a notebook and the page alike."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from makao_sim.common.words import counted, listed, printable
+from makao_sim.game.cards import SUIT_WORDS, SUITS, card_name, card_names
+from makao_sim.game.events import Event, events_of
+from makao_sim.game.rules.writing import label
+from makao_sim.play.records import Replay
+from makao_sim.report.words.positions import describe_pending, describe_points
+
+TURN_TITLES = ("Turn", "Seat", "In force", "Hand", "Plays")
+# In the past tense, which reads the same after "You" and after "Seat 1".
+_WORDS = {
+    "laid": "laid",
+    "answered": "laid",
+    "drew": "drew",
+    "took": "took the penalty",
+    "stopped": "stopped",
+    "demanded": "demanded",
+    "caught": "got caught",
+    "called": 'called "Makao"',
+    "missed-call": 'missed the "Makao" call',
+    "went-out": "went out",
+}
+
+
+def _phrase(event: Event, mover: int) -> str:
+    names = " ".join(event.names)
+    match event.kind:
+        case "got":
+            cards = names or counted(event.number, "card")
+            return f"got {cards}" if event.seat == mover else f"made seat {event.seat} take {cards}"
+        case "named":
+            return f"named {SUIT_WORDS[SUITS.index(names)]}"
+        case "cheated":
+            return f"cheated on {counted(event.number, 'card')}" if event.number else "cheated"
+        case "drew" | "took" | "stopped" if names:
+            return f"{_WORDS[event.kind]} (could lay {names})"
+    return f"{_WORDS[event.kind]} {names}".rstrip()
+
+
+def told(events: Sequence[Event]) -> str:
+    """What one player did, as in "laid 7S 8S and went out"."""
+    merged: list[Event] = []
+    for event in events:
+        if merged and event.kind == "laid" and merged[-1].kind in ("laid", "answered"):
+            merged[-1] = merged[-1]._replace(names=merged[-1].names + event.names)
+        else:
+            merged.append(event)
+    return listed([_phrase(event, events[0].seat) for event in merged])
+
+
+def events_in(replay: Replay, steps: range) -> list[Event]:
+    states = replay.states.view(np.recarray)[steps.start : steps.stop + 1]
+    return events_of([*states], [replay.record.steps[index].move for index in steps])
+
+
+class Turn(NamedTuple):
+    number: int
+    first_step: int
+    seat: int
+    top: str
+    pending: list[str]
+    hand: list[str]
+    moves: list[str]
+    plays: str  # the moves, with what came of them
+
+
+def turns_of(replay: Replay) -> Iterator[Turn]:
+    steps, states = replay.record.steps, replay.states.view(np.recarray)
+    turns = replay.states["table"]["turns"]
+    for turn, group in itertools.groupby(range(len(steps)), key=turns.__getitem__):
+        first, *_ = indices = [*group]
+        before, seat = states[first], steps[first].seat
+        yield Turn(
+            int(turn),
+            first,
+            seat,
+            card_name(before.table.top),
+            describe_pending(before.table),
+            card_names(before.hands[seat]),
+            [steps[index].move for index in indices],
+            told(events_in(replay, range(first, indices[-1] + 1))),
+        )
+
+
+def _aligned(rows: list[list[str]]) -> Iterator[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        yield "  ".join(text.ljust(width) for text, width in zip(row, widths, strict=True)).rstrip()
+
+
+def opening(replay: Replay) -> Iterator[str]:
+    record = replay.record
+    yield f"Game {record.game}, seed {record.seed}, {printable(label(record.rules))}"
+    for seat, (name, hand) in enumerate(zip(record.strategies, record.hands, strict=True)):
+        yield f"Seat {seat} is {printable(name)}, dealt {' '.join(hand)}"
+    yield f"{record.top} is turned up."
+
+
+def closing(replay: Replay) -> Iterator[str]:
+    record = replay.record
+    by_place = sorted(range(len(record.places)), key=record.places.__getitem__)
+    places = ", ".join(f"{record.places[seat]}. seat {seat}" for seat in by_place)
+    ending = "Unfinished" if record.unfinished else "Over"
+    yield f"{ending} after {counted(record.turns, 'turn')}. Places: {places}"
+    if record.points:
+        yield describe_points(record.points)
+
+
+def narrate(replay: Replay) -> list[str]:
+    rows = [
+        [str(t.number), str(t.seat), ", ".join([t.top, *t.pending]), " ".join(t.hand), t.plays]
+        for t in turns_of(replay)
+    ]
+    ending = [] if replay.fault else ["", *closing(replay), ""]
+    return [*opening(replay), "", *_aligned([[*TURN_TITLES], *rows]), *ending]

@@ -1,0 +1,119 @@
+"""Why a turn is good or bad, in one sentence that is true of the games played on from it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from makao_sim.common.words import capitalised, counted, listed
+from makao_sim.game.cards import card_names, cards
+from makao_sim.game.events import Event, events_of_turn
+from makao_sim.game.groups import any_of
+from makao_sim.game.state import State
+from makao_sim.questions.coaching.appraisal import Outlook, best_place_open
+
+
+class Tried(NamedTuple):
+    events: list[Event]
+    outlook: Outlook
+
+    @property
+    def laid(self) -> list[str]:
+        return [event.names[0] for event in self.events if event.kind in ("laid", "answered")]
+
+    @property
+    def goes_out(self) -> bool:
+        return self.events[-1].kind == "went-out"
+
+
+def tried(view: State, turn: str, outlook: Outlook | None) -> Tried:
+    assert outlook
+    return Tried(events_of_turn(view, turn.split()), outlook)
+
+
+class _Outcome(NamedTuple):
+    words: str
+    if_never: str
+    weight: int  # how much it tends to decide; below zero if it is bad
+
+
+# By their fields in an `Outlook`.
+_OUTCOMES = {
+    "out_next_turn": _Outcome("you go out next turn", "you never go out next turn", 3),
+    "beaten_to_it": _Outcome(
+        "someone goes out before your next turn", "nobody goes out before your next turn", -3
+    ),
+    "next_is_held_up": _Outcome("the next player lays nothing", "the next player always lays", 1),
+    "can_lay_next_turn": _Outcome("you can lay next turn", "you can never lay next turn", 1),
+}
+_WITHOUT_A_CARD = {"drew": "draws", "took": "takes the penalty", "stopped": "lays nothing more"}
+TELLING = 0.03  # a difference between two turns, times its weight
+
+
+def how_often(share: float) -> str:
+    if share == 1:
+        return "every game tried"
+    if 0.1 <= share <= 0.9:
+        return f"{counted(round(10 * share), 'game')} of 10"
+    return f"{counted(min(max(round(100 * share), 1), 99), 'game')} of 100"
+
+
+def _yours(wilds: Counter[str], deck: int) -> str:
+    singles = (cards(name) & deck for name in wilds.elements())
+    names = Counter(any_of(card & -card, card & -card) for card in singles)
+    return f"your {listed([name if number == 1 else f'{name}s' for name, number in names.items()])}"
+
+
+def _what_it_does(view: State, turn: Tried, others: Sequence[Tried]) -> str:
+    rules, seat, laid = view.table.rules, int(view.table.seat), turn.laid
+    first = turn.events[0].kind
+    drawn = sum(event.number for event in turn.events if (event.kind, event.seat) == ("got", seat))
+    clauses = []
+    if drawn and first not in ("drew", "took"):
+        clauses.append(f"makes you draw {counted(drawn, 'card')}")
+    if not laid:
+        clauses.append(_WITHOUT_A_CARD.get(first, "makes that call"))
+    elif laid[-1] in card_names(rules.attacks):
+        clauses.append("passes the penalty on" if first == "answered" else "attacks")
+    else:
+        left = int(view.table.hand_size[seat]) - len(laid) + drawn
+        clauses.append(f"leaves you {counted(left, 'card')}")
+    wilds = Counter(card_names(view.hands[seat] & rules.wilds))
+    at_stake = Counter[str]()
+    for each in others:
+        at_stake |= Counter(each.laid)
+    if spent := wilds & Counter(laid):
+        clauses.append(f"spends {_yours(spent, int(rules.deck))}")
+    elif kept := wilds & at_stake:
+        clauses.append(f"keeps {_yours(kept, int(rules.deck))}")
+    return capitalised(listed(clauses))
+
+
+def _what_follows(own: Outlook, rival: Outlook | None, is_better: bool, place: int) -> str:
+    """The outcome that most sets it apart from its rival, in the direction of the ranking."""
+
+    def shares(outcome: str) -> tuple[float, float]:
+        return getattr(own, outcome), getattr(rival, outcome, 0)
+
+    def weight(outcome: str) -> float:
+        mine, other = shares(outcome)
+        lead = 0 if mine and other and how_often(mine) == how_often(other) else mine - other
+        return _OUTCOMES[outcome].weight * (lead if is_better else -lead)
+
+    outcome = max(_OUTCOMES, key=weight)
+    share, rivals = shares(outcome)
+    if weight(outcome) < TELLING:
+        aim = "winning" if place == 1 else f"place {place}"
+        return f"your chance of {aim} is then {own.next_out:.0%}"
+    if not share:
+        return f"{_OUTCOMES[outcome].if_never} in the games tried"
+    only = "only " if share < min(rivals, 0.5) else ""
+    return f"{_OUTCOMES[outcome].words} in {only}{how_often(share)}"
+
+
+def reason(view: State, turn: Tried, others: Sequence[Tried], is_best: bool) -> str:
+    """`others` are the turns that it is set against, the best first."""
+    if turn.goes_out:
+        return "Goes out."
+    rival = others[0].outlook if others else None
+    follows = _what_follows(turn.outlook, rival, is_best, best_place_open(view))
+    return f"{_what_it_does(view, turn, others)}; {follows}."

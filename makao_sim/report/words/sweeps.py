@@ -1,0 +1,242 @@
+"""What a sweep shows, in words."""
+
+import itertools
+from collections.abc import Mapping, Sequence
+
+from makao_sim.common.words import capitalised, counted, listed
+from makao_sim.players.naming import Entry
+from makao_sim.questions.core.axis import Axis
+from makao_sim.questions.holding.habits import way_of
+from makao_sim.questions.sweep import Sweep, SweepResult, SweptGain, SweptTable
+from makao_sim.report.words.phrases import at_sizes, by_table_size, outcome_of, wins
+from makao_sim.report.words.verdicts import best_of, in_a_sentence
+
+_OPPOSITE = {"pays": "costs", "costs": "pays"}
+_PREDICATES = {
+    "pays": "pays",
+    "costs": "costs",
+    "negligible": "hardly matters",
+    "undecided": "is undecided",
+    "idle": "never comes up",
+}
+# Beside an even share, where "costs" would suggest that something had been given up.
+_STANDINGS = _PREDICATES | {
+    "pays": "comes out ahead",
+    "costs": "comes out behind",
+    "negligible": "comes out even",
+}
+
+
+def _quoted(labels: Sequence[str]) -> list[str]:
+    """A label in words would run into the sentence."""
+    return [f'"{label}"' if " " in label else label for label in labels]
+
+
+def _reference(axis: Axis) -> str:
+    label = axis.reference.label
+    return label if label.startswith("the ") else _quoted([label])[0]
+
+
+def _along_the_setting(gains: Sequence[SweptGain], words: Mapping[str, str]) -> str:
+    """Of one size of table, in the setting's order."""
+    stretches, setting = [], gains[0].rule_set.partition("=")[0] + " "
+    for outcome, stretch in itertools.groupby(gains, outcome_of):
+        first, *others = (gain.rule_set.partition("=")[2] for gain in stretch)
+        stretches.append(f"{words[outcome]} at {setting}{' to '.join([first, *others[-1:]])}")
+        setting = ""
+    return listed(stretches)
+
+
+def _beside_the_reference(gains: Sequence[SweptGain], axis: Axis, words: Mapping[str, str]) -> str:
+    usual = {gain.players: gain for gain in gains if gain.rule_set == axis.reference.label}
+    standings = [f"{words[outcome_of(gain)]} with {size} players" for size, gain in usual.items()]
+    there = by_table_size([*usual.values()]) if words is _PREDICATES else listed(standings)
+    sentences = [f"Under {_reference(axis)} it {there}."]
+    news: dict[str, dict[str, list[int]]] = {}
+    for gain in gains:
+        before, outcome = outcome_of(usual[gain.players]), outcome_of(gain)
+        if outcome != before:
+            flips = outcome == _OPPOSITE.get(before)
+            change = f"flips, and {words[outcome]}," if flips else words[outcome]
+            news.setdefault(change, {}).setdefault(gain.rule_set, []).append(gain.players)
+    for change in sorted(news, key=lambda change: not change.startswith("flips")):
+        places = [
+            name + (f" ({at_sizes(sizes)})" if len(sizes) < len(usual) else "")
+            for name, sizes in zip(_quoted([*news[change]]), news[change].values(), strict=True)
+        ]
+        sentences.append(f"It {change} under {listed(places)}.")
+    if not any(change.startswith("flips") for change in news):
+        sentences.append("No rule set flips it." if news else "Every rule set gives that verdict.")
+    return " ".join(sentences)
+
+
+def _about_one_strategy(gains: Sequence[SweptGain], axis: Axis, has_a_twin: bool) -> str:
+    words = _PREDICATES if has_a_twin else _STANDINGS
+    if not (axis.setting or axis.parameter):
+        return _beside_the_reference(gains, axis, words)
+    sizes = sorted({gain.players for gain in gains})
+    by_size = {size: [gain for gain in gains if gain.players == size] for size in sizes}
+    if axis.parameter and not has_a_twin:
+        return " ".join(_highest_and_lowest(own, "it", has_a_twin) for own in by_size.values())
+    return " ".join(
+        f"With {size} players it {_along_the_setting(own, words)}." for size, own in by_size.items()
+    )
+
+
+def _some_of(labels: Sequence[str]) -> str:
+    first, *others = _quoted(labels)
+    return listed([first, *([counted(len(others), "other")] if len(others) > 1 else others)])
+
+
+def _highest_and_lowest(gains: Sequence[SweptGain], subject: str, has_a_twin: bool) -> str:
+    """Of one size of table."""
+    worst, *_, best = sorted(gains, key=lambda gain: gain.value.value)
+    lead = f"With {best.players} players, "
+    if best.value.low <= worst.value.high:
+        return f"{lead}these games do not show where {subject} does best."
+    return (
+        f"{lead}{subject} does best at {best.rule_set} ({100 * best.value.value:+.1f} wins in 100 "
+        f"over {'its twin' if has_a_twin else 'an even share'}) and worst at {worst.rule_set} "
+        f"({100 * worst.value.value:+.1f})."
+    )
+
+
+def _in_brief(gains: Sequence[SweptGain], axis: Axis, subject: str, has_a_twin: bool) -> list[str]:
+    """Of one strategy."""
+    words = _PREDICATES if has_a_twin else _STANDINGS
+    sizes = sorted({gain.players for gain in gains})
+    ends = [[g for g in gains if g.players == size] for size in sorted({sizes[0], sizes[-1]})]
+    if axis.parameter:
+        told = [
+            _highest_and_lowest(own, who, has_a_twin)
+            for own, who in zip(ends, (subject, "it"), strict=False)
+        ]
+        return [*told, "To test the best value on fresh deals, use tune."]
+    if axis.setting and all(len([*itertools.groupby(own, outcome_of)]) <= 3 for own in ends):
+        clear = [[g for g in own if outcome_of(g) != "undecided"] or own for own in ends]
+        return [
+            f"With {own[0].players} players, {who} {_along_the_setting(own, words)}."
+            for own, who in zip(clear, (subject, "it"), strict=False)
+        ]
+    [usual] = [gain for gain in ends[0] if gain.rule_set == axis.reference.label]
+    others, before = [gain for gain in ends[0] if gain is not usual], outcome_of(usual)
+    amount = f": {100 * usual.value.value:+.1f} wins in 100" if before in _OPPOSITE else ""
+    flips = [gain.rule_set for gain in others if outcome_of(gain) == _OPPOSITE.get(before)]
+    return [
+        f"With {sizes[0]} players under {_reference(axis)}, {subject} {words[before]}{amount}.",
+        _stands(sum(outcome_of(gain) == before for gain in others), len(others), axis),
+        f"It {words[_OPPOSITE[before]]} under {_some_of(flips)}." if flips else "None flips it.",
+    ]
+
+
+def _stands(agreeing: int, others: int, axis: Axis, aside: str = "") -> str:
+    return f"That stands under {agreeing} of {counted(others, f'other {axis.noun}')}{aside}."
+
+
+def _where_the_best_habit_is_idle(gains: Sequence[SweptGain], axis: Axis) -> tuple[str, list[str]]:
+    """Rules without its cards neither bear the verdict out nor speak against it."""
+    usual = (gain for gain in gains if gain.rule_set == axis.reference.label)
+    best = max(usual, key=lambda gain: gain.value.value)
+    fired = {g.rule_set for g in gains if g.name == best.name and outcome_of(g) != "idle"}
+    idle = [each.label for each in axis.rule_sets if each.label not in fired]
+    return best.label[0].lower() + best.label[1:], idle if best.verdict == "pays" else []
+
+
+def _about_holding(
+    gains: Sequence[SweptGain], ways: Mapping[str, str | None], axis: Axis
+) -> list[str]:
+    """The verdict of `hold` under each rule set. `ways` is by strategy."""
+    verdicts = {
+        each.label: {
+            way: best_of(g for g in gains if g.rule_set == each.label and ways[g.name] == way)
+            for way in ("keeping", "passing")
+        }
+        for each in axis.rule_sets
+    }
+    usual = verdicts.pop(axis.reference.label)
+    lead = in_a_sentence(**usual)
+    habit, idle = _where_the_best_habit_is_idle(gains, axis)
+    tried = [own for label, own in verdicts.items() if label not in idle]
+    aside = f", leaving out {_some_of(idle)}, where {habit} never comes up" if idle else ""
+    sentences = [
+        f"Under {_reference(axis)}, {lead[0].lower()}{lead[1:]}.",
+        _stands(tried.count(usual), len(tried), axis, aside),
+    ]
+    for way, before in usual.items():
+        if opposite := _OPPOSITE.get(before):
+            labels = [label for label, own in verdicts.items() if own[way] == opposite]
+            said = "can pay" if opposite == "pays" else "costs"
+            sentences += [f"{capitalised(way)} {said} under {_some_of(labels)}."] if labels else []
+    return [*sentences, "None flips it."][: max(len(sentences), 3)]
+
+
+def _about_length(tables: Sequence[SweptTable], axis: Axis) -> list[str]:
+    """Of one size of table. A rule set is named only if its range is clear of the reference's."""
+    [usual] = [table for table in tables if table.rule_set == axis.reference.label]
+    sentences = [
+        f"With {usual.players} players under {_reference(axis)}, a game lasts "
+        f"{counted(round(usual.turns.value), 'turn')}."
+    ]
+    for measure, words in (
+        ("turns", ("longest", "shortest")),
+        ("seat_gap", ("most", "least")),
+    ):
+        ranked = sorted(tables, key=lambda table: -getattr(table, measure).value)
+        here, ends = getattr(usual, measure), list[str]()
+        for word, table in zip(words, (ranked[0], ranked[-1]), strict=True):
+            there = getattr(table, measure)
+            figure = (
+                counted(round(there.value), "turn")
+                if measure == "turns"
+                else f"{wins(there.value)} wins in 100"
+                if not ends
+                else wins(there.value)
+            )
+            if there.low > here.high or there.high < here.low:
+                ends.append(f"{word} under {_quoted([table.rule_set])[0]} ({figure})")
+        subject, verb = ("length", "It is") if measure == "turns" else ("fairness", "Seats matter")
+        sentences.append(
+            f"{verb} {listed(ends)}." if ends else f"No {axis.noun} clearly changes {subject}."
+        )
+    return sentences
+
+
+def _label(entry: Entry, spec: Sweep) -> str:
+    """Its habit, where that alone tells it from the others."""
+    has_one_twin = len({(each.twin or each).name for each in spec.measured}) == 1
+    habits = [each.habit() for each in spec.measured]
+    is_told_by_habit = spec.ask == "holding" and has_one_twin and len({*habits}) == len(habits)
+    # A parameter may be the habit's own number.
+    return (
+        capitalised(entry.habit()) if is_told_by_habit and not spec.axis.parameter else entry.name
+    )
+
+
+def _about_gains(result: SweepResult, spec: Sweep) -> list[str]:
+    labels = {entry.name: _label(entry, spec) for entry in spec.measured}
+    by_name = {name: [gain for gain in result.gains if gain.name == name] for name in labels}
+    has_a_twin = spec.ask == "holding"
+    for gain in result.gains:
+        gain.label = labels[gain.name]
+    result.answers = {
+        f"{labels[name]}:": _about_one_strategy(own, spec.axis, has_a_twin)
+        for name, own in by_name.items()
+    }
+    if spec.tries_the_habits:
+        ways = {entry.name: way_of(entry) for entry in spec.measured}
+        return _about_holding(result.gains, ways, spec.axis)
+    first = spec.measured[0]
+    subject = first.name if labels[first.name] == first.name else first.habit()
+    return _in_brief(by_name[first.name], spec.axis, subject, has_a_twin)
+
+
+def sweep_in_words(result: SweepResult, spec: Sweep) -> list[str]:
+    if result.gains:
+        return _about_gains(result, spec)
+    first, *others = (
+        _about_length([table for table in result.tables if table.players == size], spec.axis)
+        for size in spec.players
+    )
+    larger = zip(spec.players[1:], others, strict=True)
+    result.answers = {f"And with {size}?": " ".join(own) for size, own in larger}
+    return first

@@ -1,1 +1,0 @@
-"""A task for each question: its plan, its summary and its result."""

@@ -1,1 +1,0 @@
-"""One table of strategies: who wins, and what their holds are worth."""

@@ -1,1 +1,0 @@
-"""Studies written as TOML files, and the questions that only they ask."""

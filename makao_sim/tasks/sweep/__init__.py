@@ -1,1 +1,0 @@
-"""One question under several rule sets."""

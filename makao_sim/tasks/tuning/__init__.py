@@ -1,1 +1,0 @@
-"""Finding the best values of a strategy's parameters."""

@@ -1,0 +1,80 @@
+import random
+
+import pytest
+
+from makao_sim import Game
+from makao_sim.game.cards import card_names, cards
+from makao_sim.game.legal import legal_moves
+from makao_sim.game.listing import Turns, list_turns
+from makao_sim.game.worlds import determinize, view_of
+from makao_sim.native.records import new_record
+from makao_sim.native.streams import Stream
+from makao_sim.play.candidates import CandidateTurn, candidate_turns
+from tests.drawn_rules import drawn_table
+from tests.game.test_properties import every_card
+from tests.support import position
+
+
+def listed(game, limit=200, may_pass=True):
+    turns = new_record(Turns)
+    list_turns(turns, game._state, *legal_moves(game._state), may_pass, limit)
+    return [CandidateTurn(turn).text for turn in turns.each[: turns.count]]
+
+
+def every_ending(game):
+    for move in game.legal_moves():
+        after = game.copy().play(move)
+        if after.turns > game.turns or after.over:
+            yield str(after) if after.hands[0] else "out"
+        else:
+            yield from every_ending(after)
+
+
+def test_each_position_that_a_turn_can_reach_is_listed_once():
+    generator, close_together = random.Random(1), [*card_names(cards("4 5 6 7 J A")), "JK", "JK"]
+    for _ in range(100):
+        game = position("9S", " ".join(generator.sample(close_together, generator.randint(1, 6))))
+        reached = [game.copy().play(turn) for turn in listed(game)]
+        endings = [str(after) if after.hands[0] else "out" for after in reached]
+        assert sorted(endings) == sorted(set(every_ending(game)))
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_under_any_rules_the_turns_are_legal_and_say_truly_whether_they_go_out(seed):
+    rules, players = drawn_table(seed)
+    game, generator = Game.deal(players, seed=seed, rules=rules), random.Random(seed)
+    while not game.over and game.turns < 40:
+        seat, turns = game.to_move, candidate_turns(view_of(game._state), rules)
+        honest = {move for move in game.legal_moves() if not move.startswith(("cheat:", "take:"))}
+        assert {turn.text.split()[0] for turn in turns} == honest
+        for turn in turns:
+            after = game.copy().play(turn.text)
+            assert turn.goes_out == (not after.hands[seat])
+            assert not after._state.table.run_length
+        game.play(generator.choice([move for move in sorted(honest) if move != "draw"] or ["draw"]))
+
+
+def test_without_passing():
+    game = position("9S", "5S 6S 6H QD")
+    assert set(listed(game, may_pass=False)) == {"5S 6S 6H", "6S 5S", "6S 6H"}
+
+
+def test_a_huge_hand_is_capped_but_every_opening_and_the_way_out_are_there():
+    game = Game([card_names(cards("5 6 7 8 9 10") | cards("4H")), "QC"], "KS")
+    turns = listed(game, limit=30)
+    assert 25 <= len(turns) <= 30
+    assert {turn.split()[0] for turn in turns} == set(game.legal_moves())
+    assert game.play(turns[0]).places[0] == 1
+
+
+@pytest.mark.parametrize(("trust", "ever_holds_one"), [(1.0, False), (0.0, True)])
+def test_a_world_fits_what_the_player_has_seen(trust, ever_holds_one):
+    game = position("9S", "5S 6H", "5D 6D 7C", "2C 3C").play("draw draw draw")
+    world, stream, most_that_fit = view_of(game._state), new_record(Stream), 0
+    for _ in range(200):
+        determinize(world, stream, trust)
+        assert every_card(world) == list(range(54))
+        assert [len(hand) for hand in Game._of(world, game._rules).hands] == [3, 4, 3]
+        assert Game._of(world, game._rules).hands[0] == game.hands[0]
+        most_that_fit = max(most_that_fit, int(world.hands[1] & world.table.fits).bit_count())
+    assert (most_that_fit > 1) == ever_holds_one  # One card was drawn since the pass.

@@ -1,0 +1,284 @@
+import shlex
+
+import pytest
+
+from makao_sim.game.rules.reading import find_rules
+from makao_sim.game.seen import Seen, seen_state
+from makao_sim.play.measurements import rollouts
+from makao_sim.report.words.positions import describe_position
+from makao_sim.report.words.reasons import how_often
+from tests.support import cli, cli_json, refusal
+
+
+def advise(arguments):
+    return cli_json("advise", *shlex.split(arguments), "--seed", 1, "--worlds", 200)
+
+
+def turns(result):
+    return {turn["move"]: turn["win_rate"] for turn in result["moves"]}
+
+
+def test_whole_turns_are_ranked_with_drawing_and_stopping_early_among_them():
+    result = advise('--hand "7♠, 8s 2C" --top 7h --others 3,5')
+    assert turns(result).keys() == {"7S 8S", "7S stop", "draw"}
+    values = [rate["value"] for rate in turns(result).values()]
+    assert values == sorted(values, reverse=True)
+    assert all(rate["low"] < rate["value"] < rate["high"] for rate in turns(result).values())
+    assert result["best"]["move"] == result["moves"][0]["move"]
+    assert result["best"]["win_rate"] != result["moves"][0]["win_rate"]
+    again = cli_json(*shlex.split(result["reproduce"])[1:], "--jobs", 1)
+    assert again | {"timing": 0} == result | {"timing": 0}
+
+
+def test_a_turn_that_goes_out_is_found_in_a_huge_hand():
+    hand = " ".join(rank + suit for rank in "56789T" for suit in "SHDC")
+    result = cli_json(
+        "advise",
+        "--hand",
+        f"{hand} 4D",
+        "--top",
+        "KS",
+        "--penalty",
+        "none",
+        "--others",
+        2,
+        "--worlds",
+        5,
+    )
+    assert len(result["moves"][0]["move"].split()) == 25
+    assert result["moves"][0]["win_rate"] == {"value": 1, "low": 1, "high": 1}
+    assert "draw" in turns(result)
+    assert any(move.endswith("stop") for move in turns(result))
+
+
+def test_a_forced_win_is_found():
+    result = advise('--hand "4S 9S" --top 7S --others 1 --pile "4H 4D 4C"')
+    assert (result["moves"][0]["move"], result["moves"][0]["win_rate"]["value"]) == ("4S", 1)
+    assert turns(result)["9S"]["high"] < 0.9
+
+
+def test_the_chance_is_right_where_it_can_be_worked_out():
+    """The opponent's one card is the 7H, which goes out, or the QC, which never fits in time."""
+    ranks = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
+    pile = {rank + suit for rank in ranks for suit in "SHDC"} - {"7S", "9S", "5S", "7H", "QC"}
+    position = (
+        "--hand",
+        "7S 9S",
+        "--top",
+        "5S",
+        "--others",
+        1,
+        "--pile",
+        " ".join(pile) + " JK JK",
+    )
+    rates = turns(cli_json("advise", *position, "--strategy", "random", "--seed", 1))
+    assert rates["7S"]["low"] < 0.5 < rates["7S"]["high"]
+    assert rates["9S"]["value"] == 1
+
+
+def test_a_pass_that_was_seen_counts_as_evidence():
+    position = (
+        "advise",
+        "--hand",
+        "7H 7D 2C",
+        "--top",
+        "7S",
+        "--others",
+        2,
+        "--strategy",
+        "random",
+    )
+    rates = turns(cli_json(*position, "--passed-on", "1:5H", "--seed", 1, "--worlds", 20_000))
+    assert rates["7D 7H"]["low"] > rates["7H 7D"]["high"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "expected"),
+    [
+        ('--hand "2H 5S" --top 2S --penalty 4', "2H|take"),
+        ("--hand '2H 5S' --top 2S --penalty none", "2H|5S|draw"),
+        ('--hand "KH 5S" --top KS --penalty 5', "KH|take"),
+        ('--hand "6H 5S" --top JS --demand 6', "6H|draw"),
+        ('--hand "6H 5S 2S" --top JS --demand open', "6H|5S|draw"),
+        ('--hand "6H 5S" --top AH --barred ♠', "6H|draw"),
+        ('--hand "JS 6H 2D" --top 9S --sitting-out 1,0', "JS demand:6|draw"),
+    ],
+)
+def test_what_is_pending_decides_the_turns(arguments, expected):
+    assert turns(advise(f"{arguments} --others 4,4")).keys() == set(expected.split("|"))
+
+
+def test_a_special_card_with_nothing_pending_is_said_to_be_so():
+    view = seen_state(
+        find_rules("bulgarian"), Seen("5S", "2S", "1,4", penalty="0", sitting_out="0,2")
+    )
+    assert describe_position(view) == (
+        "You hold 5S; 2S in force, nothing pending; "
+        "seat 1 has 1 card, seat 2 has 4 cards and sits out 2 turns"
+    )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ('--hand "7S 7S"', "7S is named more often"),
+        ("--hand 7H", "7H is named more often"),
+        ("--hand 7X", "not a card"),
+        ('--hand ""', "hand is empty"),
+        ("--top JK", "never the card in force"),
+        ("--others 30,30", "too many cards"),
+        ("--others 0", "whole numbers from 1"),
+        ("--others three", "whole numbers from 1"),
+        ("--others 1,1,1,1,1,1,1,1,1,1", "2 to 10 players"),
+        ("--penalty 2", "No penalty can be pending on 7H"),
+        ('--top 2S --hand "2H 2D" --penalty 6', "can be 2 or 4, not 6"),
+        ("--top JH", "What was demanded? Give it with --demand RANK, or --demand none"),
+        ("--top 2S", "Give the cards to take with --penalty N"),
+        ("--top 4S", "Give the turns to sit out with --penalty N"),
+        ("--top AS", "--barred SUIT, or --barred none"),
+        ("--top QS --rules prsi", "Which suit was named?"),
+        ("--demand 5", "No demand can stand"),
+        ("--top JS --demand K", "--demand takes"),
+        ("--barred hearts", "No bar can stand"),
+        ("--top AS --barred red", "--barred takes"),
+        ("--sitting-out 1,1", "for each hand"),
+        ("--passed-on 2:7D", "--passed-on takes"),
+        ("--hand 7S 9S", "Quote several cards"),
+        ("--worlds 0", "worlds must be"),
+    ],
+)
+def test_an_impossible_position_is_refused_with_the_reason(arguments, cause):
+    sound = ("--hand", "8S", "--top", "7H", "--others", "3")
+    assert cause in refusal("advise", *sound, *shlex.split(arguments))
+
+
+def test_it_can_be_stored_and_drawn_again(tmp_path):
+    first = cli(
+        "advise", "--hand", "7S 5D", "--top", "7H", "--others", 3, "--worlds", 50, "--out", tmp_path
+    )
+    assert cli("report", tmp_path).stdout == first.stdout
+
+
+@pytest.mark.parametrize("limit", [1, 7, 8])
+def test_a_turn_limit_below_the_middle_of_a_game(limit):
+    result = advise(f'--hand "7S 9C" --top 7H --others 3 --set turn_limit={limit}')
+    assert "of the games were cut off at the turn limit" in result["finding"]
+
+
+def test_where_games_are_very_long_fewer_worlds_are_tried_and_that_is_said():
+    position = "--hand", "7S 8S AH 2H 5C", "--top", "7H", "--others", 5, "--seed", 1
+    rules = "--set", "draw_penalties=2:20 3:20 K:20"
+    result = cli_json("advise", *position, *rules, "--strategy", "expert")
+    assert result["worlds"] < 50
+    assert f"so only {result['worlds']} deals were tried" in result["finding"]
+
+
+def advice_under(setting, hand, top, *more):
+    asked = "--hand", hand, "--top", top, "--others", "3,3", "--worlds", 20, "--seed", 1
+    return cli_json("advise", *asked, *setting.split(), *more)
+
+
+def test_a_pair_that_costs_a_card_does_not_go_out():
+    result = advice_under("--rules hungarian", "9H 9S", "8H")
+    assert {turn["move"] for turn in result["moves"]} == {"9H 9S", "9H stop", "draw"}
+    assert "goes out" not in result["finding"]
+    [reason] = (turn["reason"] for turn in result["moves"] if turn["move"] == "9H 9S")
+    assert reason.startswith("Makes you draw 1 card and leaves you 1 card;")
+
+
+def test_a_turn_that_goes_out_names_its_suit():
+    assert advice_under("--rules prsi", "QS", "KH")["finding"] == "Play QS suit:S: it goes out."
+
+
+def test_who_made_a_demand_that_lasts_until_their_own():
+    asked = "--set demand_lasts=until-own", "9S 5D", "9H", "--demand", 9
+    assert "9 demanded by seat 2" in advice_under(*asked)["position"]
+    assert "9 demanded by seat 0" in advice_under(*asked, "--demander", 0)["position"]
+    position = "advise", "--hand", "9S", "--top", "JH", "--others", 3, "--demand", 9
+    assert "until-own" in refusal(*position, "--demander", 1)
+
+
+def test_aces_that_never_add_up_cost_one_turn():
+    position = "advise", "--hand", "9S", "--top", "AH", "--others", 3, "--rules", "prsi"
+    assert "is 1 here, not 2" in refusal(*position, "--penalty", 2)
+
+
+def test_a_jokers_penalty_on_the_card_in_force():
+    rules = "--rules", "mau-mau", "--set", "jokers=2", "--set", "draw_penalties.JK=5"
+    asked = "advise", "--hand", "9S", "--others", 3, "--worlds", 5, *rules
+    assert "with --pile" in refusal(*asked, "--top", "9H", "--penalty", 5)
+    for top, cards in (("9H", 5), ("7H", 2)):
+        position = cli_json(*asked, "--top", top, "--pile", "JK", "--penalty", cards)["position"]
+        assert f"{cards} cards to take" in position
+
+
+def test_what_it_assumes_of_a_pass_is_said():
+    position = '--hand "7S 9D" --top 7H --others 3 --worlds 20'
+    assert "had no choice in 75% of the deals" in advise(f"{position} --passed-on 1:5C")["finding"]
+    assert "had no choice" not in advise(position)["finding"]
+
+
+def test_a_careful_person_plays_on_and_so_is_not_told_to_hoard():
+    position = "advise", "--hand", "7S 9C AH 5D 2C", "--top", "7H", "--others", 5, "--seed", 1
+    careful, hoarder = (cli_json(*position, *more) for more in ([], ["--strategy", "master"]))
+    assert [source["name"] for source in careful["sources"]] == ["tidy"]
+    assert turns(careful)["draw"]["high"] < careful["best"]["win_rate"]["low"]
+    assert careful["master_move"] in turns(careful)
+    assert "estimate" not in careful["finding"]
+    assert "master's own estimate" in hoarder["finding"]
+
+
+def test_you_and_the_others_may_play_on_differently():
+    def chance(options):
+        result = advise(f'--hand "7S 9C 5D" --top 7H --others 5 {options}')
+        assert options in result["reproduce"]
+        return turns(result)["7S"]
+
+    assert chance("--opponents chaos")["low"] > chance("--strategy chaos")["high"]
+    assert chance("--strategy chaos")["low"] > chance("--strategy chaos --opponents tidy")["high"]
+
+
+def test_the_turn_that_you_would_make_anyway_is_always_tried(bot):
+    name = bot("return pick(me, cards('9S')) if table.run_length < 1 else pass_move(me)")
+    hand = "5S 6S 7S 8S 9S 5H 6H 7H 8H 9H 5D 6D"
+    result = cli_json(
+        "advise", "--hand", hand, "--top", "QS", "--others", 9, "--strategy", name, "--worlds", 2
+    )
+    assert "9S stop" in turns(result)
+
+
+def test_masters_estimate_agrees_with_playing_on(monkeypatch):
+    position = "advise", "--hand", "7S 9C 2H", "--top", "7H", "--others", "3,4,4", "--worlds", 1500
+    position += "--strategy", "master"
+    estimated = turns(cli_json(*position, "--seed", 1))
+    monkeypatch.setattr(rollouts, "ROUNDS_BEFORE_ESTIMATING", 1000)
+    for move, played in turns(cli_json(*position, "--seed", 1)).items():
+        assert estimated[move]["value"] == pytest.approx(played["value"], abs=0.05)
+
+
+def test_master_is_not_quoted_under_rules_that_it_has_not_learned():
+    position = '--hand "7S 8S" --top 7H --others 3 --rules polish'
+    assert advise(position)["master_move"]
+    result = advise(f"{position} --set hand_size=7")
+    assert (result["master_move"], result["warnings"]) == (None, [])
+
+
+def test_each_turn_has_a_reason_that_is_true_of_the_games():
+    result = advise('--hand "4S 9S" --top 7S --others 1 --pile "4H 4D 4C"')
+    reasons = {turn["move"]: turn["reason"] for turn in result["moves"]}
+    assert reasons["4S"] == "Attacks; you go out next turn in every game tried."
+    assert reasons["draw"] == "Draws; you never go out next turn in the games tried."
+
+
+def test_a_reason_says_what_becomes_of_a_wild_card():
+    for turn in advise('--hand "7S 8S AH 2H" --top 7H --others 3')["moves"]:
+        assert f"{'spends' if 'AH' in turn['move'] else 'keeps'} your Ace;" in turn["reason"]
+        assert turn["reason"].count(".") == 1
+
+
+@pytest.mark.parametrize(
+    ("share", "words"),
+    [(0.41, "4 games of 10"), (0.001, "1 game of 100"), (0.998, "99 games of 100")],
+)
+def test_how_often_is_never_rounded_to_always_or_never(share, words):
+    assert how_often(share) == words

@@ -1,0 +1,48 @@
+import pytest
+
+from makao_sim.play.stats.estimates import Estimate
+from makao_sim.questions.run import PlayerResult, TwinComparison
+from makao_sim.report.words.runs import finding
+from tests.support import is_short
+
+
+def player(name, wins, gain=None, verdict=None, half_width=0.01):
+    rate = Estimate(wins, wins - half_width, wins + half_width)
+    hold = TwinComparison(
+        habit=f"habit {name}", twin="", twin_win_rate=rate, adjusted_p=0, verdict=verdict
+    )
+    return PlayerResult(
+        name=name,
+        win_rate=rate,
+        mean_place=rate,
+        last_rate=rate,
+        keep_value=verdict and Estimate(gain, gain, gain),
+        hold=verdict and hold,
+    )
+
+
+@pytest.mark.parametrize(
+    ("players", "expected"),
+    [
+        ([player("a", 0.4), player("b", 0.6)], "The best player is b, with 60.0 wins in 100,"),
+        ([player("a", 0.505), player("b", 0.495)], "do not show which strategy wins most"),
+        ([player("a", 0.4), player("a", 0.6)], "Every player plays a,"),
+        ([player("a", 0.5, 0.031, "pays"), player("b", 0.5)], "a pays: from 50 wins in 100 to 53."),
+        (
+            [player("a", 0.5, -0.02, "costs"), player("b", 0.5)],
+            "Habit a costs games: from 50 wins in 100 to 48.",
+        ),
+        ([player("a", 0.5, 0.02, "undecided"), player("b", 0.5)], "Habit a needs more games"),
+        ([player("a", 0.5, 0.001, "negligible"), player("b", 0.5)], "hardly matters"),
+        (
+            [player("a", 0.5, -0.02, "costs"), player("b", 0.5, 0.01, "pays")],
+            "to 51.0. Habit a costs",
+        ),
+        ([player("a", 0.5, 0.0, "negligible"), player("b", 0.5)], "can never happen"),
+        ([player(n, 0.25, ord(n) / 1e3, "pays") for n in "abcd"], "to 35. Habit a pays"),
+    ],
+)
+def test_the_words_follow_the_figures(players, expected):
+    said = " ".join(filter(None, finding(players)))
+    assert expected in said
+    assert is_short(said)
