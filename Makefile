@@ -2,7 +2,8 @@ PYTHON ?= $(if $(filter Windows_NT,$(OS)),python,python3)
 VENV := .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-RELEASE := fe5e3ca
+# The last release, which the benchmark runs beside this checkout.
+RELEASE := 681c421
 PYTHONS := python3.11 python3.12 python3.13 python3.14
 PYTEST := $(BIN)/pytest --numprocesses 2 --dist worksteal
 
@@ -80,7 +81,7 @@ lint: $(VENV)/installed-dev
 	$(BIN)/lint-imports
 
 bench: $(VENV)/installed-bench $(VENV)/release-$(RELEASE)
-	$(BIN)/python -m benchmarks
+	$(BIN)/python -m benchmarks $(VENV)/release-$(RELEASE)
 
 clean:
 	rm -rf $(VENV) .mypy_cache .pytest_cache .ruff_cache build dist

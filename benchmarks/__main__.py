@@ -1,4 +1,7 @@
-"""Prints each measure beside its target, as a Markdown table. Exits with 1 if one is missed."""
+"""Prints each measure beside its target, as a Markdown table. Exits with 1 if one is missed.
+
+Its argument is the folder in which the last release is installed.
+"""
 
 import math
 import os
@@ -7,6 +10,7 @@ import sys
 from collections.abc import Iterator
 from functools import partial
 from importlib.metadata import version
+from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks import analysis, cluster, processes, release
@@ -22,6 +26,12 @@ from makao_sim import game_log, move_log
 from makao_sim.game.rules.presets import PRESETS
 from makao_sim.play.lineup import DEFAULT_TABLE
 from makao_sim.players.contract import Strategy
+
+SEVEN_HABITS = (
+    "greedy+keep-last-wild+hoard=suit-cards@groups:3-up@next:3-up+attack=3+whole-group+gather"
+    "+one-at-a-time@duel+draw@duel@demand@stuck@groups:4-up@hand:1-12"
+)
+AS_FAST = 0.95  # of the release, within what a ratio moves by
 
 
 class Measure(NamedTuple):
@@ -62,8 +72,8 @@ def throughput() -> Iterator[Measure]:
         ("`greedy` against itself", ["greedy"], 1_000_000, -math.inf),
         ("`run`'s default table, with its two twins", [*DEFAULT_TABLE], 200_000, -math.inf),
         (
-            "`greedy+cheat-sheet` against `reader`, with its twin",
-            ["greedy+cheat-sheet", "reader"],
+            "`greedy` with seven habits against `reader`, with its twin",
+            [SEVEN_HABITS, "reader"],
             200_000,
             -math.inf,
         ),
@@ -89,31 +99,29 @@ def from_python() -> Iterator[Measure]:
         yield Measure("The same on two cores", two_cores / one_core, "times", least=1.7)
 
 
-def against_the_release() -> Iterator[Measure]:
-    name = release.RELEASE
-    with release.random_player(False) as ours, release.random_player(True) as theirs:
-        for players, least in ((2, 1.2), (4, 1.0)):
-            new, old = side_by_side(partial(ours, players), partial(theirs, players))
-            yield Measure(f"`random`, {players} players, against {name}", new / old, "times", least)
-    for command, times, least, most in (("run", 5, 1.5, 20.0), ("hold", 1, 1.3, 70.0)):
-        for released in (False, True):
-            processes.wait(f"{command} --games 10", 1, released=released)
-        waits = (
-            partial(processes.wait, f"{command} --seed 1", 1, released=r) for r in (False, True)
-        )
-        new, old = side_by_side(next(waits), next(waits), times)
-        yield Measure(f"`{command}`", new, "s", most=most)
-        yield Measure(
-            f"The same against {name}, which takes {old:.1f} s", old / new, "times", least
-        )
-    for command, times, most in (
-        (processes.SMALL_RUN, 3, 30.0),
-        ("hold --games 1000", 1, math.inf),
-    ):
-        waits = (partial(processes.first_compile, command, released) for released in (False, True))
-        new, old = side_by_side(next(waits), next(waits), times)
-        yield Measure(f"`{command}` with the first compile", new, "s", most=most)
-        yield Measure(f"As a share of {name}'s {old:.0f} s", new / old, "", most=0.667)
+def against_the_release(folder: Path) -> Iterator[Measure]:
+    tables = {
+        "`random`, 2 players": (["random"] * 2, 300_000),
+        "`random`, 4 players": (["random"] * 4, 100_000),
+        "`greedy` against itself": (["greedy"] * 2, 100_000),
+        "Four `tidy`": (["tidy"] * 4, 30_000),
+        "`master` against `tidy`": (["master", "tidy"], 200),
+    }
+    with release.player(None) as ours, release.player(folder) as theirs:
+        for what, table in tables.items():
+            new, old = side_by_side(partial(ours, *table), partial(theirs, *table))
+            yield Measure(f"{what}, against the release", new / old, "times", AS_FAST)
+    run = f"run {' '.join(DEFAULT_TABLE)} --seed 1"
+    for own in (None, folder):
+        processes.wait(f"{run} --games 10", 1, release=own)
+    waits = (partial(processes.wait, run, 1, release=own) for own in (None, folder))
+    new, old = side_by_side(next(waits), next(waits), 5)
+    yield Measure("`run`", new, "s", most=20)
+    yield Measure("The same against the release", old / new, "times", AS_FAST)
+    waits = (partial(processes.first_compile, processes.SMALL_RUN, own) for own in (None, folder))
+    new, old = side_by_side(next(waits), next(waits), 3)
+    yield Measure(f"`{processes.SMALL_RUN}` with the first compile", new, "s", most=30)
+    yield Measure("The same against the release", old / new, "times", AS_FAST)
 
 
 def on_a_cluster() -> Iterator[Measure]:
@@ -135,7 +143,12 @@ def commands() -> Iterator[Measure]:
     advice = "advise --hand 7S,8S,AH,2H,5C --top 7H --others 3,5"
     processes.wait(advice, rounds=1)
     yield Measure(f"`{advice}`", processes.wait(advice), "s", most=2.5)
-    processes.wait("hold --games 1000 --full", rounds=1)
+    small_hold = "hold --games 1000"
+    yield Measure(
+        f"`{small_hold}` with the first compile", processes.first_compile(small_hold, None), "s"
+    )
+    processes.wait(f"{small_hold} --full", rounds=1)
+    yield Measure("`hold`", processes.wait("hold --seed 1", rounds=3), "s", most=70)
     waits = {
         table: processes.wait(f"hold {table} --seed 1", rounds=1)
         for table in (f"--rules {name} --players {n}" for name in PRESETS for n in (2, 3, 4))
@@ -160,7 +173,14 @@ def main() -> int:
     print(f"{machine}, Python {platform.python_version()}, {libraries}")
     print("\n| Measure | Result | Target |\n|---|---|---|")
     all_met = True
-    for group in (against_the_release, throughput, from_python, commands, on_a_cluster):
+    release_folder = Path(sys.argv[1]).resolve()
+    for group in (
+        partial(against_the_release, release_folder),
+        throughput,
+        from_python,
+        commands,
+        on_a_cluster,
+    ):
         for measure in group():
             print(measure, flush=True)
             all_met &= measure.met

@@ -7,8 +7,9 @@ import subprocess
 import sys
 import tempfile
 import time
+from pathlib import Path
 
-from benchmarks import release
+from benchmarks.release import environment
 from makao_sim.native.cache import CACHE_VARIABLE
 
 COMMAND = [sys.executable, "-P", "-m", "makao_sim"]
@@ -16,23 +17,23 @@ SMALL_RUN = "run --games 1000"
 
 
 def wait(
-    arguments: str, rounds: int = 5, cache: str | None = None, released: bool = False
+    arguments: str, rounds: int = 5, cache: str | None = None, release: Path | None = None
 ) -> float:
     """The median seconds from start to exit."""
-    environment = release.environment(released) | ({CACHE_VARIABLE: cache} if cache else {})
+    variables = environment(release) | ({CACHE_VARIABLE: cache} if cache else {})
     waits = []
     for _ in range(rounds):
         started = time.perf_counter()
         subprocess.run(
-            [*COMMAND, *arguments.split()], capture_output=True, check=True, env=environment
+            [*COMMAND, *arguments.split()], capture_output=True, check=True, env=variables
         )
         waits.append(time.perf_counter() - started)
     return statistics.median(waits)
 
 
-def first_compile(arguments: str, released: bool) -> float:
+def first_compile(arguments: str, release: Path | None) -> float:
     with tempfile.TemporaryDirectory() as empty:
-        return wait(arguments, rounds=1, cache=empty, released=released)
+        return wait(arguments, rounds=1, cache=empty, release=release)
 
 
 def peak_memory(arguments: str) -> float:

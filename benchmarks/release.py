@@ -1,4 +1,4 @@
-"""This checkout against the first release, which `make bench` installs from git."""
+"""This checkout against the last release, which `make bench` installs from git."""
 
 import contextlib
 import os
@@ -7,38 +7,35 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-RELEASE = "fe5e3ca"
-FOLDER = Path(sys.prefix) / f"release-{RELEASE}"
-
 # It uses the public API alone, so that both can run it.
 _PLAYER = """
 import sys
 from makao_sim import compare
 for line in sys.stdin:
-    players, games = map(int, line.split())
-    result = compare("random", players=players, games=games, seed=1, jobs=1).to_dict()
-    print(result["moves"] / result["timing"]["seconds"], flush=True)
+    games, *names = line.split()
+    result = compare(*names, games=int(games), seed=1, jobs=1).to_dict()
+    print(result["games"] / result["timing"]["seconds"], flush=True)
 """
 
 
-def environment(released: bool) -> dict[str, str]:
-    return os.environ | ({"PYTHONPATH": str(FOLDER)} if released else {})
+def environment(release: Path | None) -> dict[str, str]:
+    """With None, that of this checkout."""
+    return os.environ | ({"PYTHONPATH": str(release)} if release else {})
 
 
 @contextlib.contextmanager
-def random_player(released: bool) -> Iterator[Callable[[int], float]]:
-    """Gives a function from a table size to the moves a second, in one short round."""
+def player(release: Path | None) -> Iterator[Callable[[list[str], int], float]]:
+    """Gives a function from a table and its games to the games a second, in one short round."""
     pipes = subprocess.PIPE
     command = [sys.executable, "-P", "-c", _PLAYER]
     with subprocess.Popen(
-        command, stdin=pipes, stdout=pipes, text=True, env=environment(released)
+        command, stdin=pipes, stdout=pipes, text=True, env=environment(release)
     ) as process:
 
-        def play(players: int) -> float:
+        def play(names: list[str], games: int) -> float:
             assert process.stdin
             assert process.stdout
-            print(players, 600_000 // players, file=process.stdin, flush=True)
+            print(games, *names, file=process.stdin, flush=True)
             return float(process.stdout.readline())
 
-        play(2)
         yield play

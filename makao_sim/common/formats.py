@@ -29,6 +29,6 @@ def checked_format(typed: object, newest: int) -> int:
     """Of a file that a person wrote, where the number may be in quotation marks."""
     typed = int(typed) if isinstance(typed, str) and re.fullmatch("[0-9]{1,9}", typed) else typed
     if type(typed) is not int or not 1 <= typed <= newest:
-        upgrade = " Upgrade makao-sim." * (type(typed) is int and typed > newest)
+        upgrade = " Upgrade makao-sim." if type(typed) is int and typed > newest else ""
         raise InputError(f"This makao-sim reads formats 1 to {newest}, not {typed!r}.{upgrade}")
     return typed

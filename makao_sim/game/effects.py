@@ -99,10 +99,17 @@ def _take_any_effect(table: Table, card: Card) -> None:
 
 
 @inlined
+def _is_unusual_now(table: Table, card: Card) -> int:
+    """The card is, or it is laid on a penalty that was sent back. One jump tests both."""
+    is_sent_back = table.back_attacker - NOBODY
+    return (1 << card) & table.rules.unusual | is_sent_back
+
+
+@inlined
 def take_effect(table: Table, card: Card) -> None:
     """What most cards do depends on nothing but the card, and is looked up."""
     rules = table.rules
-    if unlikely((1 << card) & rules.unusual | table.back_attacker - NOBODY):
+    if unlikely(_is_unusual_now(table, card)):
         _take_any_effect(table, card)
         return
     table.top = table.attack = card

@@ -73,4 +73,6 @@ def one_of(group: CardSet, deck: CardSet) -> str:
 def all_of(group: CardSet, deck: CardSet) -> str:
     """As in "Aces and Jokers"."""
     plural = (*RANKS, JOKER_NAME)
-    return listed([_WORDS.get(name, name) + "s" * (name in plural) for name in _names(group, deck)])
+    return listed(
+        [_WORDS.get(name, name) + ("s" if name in plural else "") for name in _names(group, deck)]
+    )

@@ -86,8 +86,10 @@ def _set_penalty(rules: RuleTables, position: Position, typed: str, deck: Deck) 
     attack = position.attack = (*(fitting if on_top else jokers), position.top)[0]
     each = rules.penalty_cards[attack] or rules.penalty_turns[attack]
     if not each:
-        joker = ", or give a Joker that lies on it with --pile" * bool(
-            rules.transparent & rules.attacks
+        joker = (
+            ", or give a Joker that lies on it with --pile"
+            if rules.transparent & rules.attacks
+            else ""
         )
         raise InputError(
             f"No penalty can be pending on {card_name(attack)}. Leave out --penalty{joker}."

@@ -71,7 +71,11 @@ def _fault(
         cause, hint, place = error.args[0], "".join(error.args[1:]), ""
     else:
         cause = f"raised {type(error).__name__}{f' ({error})' if str(error) else ''}"
-        hint = " For a cluster, import your own files at the top." * isinstance(error, ImportError)
+        hint = (
+            " For a cluster, import your own files at the top."
+            if isinstance(error, ImportError)
+            else ""
+        )
     command = replayable and _replaying(line_up, context)
     game = f"game {game_number(context)}, " if command else ""
     return StrategyError(

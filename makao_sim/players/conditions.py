@@ -76,7 +76,7 @@ def parse_condition(typed: str) -> Condition:
             f"The condition '{name}' takes a number or a range, up to {DECK_SIZE}, not {span!r}. "
             f"Write @{name}:3, @{name}:1-3 or @{name}:3-up."
         )
-    end = "-up" if high == DECK_SIZE else f"-{high}" * (high > low)
+    end = "-up" if high == DECK_SIZE else f"-{high}" if high > low else ""
     words, noun = _COUNTED[name]
     return Condition(
         f"{name}:{low}{end}", name, low, high, words.format(amount=_amount(low, high, noun))

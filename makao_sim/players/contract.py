@@ -109,7 +109,7 @@ class Modified:
         """As it is written in Python."""
         known = by_name(self.base.parameter)
         values = ", ".join(f"{name}={known[name].typed(value)}" for name, value in self.values)
-        base = self.base.name + f".using({values})" * bool(values)
+        base = self.base.name + (f".using({values})" if values else "")
         return " + ".join([base, *map(repr, self.modifiers)])
 
 

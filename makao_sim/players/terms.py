@@ -117,8 +117,8 @@ def _worded(name: str, parameter: Words, typed: str | None) -> Term:
 def term_with(name: str, declared: Declared, given: Values) -> Term:
     if isinstance(declared, Parameter):
         value = dict(given).get(SINGLE, declared.default)
-        return Term(name + f"={plain_number(value)}" * bool(given), value, given=given)
-    return Term(name + f"={spelt_values(given)}" * bool(given), 0.0, given=given)
+        return Term(f"{name}={plain_number(value)}" if given else name, value, given=given)
+    return Term(f"{name}={spelt_values(given)}" if given else name, 0.0, given=given)
 
 
 def _named_numbers(name: str, declared: NamedParameters, typed: str) -> dict[str, float]:

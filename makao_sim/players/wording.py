@@ -49,8 +49,8 @@ def _filled(template: str, modifier: Modifier, term: Term, rules: Rules | None) 
     fields = {
         "value": _value(modifier, term),
         "percent": f"{100 * term.value:g}%",
-        "s": "s" * (term.value != 1),
-        "or_a_run": ", or a run that leads to one" * (not rules or has_runs(rules)),
+        "s": "" if term.value == 1 else "s",
+        "or_a_run": ", or a run that leads to one" if not rules or has_runs(rules) else "",
     }
     for every, one, group in (
         ("wilds", "a_wild", ("wilds",)),
@@ -63,13 +63,13 @@ def _filled(template: str, modifier: Modifier, term: Term, rules: Rules | None) 
 
 def habit_in_words(modifier: Modifier, term: Term, rules: Rules | None) -> str:
     """A hold as the subject of a sentence."""
-    when = f" when {in_words(term.conditions)}" * bool(term.conditions)
+    when = f" when {in_words(term.conditions)}" if term.conditions else ""
     return _filled(modifier.habit, modifier, term, rules) + when
 
 
 def step_in_words(modifier: Modifier, term: Term, rules: Rules) -> str:
     """A sentence that tells a person what to do."""
-    when = f", if {in_words(term.conditions)}" * bool(term.conditions)
+    when = f", if {in_words(term.conditions)}" if term.conditions else ""
     return capitalised(f"{_filled(modifier.step, modifier, term, rules)}{when}.")
 
 
@@ -78,4 +78,4 @@ def described(modifier: Modifier, term: Term) -> str:
     text = modifier.description
     if modifier.parameter:
         text = re.sub(rf"\b{modifier.parameter.symbol}\b", _value(modifier, term), text)
-    return text + f" That is only when {in_words(term.conditions)}." * bool(term.conditions)
+    return f"{text} That is only when {in_words(term.conditions)}." if term.conditions else text

@@ -43,7 +43,7 @@ def face(name: str, is_marked: bool = False) -> Markup:
     is_a_joker = name.startswith(JOKER_NAME)
     rank, suit = (JOKER_NAME, "★") if is_a_joker else (name[:-1], _SYMBOLS.get(name[-1:], ""))
     is_red = name == RED_JOKER or suit in ("♥", "♦")
-    classes = "card" + " red" * is_red + " marked" * is_marked
+    classes = "card" + (" red" if is_red else "") + (" marked" if is_marked else "")
     return Markup(
         '<span class="{}" role="img" aria-label="{}"><span>{}</span><span>{}\ufe0e</span></span>'
     ).format(classes, name, rank, suit)

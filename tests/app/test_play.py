@@ -90,13 +90,15 @@ def test_the_other_hands_are_never_shown():
 
 @pytest.mark.parametrize(("calls", "cards_left"), [(True, 1), (False, 2)])
 def test_the_call(calls, cards_left):
-    assert session_with("5S 7H").play(["5s"], calls).cards_left == cards_left
+    session = session_with("5S 7H")
+    session.play(["5s"], calls)
+    assert len(session.game.hands[0]) == cards_left
 
 
 def test_a_call_lasts_for_the_turn():
     session = session_with("5S 6S 9H")
     session.play(["5S"], calls=True)
-    assert not session.play(["6S", "stop"], calls=False).missed_call
+    assert session.play(["6S", "stop"], calls=False)[-1].kind == "called"
 
 
 def test_the_prompt_says_when_a_turn_is_under_way():

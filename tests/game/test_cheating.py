@@ -77,11 +77,7 @@ def test_a_replay_shows_cheats():
     shown = cli(
         "replay", "greedy+cheat=1", "attacker", *CHEATING, "--games", 20, "--seed", 1
     ).stdout
-    for words in (
-        "(cheats, and is caught; gets",
-        "(cheats, and is not noticed",
-        "take:1 (cheats on",
-    ):
+    for words in ("laid 7H, cheated, got caught", "laid 6H and cheated", "cheated on 4 cards"):
         assert words in shown
 
 
@@ -103,8 +99,8 @@ def test_an_impossible_cheat_is_a_fault(bot, move, rules):
 def test_a_person_can_cheat_and_is_not_told_of_unnoticed_ones():
     table = "play", "greedy+cheat=1", *CHEATING, "--seed", 1
     unseen = cli(*table, "--set", "notice_chance=0", typed="draw\ntake\n" * 30).stdout
-    assert "cheat:" not in unseen
+    assert "cheated" not in unseen
     assert "You take place 2" in unseen
     held = unseen.split("You hold ")[1].split("\n")[0].split()
     typed = "".join(f"cheat {card}\n" for card in held)
-    assert "caught cheating, got" in cli(*table, "--set", "notice_chance=1", typed=typed).stdout
+    assert "cheated, got caught" in cli(*table, "--set", "notice_chance=1", typed=typed).stdout

@@ -206,7 +206,7 @@ def test_a_habit_that_the_rules_rule_out_is_worth_exactly_nothing():
 
 def test_a_suit_alone_names_it_at_the_prompt():
     shown = cli("play", "greedy", "--rules", "crazy-eights", "--seed", 1, typed="8h hearts").stdout
-    assert "You: 8H suit:H" in shown
+    assert "You laid 8H and named hearts" in shown
 
 
 def test_the_manual_has_every_preset():

@@ -5,7 +5,10 @@ import json
 
 import pytest
 
+from makao_sim.app.runner.answering import answer
 from makao_sim.players.modifiers import STANDARD
+from makao_sim.questions.core.options import Origin
+from makao_sim.questions.core.reading import Request, read_spec
 from tests.support import run
 
 
@@ -37,12 +40,15 @@ def test_the_signature_of_a_seeded_run():
     """Any change to the rules, the streams, a base or a modifier changes this. Pin a new
     one only if that is meant, and say so in the commit."""
     bases = ["random", "chaos", "greedy", "attacker", "suit-keeper", "card-counter", "reader"]
+    modifiers = [each.name for each in STANDARD if each.name != "cheat"]
+    modifiers.insert(modifiers.index("no-pass"), "cheat-sheet")  # as a stored result names it
     tables = [
         bases,
         ["search=3", "expert", "expert-no-pass"],
-        [f"greedy+{modifier.name}" for modifier in STANDARD if modifier.name != "cheat"],
+        [f"greedy+{modifier}" for modifier in modifiers],
     ]
-    results = [run(*names, games=2000, seed=2026) for names in tables]
+    requests = [{"strategies": names, "games": 2000, "seed": 2026} for names in tables]
+    results = [answer(read_spec(Request("run", r, Origin(is_stored=True)))) for r in requests]
     facts = [
         [r.moves, *(round(p.mean_place.value * r.games) for p in r.strategies)] for r in results
     ]

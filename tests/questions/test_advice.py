@@ -143,7 +143,7 @@ def test_a_special_card_with_nothing_pending_is_said_to_be_so():
         ("--top AS --barred red", "--barred takes"),
         ("--sitting-out 1,1", "for each hand"),
         ("--passed-on 2:7D", "--passed-on takes"),
-        ("--hand 7S 9S", "Quote several cards"),
+        ("--hand 7S 9S", "in quotation marks"),
         ("--worlds 0", "worlds must be"),
     ],
 )

@@ -5,7 +5,17 @@ import msgspec
 import numpy as np
 import pytest
 
+from makao_sim.game.rules.reading import find_rules
+from makao_sim.play.context import WHOLE
+from makao_sim.play.execution.executor import Executor
 from makao_sim.play.execution.steps import play_out
+from makao_sim.play.execution.workers import Threads
+from makao_sim.play.lineup import new_line_up
+from makao_sim.play.measurements import forks
+from makao_sim.play.measurements.decision_tallies import by_situation
+from makao_sim.play.stats.estimates import Estimate, difference
+from makao_sim.players import facts
+from makao_sim.players.naming import parse_entries
 from makao_sim.questions.core.comparison import against, compare
 from makao_sim.questions.core.effects import effects
 from makao_sim.questions.holding import situation_search as search

@@ -71,7 +71,7 @@ def test_the_number_of_a_modifier_is_tuned_and_its_name_can_be_run():
 @pytest.mark.parametrize(
     ("ranges", "message"),
     [
-        ({}, "Name the values"),
+        ({}, "--over is needed"),
         ({"aym": [1]}, "Did you mean 'aim'"),
         ({"aim": []}, "at least one"),
         ({"aim": [1, 1.5]}, "whole numbers"),

@@ -308,7 +308,7 @@ def test_each_numbered_part_of_format_1_finds_its_key(name, command, monkeypatch
     found = parts_found(monkeypatch)
     resumed = cli_json(*command.split(), "--out", "out", "--resume")
     # A user's code cannot be shown to be unchanged, and of `hold` two sections remain as they were.
-    kept = {"run": 0, "hold": 6}.get(name, len([*Path(name).glob("*.npz")]))
+    kept = {"run": 0, "hold": 5}.get(name, len([*Path(name).glob("*.npz")]))
     assert sum(part is not None for part in found) == kept
     assert figures(resumed) == figures(cli_json(*command.split(), "--seed", 1))
 

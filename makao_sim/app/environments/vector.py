@@ -62,7 +62,11 @@ class MakaoVectorEnv(VectorEnv[Observations, Any, Any]):
         self.single_action_space = spaces.action_space()
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
-        self._info_keys = ["place", "unfinished", *["points"] * bool(line_up.rules.card_points)]
+        self._info_keys = [
+            "place",
+            "unfinished",
+            *(["points"] if line_up.rules.card_points else []),
+        ]
         self._tables = Tables(line_up, self.num_envs, jobs)
         self._masks = np.zeros((self.num_envs, len(ACTIONS)), np.int8)
         self._seed(resolve_seed(None), np.ones(count, np.bool_))

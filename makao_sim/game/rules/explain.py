@@ -6,11 +6,17 @@ import msgspec
 from msgspec.structs import replace
 
 from makao_sim.common.errors import InputError
+from makao_sim.game.rules.declaring import CHOICE
 from makao_sim.game.rules.presets import DEFAULT_RULES, PRESETS, differences
 from makao_sim.game.rules.ruleset import Rules
-from makao_sim.game.rules.sentences import CHOICE
-from makao_sim.game.rules.settings import DEFAULT_PRESET, GROUP_SETTINGS, TABLE_SETTINGS
-from makao_sim.game.rules.topics import TOPICS, Topic
+from makao_sim.game.rules.sentences import question_on, sentences_on
+from makao_sim.game.rules.settings import (
+    DEFAULT_PRESET,
+    GROUP_SETTINGS,
+    TABLE_SETTINGS,
+    settings_under,
+)
+from makao_sim.game.rules.topics import Topic
 from makao_sim.game.rules.values import as_text
 
 LONGEST_QUOTE = 170  # letters
@@ -33,7 +39,7 @@ def choice_note(rules: Rules) -> str:
 
 def _sentences(rules: Rules) -> list[str]:
     return [
-        sentence.removesuffix(CHOICE) for topic in TOPICS for sentence in topic.sentences(rules)
+        sentence.removesuffix(CHOICE) for topic in Topic for sentence in sentences_on(topic, rules)
     ]
 
 
@@ -52,21 +58,21 @@ def differences_in_words(rules: Rules) -> Iterator[str]:
 
 def _marked(topic: Topic, rules: Rules) -> list[str]:
     mark = CHOICE if choice_note(rules) else ""
-    return [sentence.replace(CHOICE, mark) for sentence in topic.sentences(rules)]
+    return [sentence.replace(CHOICE, mark) for sentence in sentences_on(topic, rules)]
 
 
 def answers(rules: Rules) -> list[Answer]:
     return [
-        Answer(topic.question_under(rules), _marked(topic, rules) or ["No."], topic.keys)
-        for topic in TOPICS
+        Answer(question_on(topic, rules), _marked(topic, rules) or ["No."], settings_under(topic))
+        for topic in Topic
     ]
 
 
 def explain(rules: Rules) -> dict[str, list[str]]:
     """The same sentences under a few headings, and the differences."""
     parts: dict[str, list[str]] = {}
-    for topic in TOPICS:
-        parts.setdefault(topic.part, []).extend(_marked(topic, rules))
+    for topic in Topic:
+        parts.setdefault(topic.heading, []).extend(_marked(topic, rules))
     parts[DIFFERENCES] = [*differences_in_words(rules)]
     return {heading: sentences for heading, sentences in parts.items() if sentences}
 

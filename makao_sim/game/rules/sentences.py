@@ -1,13 +1,15 @@
-"""Each part of a rule set in plain sentences, worked out from its settings."""
+"""The sentences on a rule set that rest on several of its settings."""
 
 from collections.abc import Iterator
 
 from makao_sim.common.words import capitalised, counted
 from makao_sim.game.cards import FIRST_JOKER, JOKERS, RANKS, SUIT_COUNT, CardSet
 from makao_sim.game.groups import any_of, one_of
+from makao_sim.game.rules.declaring import CHOICE
 from makao_sim.game.rules.ruleset import Rules, most_players
+from makao_sim.game.rules.settings import SETTINGS, settings_under
+from makao_sim.game.rules.topics import Topic
 
-CHOICE = " [choice]"
 _RUNS = {
     "adjacent": "the same rank, or the same suit one rank up or down",
     "same-rank": "the same rank",
@@ -88,7 +90,6 @@ def laying(rules: Rules) -> Iterator[str]:
     if transparent := rules.all_cards & JOKERS & ~rules.among(rules.free_cards):
         joker = capitalised(one_of(transparent, rules.all_cards))
         yield f"{joker} leaves the card and the suit in force as they were.{CHOICE}"
-    yield "You must lay if you can." if rules.must_lay else "You may draw although you could lay."
 
 
 def drawing(rules: Rules) -> Iterator[str]:
@@ -231,9 +232,6 @@ def calls(rules: Rules) -> Iterator[str]:
     if rules.missed_call_cards:
         when = _CALL[rules.call_at].format(cards=counted(rules.missed_call_cards, "card"))
         yield f'Call "Makao" {when}{CHOICE}'
-    if rules.missed_last_call_cards:
-        cards = counted(rules.missed_last_call_cards, "card")
-        yield f"Going out needs a call. If you forget it, draw {cards}, and you are still in."
 
 
 def _last_card(rules: Rules) -> Iterator[str]:
@@ -249,18 +247,12 @@ def _last_card(rules: Rules) -> Iterator[str]:
 
 
 def the_end(rules: Rules) -> Iterator[str]:
-    if not rules.finish_on_special:
-        yield "You cannot go out on a special card."
     if rules.end_at_first_out:
         yield "The first player out wins, and the others are placed by fewest cards."
     else:
         effect = "keeps its effect" if rules.last_card_effect else "leaves nothing pending"
         yield f"The first player out wins, and the others play on. A last card {effect}.{CHOICE}"
         yield from _last_card(rules) if rules.last_card_effect else ()
-    yield (
-        f"A game still going after {counted(rules.turn_limit, 'turn')} is unfinished, and those "
-        f"still in are placed by fewest cards.{CHOICE}"
-    )
 
 
 def points(rules: Rules) -> Iterator[str]:
@@ -282,3 +274,35 @@ def cheating(rules: Rules) -> Iterator[str]:
             f"cheat is undone, you draw {counted(rules.caught_cards, 'card')} for it, and your "
             "turn ends."
         )
+
+
+_ON = {
+    Topic.DEAL: the_deal,
+    Topic.LAYING: laying,
+    Topic.DRAWING: drawing,
+    Topic.RUNS: runs,
+    Topic.CARDS_TO_DRAW: cards_to_draw,
+    Topic.SITTING_OUT: turns_to_sit_out,
+    Topic.DEMANDS: demands,
+    Topic.SUITS: suits,
+    Topic.ORDER: order_of_play,
+    Topic.CALLS: calls,
+    Topic.END: the_end,
+    Topic.POINTS: points,
+    Topic.CHEATING: cheating,
+}
+_ABOUT_CARDS = (Topic.CARDS_TO_DRAW, Topic.SITTING_OUT, Topic.DEMANDS, Topic.SUITS)
+
+
+def sentences_on(topic: Topic, rules: Rules) -> Iterator[str]:
+    """Those above, and then each setting's own."""
+    yield from _ON[topic](rules) if topic in _ON else ()
+    for key in settings_under(topic):
+        if (says := SETTINGS[key].says) and (sentence := says(getattr(rules, key))):
+            yield sentence
+
+
+def question_on(topic: Topic, rules: Rules) -> str:
+    """By the cards that its first setting names, if it is about cards."""
+    cards = topic in _ABOUT_CARDS and rules.among(getattr(rules, settings_under(topic)[0]))
+    return f"What does {one_of(cards, rules.all_cards)} do?" if cards else topic.question

@@ -2,13 +2,16 @@
 
 import functools
 from collections.abc import Iterable
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import msgspec
 import msgspec.inspect
 from msgspec import Meta
 
+from makao_sim.common.words import counted
 from makao_sim.game.cards import BLACK_JOKER, FIRST_JOKER, JOKERS, RED_JOKER, CardSet, cards
+from makao_sim.game.rules.declaring import CHOICE, declared_in, setting
+from makao_sim.game.rules.topics import Topic
 
 MIN_PLAYERS = 2
 MAX_PLAYERS = 10
@@ -17,150 +20,370 @@ MAX_NAME = 60
 MAX_PENALTY = 20
 MAX_POINTS = 1000
 
-GROUP = {"group": True}  # Marks a text that names cards, as `cards` reads them.
 Penalties = dict[str, Annotated[int, Meta(ge=1, le=MAX_PENALTY)]]
 Points = dict[str, Annotated[int, Meta(ge=1, le=MAX_POINTS)]]
 
 
-def _about(words: str, low: int | None = None, high: int | None = None) -> Meta:
-    return Meta(description=words, ge=low, le=high)
-
-
-def _group(words: str) -> Meta:
-    return Meta(description=words, extra=GROUP)
-
-
 class Settings(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     """A setting that is added later must default to the old behaviour, so that stored rules keep
-    their meaning. Stored commands list settings in this order, and `topics.py` groups them."""
+    their meaning. Stored commands list settings in this order."""
 
     preset: str = DEFAULT_PRESET  # that it started from
     name: Annotated[str, Meta(max_length=MAX_NAME)] = DEFAULT_PRESET
 
     deck: Annotated[
-        Literal[52, 36, 32], _about("Cards, Jokers aside: from the 2s, 6s or 7s up")
+        Literal[52, 36, 32], setting(Topic.DEAL, "Cards, Jokers aside: from the 2s, 6s or 7s up")
     ] = 52
-    jokers: Annotated[int, _about("Jokers in the deck", 0, 2)] = 2
-    hand_size: Annotated[int, _about("Cards dealt to each player", 1, 25)] = 5
-    duel_extra_cards: Annotated[int, _about("Further cards dealt when just two play", 0, 10)] = 0
+    jokers: Annotated[int, setting(Topic.DEAL, "Jokers in the deck", between=(0, 2))] = 2
+    hand_size: Annotated[
+        int,
+        setting(
+            Topic.DEAL,
+            "Cards dealt to each player",
+            "The deal must leave two cards, Jokers aside, which limits the players.",
+            between=(1, 25),
+        ),
+    ] = 5
+    duel_extra_cards: Annotated[
+        int, setting(Topic.DEAL, "Further cards dealt when just two play", between=(0, 10))
+    ] = 0
     start_card: Annotated[
         Literal["no-effect", "plain", "takes-effect"],
-        _about("A special card turned up does nothing, is replaced, or acts on the first player"),
+        setting(
+            Topic.DEAL,
+            "A special card turned up does nothing, is replaced, or acts on the first player",
+            "`plain` turns cards until one is, if any is left. With `takes-effect` a penalty hits "
+            "seat 0, a bar is on the card's own suit, and no rank or suit is named.",
+        ),
     ] = "no-effect"
 
-    must_lay: Annotated[bool, _about("Whoever can lay may neither draw nor take")] = False
+    must_lay: Annotated[
+        bool,
+        setting(
+            Topic.LAYING,
+            "Whoever can lay may neither draw nor take",
+            "Nor may they keep a card just drawn. A run may still stop.",
+            says={
+                True: "You must lay if you can.",
+                False: "You may draw although you could lay.",
+            }.get,
+        ),
+    ] = False
     after_drawing: Annotated[
         Literal["turn-ends", "may-lay", "until-able", "turn-goes-on"],
-        _about("Whether a card may be laid after drawing, and whether one draws on"),
+        setting(
+            Topic.DRAWING,
+            "Whether a card may be laid after drawing, and whether one draws on",
+            "With `may-lay` and `until-able`, a drawn card that fits may be laid and run on from, "
+            "or kept with `stop`. With `turn-goes-on` you lay any card that fits or draw again, "
+            "until a draw gets no card.",
+        ),
     ] = "turn-ends"
     runs: Annotated[
         Literal["adjacent", "same-rank", "same-suit", "none"],
-        _about(
-            "What follows a plain card in a turn; adjacent is its rank or its neighbour in suit"
+        setting(
+            Topic.RUNS,
+            "What follows a plain card in a turn; adjacent is its rank or its neighbour in suit",
+            "`none` is one card a turn. Wild cards and suit cards never join a run.",
         ),
     ] = "adjacent"
     after_special: Annotated[
         Literal["same-kind", "run", "nothing"],
-        _about("What follows a special card in a turn; with run, the same as after a plain one"),
+        setting(
+            Topic.RUNS,
+            "What follows a special card in a turn; with run, the same as after a plain one",
+            "That excepts a card that is wild, demands or changes the suit. Penalties on the way "
+            "add up, and the last one decides what answers.",
+        ),
     ] = "same-kind"
     pairs: Annotated[
-        Literal["free", "forbidden", "cost-a-card"], _about("A turn of just two cards of one rank")
+        Literal["free", "forbidden", "cost-a-card"],
+        setting(
+            Topic.RUNS,
+            "A turn of just two cards of one rank",
+            "If forbidden, the second needs a third to follow, which must be laid. A cost is "
+            "drawn as the turn ends, even by one who would be out.",
+        ),
     ] = "free"
-    wild_cards: Annotated[str, _group("Cards that go on any card, as Jokers always do")] = "A"
-    free_cards: Annotated[str, _group("Cards on which any card goes")] = ""
-    reverse_cards: Annotated[str, _group("Cards that reverse the direction of play")] = "JK"
+    wild_cards: Annotated[
+        str,
+        setting(
+            Topic.LAYING,
+            "Cards that go on any card, as Jokers always do",
+            "They answer no penalty or demand.",
+            names_cards=True,
+        ),
+    ] = "A"
+    free_cards: Annotated[
+        str,
+        setting(
+            Topic.LAYING,
+            "Cards on which any card goes",
+            "A Joker that is not free leaves the card and suit in force.",
+            names_cards=True,
+        ),
+    ] = ""
+    reverse_cards: Annotated[
+        str, setting(Topic.ORDER, "Cards that reverse the direction of play", names_cards=True)
+    ] = "JK"
     duel_reverse: Annotated[
-        Literal["opponent", "again"], _about("Who moves after one of those, with two players left")
+        Literal["opponent", "again"],
+        setting(Topic.ORDER, "Who moves after one of those, with two players left"),
     ] = "opponent"
-    again_cards: Annotated[str, _group("Cards that give their player another turn")] = ""
+    again_cards: Annotated[
+        str,
+        setting(
+            Topic.ORDER,
+            "Cards that give their player another turn",
+            "The turn must end on one, with cards left. Not out of turn, and not while a penalty "
+            "is pending.",
+            names_cards=True,
+        ),
+    ] = ""
 
-    draw_penalties: Annotated[Penalties, _about("Cards to draw that each card adds")] = (
-        msgspec.field(default_factory=lambda: {"2": 2, "3": 3, "KH KS": 5})
-    )
-    sit_out_penalties: Annotated[Penalties, _about("Turns to sit out that each card adds")] = (
-        msgspec.field(default_factory=lambda: {"4": 1})
-    )
+    draw_penalties: Annotated[
+        Penalties, setting(Topic.CARDS_TO_DRAW, "Cards to draw that each card adds")
+    ] = msgspec.field(default_factory=lambda: {"2": 2, "3": 3, "KH KS": 5})
+    sit_out_penalties: Annotated[
+        Penalties, setting(Topic.SITTING_OUT, "Turns to sit out that each card adds")
+    ] = msgspec.field(default_factory=lambda: {"4": 1})
     stacking: Annotated[
         Literal["same-kind", "matching", "any", "none"],
-        _about("Which drawing card passes cards to draw on; matching adds its suit and Jokers"),
+        setting(
+            Topic.CARDS_TO_DRAW,
+            "Which drawing card passes cards to draw on; matching adds its suit and Jokers",
+        ),
     ] = "same-kind"
     stack_sit_outs: Annotated[
-        bool, _about("Turns to sit out can be passed on with the same kind")
+        bool, setting(Topic.SITTING_OUT, "Turns to sit out can be passed on with the same kind")
     ] = True
-    sit_outs_grow: Annotated[bool, _about("An answer adds to the turns to sit out")] = True
-    cancel_cards: Annotated[str, _group("Cards that answer cards to draw, and wipe them out")] = ""
+    sit_outs_grow: Annotated[
+        bool,
+        setting(
+            Topic.SITTING_OUT,
+            "An answer adds to the turns to sit out",
+            "If false, it passes them on as they are. Several laid as an opening still add up.",
+        ),
+    ] = True
+    cancel_cards: Annotated[
+        str,
+        setting(
+            Topic.CARDS_TO_DRAW,
+            "Cards that answer cards to draw, and wipe them out",
+            names_cards=True,
+        ),
+    ] = ""
     answers: Annotated[
-        dict[str, str], _about("Penalty cards, each with the only cards that answer it")
+        dict[str, str],
+        setting(
+            Topic.CARDS_TO_DRAW,
+            "Penalty cards, each with the only cards that answer it",
+            "For those it overrules `stacking`, `stack_sit_outs` and `cancel_cards`. An answer "
+            "that is no penalty card wipes the penalty out, and any other adds its own, even of "
+            "the other sort.",
+        ),
     ] = msgspec.field(default_factory=dict)
     after_taking: Annotated[
-        Literal["turn-ends", "may-lay"], _about("Whether one who has taken cards may then lay")
+        Literal["turn-ends", "may-lay"],
+        setting(
+            Topic.CARDS_TO_DRAW,
+            "Whether one who has taken cards may then lay",
+            "They open with any card that fits, or `stop`. Not out of turn, and not with a turn "
+            "to sit out.",
+        ),
     ] = "turn-ends"
-    hits_previous: Annotated[str, _group("Penalty cards that hit the previous player")] = "KS"
-    back_when_stacked: Annotated[bool, _about("On a pending penalty too, those send it back")] = (
-        False
-    )
+    hits_previous: Annotated[
+        str,
+        setting(
+            Topic.CARDS_TO_DRAW, "Penalty cards that hit the previous player", names_cards=True
+        ),
+    ] = "KS"
+    back_when_stacked: Annotated[
+        bool, setting(Topic.CARDS_TO_DRAW, "On a pending penalty too, those send it back")
+    ] = False
     while_sitting_out: Annotated[
         Literal["takes", "may-answer", "passed-by"],
-        _about("How a player who is sitting out meets a penalty"),
+        setting(
+            Topic.SITTING_OUT,
+            "How a player who is sitting out meets a penalty",
+            "An answer does not shorten the wait. A penalty that passes by can reach the one who "
+            "laid it.",
+        ),
     ] = "takes"
 
-    demand_cards: Annotated[str, _group("Cards that demand a rank")] = "J"
-    demandable: Annotated[str, _group("The cards that can be demanded, by their rank")] = (
-        "5 6 7 8 9 10 Q"
-    )
-    must_demand: Annotated[bool, _about("Their player must name a rank, if able")] = True
-    demand_any_rank: Annotated[bool, _about("A rank that is not held may be demanded")] = False
+    demand_cards: Annotated[
+        str, setting(Topic.DEMANDS, "Cards that demand a rank", names_cards=True)
+    ] = "J"
+    demandable: Annotated[
+        str,
+        setting(
+            Topic.DEMANDS,
+            "The cards that can be demanded, by their rank",
+            "With only part of a rank, such as `KC KD`, only those cards meet the demand.",
+            names_cards=True,
+        ),
+    ] = "5 6 7 8 9 10 Q"
+    must_demand: Annotated[
+        bool,
+        setting(
+            Topic.DEMANDS,
+            "Their player must name a rank, if able",
+            "If false, they may `stop`, which demands nothing and lifts a standing demand. There "
+            "is then no open demand.",
+        ),
+    ] = True
+    demand_any_rank: Annotated[
+        bool, setting(Topic.DEMANDS, "A rank that is not held may be demanded")
+    ] = False
     open_demand: Annotated[
-        bool, _about("With no rank named, any that can be demanded must follow")
+        bool,
+        setting(
+            Topic.DEMANDS,
+            "With no rank named, any that can be demanded must follow",
+            "If false, nothing is then demanded.",
+        ),
     ] = True
     demand_lasts: Annotated[
         Literal["until-met", "next-player", "one-round", "until-own"],
-        _about("How long a demand stands; until-own is until its maker meets it"),
+        setting(
+            Topic.DEMANDS,
+            "How long a demand stands; until-own is until its maker meets it",
+            "It also ends if its maker goes out, or another replaces it. `one-round` binds each "
+            "player once, the demander last, even when it is met; any special card ends it, and a "
+            "turn sat out counts.",
+        ),
     ] = "until-met"
     drawing_on_demand: Annotated[
-        Literal["as-usual", "turn-ends"], _about("What follows when one draws under a demand")
+        Literal["as-usual", "turn-ends"],
+        setting(
+            Topic.DEMANDS,
+            "What follows when one draws under a demand",
+            "With `turn-ends` one gets one card and cannot lay it, whatever `after_drawing` says.",
+        ),
     ] = "as-usual"
 
-    suit_cards: Annotated[str, _group("Cards that change the suit")] = "A"
+    suit_cards: Annotated[
+        str, setting(Topic.SUITS, "Cards that change the suit", names_cards=True)
+    ] = "A"
     suit_effect: Annotated[
-        Literal["bar", "name"], _about("A suit card bars the suit in force, or names the next")
+        Literal["bar", "name"],
+        setting(
+            Topic.SUITS,
+            "A suit card bars the suit in force, or names the next",
+            "A named suit, the move `suit:H`, stands until it, a wild card or a suit card is laid.",
+        ),
     ] = "bar"
     follow_suit_card: Annotated[
         Literal["may", "must", "never"],
-        _about("Whether one goes on from a suit card, when able"),
+        setting(
+            Topic.SUITS,
+            "Whether one goes on from a suit card, when able",
+            "That takes a card that is neither barred nor wild, and replaces naming.",
+        ),
     ] = "may"
     wilds_on_named_suit: Annotated[
-        bool, _about("A wild card or a suit card goes on a suit that was named")
+        bool,
+        setting(
+            Topic.SUITS,
+            "A wild card or a suit card goes on a suit that was named",
+            "If false none does, even one of that suit.",
+        ),
     ] = True
 
     missed_call_cards: Annotated[
-        int, _about("Cards drawn for a missed call; 0 for no call", 0, MAX_PENALTY)
+        int,
+        setting(
+            Topic.CALLS,
+            "Cards drawn for a missed call; 0 for no call",
+            "Only a person, or a strategy with `+forget`, ever misses one.",
+            between=(0, MAX_PENALTY),
+        ),
     ] = 1
     call_at: Annotated[
         Literal["turn-end", "next-to-last-card"],
-        _about("The call is due when a turn leaves one card, or as soon as a card does"),
+        setting(
+            Topic.CALLS,
+            "The call is due when a turn leaves one card, or as soon as a card does",
+            "One who misses it in a run draws at once, and lays no more.",
+        ),
     ] = "turn-end"
     missed_last_call_cards: Annotated[
-        int, _about("Cards drawn for going out without a call; 0 for no such call", 0, MAX_PENALTY)
+        int,
+        setting(
+            Topic.CALLS,
+            "Cards drawn for going out without a call; 0 for no such call",
+            between=(0, MAX_PENALTY),
+            says=lambda cards: (
+                f"Going out needs a call. If you forget it, draw {counted(cards, 'card')}, and "
+                "you are still in."
+                if cards
+                else None
+            ),
+        ),
     ] = 0
-    finish_on_special: Annotated[bool, _about("A special card may be the last")] = True
+    finish_on_special: Annotated[
+        bool,
+        setting(
+            Topic.END,
+            "A special card may be the last",
+            says={False: "You cannot go out on a special card."}.get,
+        ),
+    ] = True
     last_card_effect: Annotated[
-        bool, _about("A penalty, demand or suit left by a player who goes out stands")
+        bool, setting(Topic.END, "A penalty, demand or suit left by a player who goes out stands")
     ] = True
     last_card_names: Annotated[
-        bool, _about("A player who goes out still names a suit or rank for the others")
+        bool,
+        setting(
+            Topic.END,
+            "A player who goes out still names a suit or rank for the others",
+            "A rank needs `demand_any_rank`, since none is held.",
+        ),
     ] = False
-    end_at_first_out: Annotated[bool, _about("The game ends with the first player out")] = False
-    turn_limit: Annotated[int, _about("Turns after which a game is unfinished", 1, 10_000)] = 1000
+    end_at_first_out: Annotated[
+        bool,
+        setting(
+            Topic.END,
+            "The game ends with the first player out",
+            "The others are then placed by fewest cards.",
+        ),
+    ] = False
+    turn_limit: Annotated[
+        int,
+        setting(
+            Topic.END,
+            "Turns after which a game is unfinished",
+            between=(1, 10_000),
+            says=lambda turns: (
+                f"A game still going after {counted(turns, 'turn')} is unfinished, and those "
+                f"still in are placed by fewest cards.{CHOICE}"
+            ),
+        ),
+    ] = 1000
     card_points: Annotated[
-        Points, _about("What each card left in a hand costs when the first player goes out")
+        Points,
+        setting(
+            Topic.POINTS,
+            "What each card left in a hand costs when the first player goes out",
+            'For example `{ "8" = 50, "J Q K" = 10 }`. In a span such as `2-10` the Ace is high.',
+        ),
     ] = msgspec.field(default_factory=dict)
 
-    cheating: Annotated[bool, _about("Players may lay a misfit, or take too few cards")] = False
+    cheating: Annotated[
+        bool, setting(Topic.CHEATING, "Players may lay a misfit, or take too few cards")
+    ] = False
     notice_chance: Annotated[
-        float, _about("The chance that each opponent notices a cheat", 0, 1)
+        float,
+        setting(
+            Topic.CHEATING,
+            "The chance that each opponent notices a cheat",
+            "Only those who are still in count.",
+            between=(0, 1),
+        ),
     ] = 0.3
-    caught_cards: Annotated[int, _about("Cards drawn when caught", 0, MAX_PENALTY)] = 2
+    caught_cards: Annotated[
+        int, setting(Topic.CHEATING, "Cards drawn when caught", between=(0, MAX_PENALTY))
+    ] = 2
 
     @functools.cached_property
     def all_cards(self) -> CardSet:
@@ -219,14 +442,13 @@ _EXCLUSIVE = (
     *("draw_penalties", "sit_out_penalties", "demand_cards"),
     *("suit_cards", "reverse_cards", "again_cards"),
 )
-# The settings that change play, each with its type and its description.
-SETTINGS: dict[str, Any] = {
-    field.name: field.type
-    for field in msgspec.inspect.type_info(Settings).fields  # type: ignore[attr-defined]
-    if field.name not in ("preset", "name")
-}
-GROUP_SETTINGS = [key for key, kind in SETTINGS.items() if kind.extra == GROUP]
+SETTINGS = declared_in(Settings)  # all that change play
+GROUP_SETTINGS = [key for key, each in SETTINGS.items() if each.names_cards]
 # Those that give a value for each of several groups of cards.
 TABLE_SETTINGS = [
     key for key, kind in SETTINGS.items() if isinstance(kind.type, msgspec.inspect.DictType)
 ]
+
+
+def settings_under(topic: Topic) -> list[str]:
+    return [key for key, each in SETTINGS.items() if each.topic is topic]

@@ -1,9 +1,10 @@
 """Settings compiled to the tables that the engine reads, so that new rules need no compiling."""
 
 import functools
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import msgspec
+from msgspec.inspect import FloatType
 
 from makao_sim.game.cards import (
     ALL_CARDS,
@@ -17,6 +18,7 @@ from makao_sim.game.cards import (
 )
 from makao_sim.game.groups import by_rank
 from makao_sim.game.rules.ruleset import Rules
+from makao_sim.game.rules.settings import SETTINGS, TABLE_SETTINGS
 from makao_sim.native.masks import members
 from makao_sim.native.records import Record, new_record
 
@@ -27,46 +29,39 @@ TAKES, MAY_ANSWER, PASSED_BY = range(3)
 UNTIL_MET, NEXT_PLAYER, ONE_ROUND, UNTIL_OWN = range(4)
 FREE, FORBIDDEN, COST_A_CARD = range(3)
 TURN_END, NEXT_TO_LAST_CARD = range(2)
-# Each value in the order of the numbers above.
-_CHOICES = {
-    "after_drawing": ("turn-ends", "may-lay", "until-able", "turn-goes-on"),
-    "after_taking": ("turn-ends", "may-lay"),
-    "while_sitting_out": ("takes", "may-answer", "passed-by"),
-    "demand_lasts": ("until-met", "next-player", "one-round", "until-own"),
-    "pairs": ("free", "forbidden", "cost-a-card"),
-    "call_at": ("turn-end", "next-to-last-card"),
+
+# A kernel reads each setting under its own name: cards as a set, a truth as 0 or 1, and a choice as
+# its place among the declared values, as above. One that RuleTables declares again is worked out.
+_AS_NUMBERS = {
+    key: float if isinstance(each.type, FloatType) else int
+    for key, each in SETTINGS.items()
+    if key not in TABLE_SETTINGS
 }
-_NUMBERS = (
-    *("hand_size", "duel_extra_cards", "must_lay", "sit_outs_grow", "must_demand"),
-    *("missed_call_cards", "missed_last_call_cards", "last_card_effect", "finish_on_special"),
-    *("end_at_first_out", "turn_limit", "cheating", "notice_chance", "caught_cards"),
-)
-_GROUPS = (
-    *("reverse_cards", "again_cards", "cancel_cards"),
-    *("hits_previous", "demand_cards", "suit_cards"),
-)
 
 
-class RuleTables(Record):
+class _SettingNumbers(Record):
+    __annotations__ = _AS_NUMBERS
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, setting: str) -> int: ...
+        def __setattr__(self, setting: str, value: float) -> None: ...
+
+
+class RuleTables(_SettingNumbers):
     deck: CardSet
     plain: CardSet
     wilds: CardSet
     attacks: CardSet
     sit_out_cards: CardSet
-    reverse_cards: CardSet
-    again_cards: CardSet
     again_in_a_duel: CardSet
-    cancel_cards: CardSet
-    hits_previous: CardSet
     hits_previous_stacked: CardSet
     transparent: CardSet  # leave the card in force, and any bar, as they were
     unusual: CardSet  # what they leave on the table depends on what was there
-    demand_cards: CardSet
     demandable: CardSet
     open_demand: CardSet  # what is demanded until a rank is named
     demandable_unheld: CardSet
     ends_demand: CardSet
-    suit_cards: CardSet
     bar_cards: CardSet  # the suit cards, if they bar
     naming_cards: CardSet  # or else
     barrable: CardSet
@@ -78,30 +73,10 @@ class RuleTables(Record):
     bridges: CardSet  # begin a run that can go on anywhere
     start_cards: CardSet
     last_cards: CardSet  # may be laid as a player's last
-    # Settings as numbers.
-    hand_size: int
-    duel_extra_cards: int
+    notice_chance: float
     start_card_acts: int
-    must_lay: int
-    after_drawing: int
-    pairs: int
-    after_taking: int
-    sit_outs_grow: int
-    while_sitting_out: int
-    must_demand: int
-    demand_lasts: int
     demand_lapses: int
     draws_just_one_on_demand: int
-    missed_call_cards: int
-    call_at: int
-    missed_last_call_cards: int
-    finish_on_special: int
-    last_card_effect: int
-    end_at_first_out: int
-    turn_limit: int
-    cheating: int
-    notice_chance: float
-    caught_cards: int
     keeps_score: int
     # Whether house rules must be looked at for each card laid, and as each turn ends.
     checks_each_card: int
@@ -161,8 +136,6 @@ def _answers(rules: Rules, tables: RuleTables, card: Card, drawing: int) -> Card
 
 def _set_masks(tables: RuleTables, rules: Rules) -> None:
     deck = tables.deck = rules.all_cards
-    for key in _GROUPS:
-        setattr(tables, key, rules.among(getattr(rules, key)))
     tables.plain, tables.wilds = rules.plain, rules.wilds
     tables.attacks, tables.sit_out_cards = rules.attacks, rules.among(rules.sit_out_penalties)
     tables.hits_previous_stacked = tables.hits_previous * rules.back_when_stacked
@@ -256,6 +229,13 @@ def _set_cards(tables: RuleTables, rules: Rules) -> None:
             tables.linked[follower] |= 1 << card
 
 
+def _as_a_number(rules: Rules, key: str) -> float:
+    value, declared = getattr(rules, key), SETTINGS[key]
+    if declared.names_cards:
+        return rules.among(value)
+    return declared.values.index(value) if isinstance(value, str) else value
+
+
 def compile_rules(rules: Rules) -> RuleTables:
     """Equal rules give the same record, which must not be written to."""
     return _compiled(msgspec.json.encode(rules))
@@ -264,10 +244,8 @@ def compile_rules(rules: Rules) -> RuleTables:
 @functools.lru_cache
 def _compiled(encoded: bytes) -> RuleTables:
     rules, tables = msgspec.json.decode(encoded, type=Rules), new_record(RuleTables)
-    for key in _NUMBERS:
-        setattr(tables, key, getattr(rules, key))
-    for key, values in _CHOICES.items():
-        setattr(tables, key, values.index(getattr(rules, key)))
+    for key in _AS_NUMBERS:
+        setattr(tables, key, _as_a_number(rules, key))
     tables.start_card_acts = rules.start_card == "takes-effect"
     _set_masks(tables, rules)
     _set_cards(tables, rules)

@@ -20,10 +20,6 @@ _ANSWER = re.compile(r"[\s,;]*([^:=;]+?)\s*[:=]([^:=;]*)(?:[,;]|$)[\s,;]*")
 MAX_TYPED = 1000  # characters
 
 
-def meaning(key: str) -> str:
-    return str(SETTINGS[key].extra_json_schema["description"])
-
-
 def _most(key: str) -> int:
     return int(SETTINGS[key].type.value_type.le)
 
@@ -38,11 +34,11 @@ def takes(key: str) -> str:
     if isinstance(shape, shapes.DictType):
         return f"cards with an amount up to {_most(key)} each"
     if isinstance(shape, shapes.LiteralType):
-        return listed([*map(str, shape.values)], "or")
+        return listed(choices(key), "or")
     if isinstance(shape, shapes.BoolType):
         return "true or false"
-    whole = "whole " * isinstance(shape, shapes.IntType)
-    return f"a {whole}number from {shape.ge:g} to {shape.le:g}"
+    number = "whole number" if isinstance(shape, shapes.IntType) else "number"
+    return f"a {number} from {shape.ge:g} to {shape.le:g}"
 
 
 def choices(key: str) -> list[str]:

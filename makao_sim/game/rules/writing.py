@@ -6,10 +6,11 @@ from typing import Any
 from makao_sim.common.words import counted
 from makao_sim.game.rules.presets import DEFAULT_RULES, PRESETS, RULES_FORMAT, differences
 from makao_sim.game.rules.ruleset import Rules
-from makao_sim.game.rules.settings import DEFAULT_PRESET
-from makao_sim.game.rules.topics import TOPICS
+from makao_sim.game.rules.sentences import question_on
+from makao_sim.game.rules.settings import DEFAULT_PRESET, SETTINGS, settings_under
+from makao_sim.game.rules.topics import Topic
 from makao_sim.game.rules.unsupported import UNSUPPORTED
-from makao_sim.game.rules.values import as_text, as_toml, meaning, takes
+from makao_sim.game.rules.values import as_text, as_toml, takes
 
 CHANGES_NAMED = 3
 
@@ -58,10 +59,10 @@ def as_file(rules: Rules, in_ascii: bool = False) -> str:
         f"preset = {as_toml(rules.preset)}",
         '# name = "Our table"' if rules.name == rules.preset else f"name = {as_toml(rules.name)}",
     ]
-    for topic in TOPICS:
-        lines += ["", "", f"# ==== {topic.question_under(rules)} ===="]
-        for key in topic.keys:
-            lines += ["", f"# {meaning(key)}.", f"# Takes {takes(key)}."]
+    for topic in Topic:
+        lines += ["", "", f"# ==== {question_on(topic, rules)} ===="]
+        for key in settings_under(topic):
+            lines += ["", f"# {SETTINGS[key].meaning}.", f"# Takes {takes(key)}."]
             lines.append(f"{key} = {as_toml(getattr(rules, key))}")
     text = "\n".join(lines) + "\n"
     return re.sub(r"[^\0-\x7f]", lambda m: f"\\U{ord(m[0]):08x}", text) if in_ascii else text

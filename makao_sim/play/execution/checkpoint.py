@@ -58,7 +58,7 @@ class Checkpoint:
                     raise KeyError(part.key)
             elif not (self.older_part and (arrays := self.older_part(part) or {})):
                 return None
-            proof = Proof(int(arrays.get("proof_deals", 0)), str(arrays.get("proof")))
+            proof = Proof(int(arrays["proof_deals"]), str(arrays["proof"]))
             return from_arrays(arrays, empty), proof if proof.deals else None
         except Exception:  # A damaged archive raises a dozen kinds.
             self.warn(

@@ -183,7 +183,7 @@ def connected(scheduler: Any) -> Iterator[Cluster]:
         with distributed.Client(scheduler, set_as_default=False) as client:
             yield Cluster(client)
     else:
-        raise InputError(f"client takes a Dask client, cluster or address, not {scheduler!r}.")
+        raise InputError(f"scheduler takes a Dask client, cluster or address, not {scheduler!r}.")
 
 
 @contextlib.contextmanager

@@ -28,7 +28,7 @@ def _keys_of_hold(spec: Any) -> list[str | None]:
         *[None] * habits,
         *situations,
         *[None] * retired,
-        *(table.key("bluffs") for table in first),
+        first[0].key("bluffs"),
     ]
 
 
@@ -78,7 +78,8 @@ def _of_format_1(spec: Spec, checkpoint: Checkpoint) -> Callable[[Part[Any]], Ar
             warn_once(f"{doubt} Those games are played again.")
             return None
         arrays = read_archive(path)
-        return _training_state(arrays) if part.key.startswith("training/") else arrays
+        tally = _training_state(arrays) if part.key.startswith("training/") else arrays
+        return {**tally, "proof_deals": np.array(0), "proof": np.array("")}
 
     return read
 

@@ -7,7 +7,8 @@ import msgspec
 
 from makao_sim.common.words import capitalised, counted
 from makao_sim.game.rules.presets import differences
-from makao_sim.game.rules.values import as_text, meaning
+from makao_sim.game.rules.settings import SETTINGS
+from makao_sim.game.rules.values import as_text
 from makao_sim.play.stats.estimates import Estimate
 from makao_sim.questions.sweep import MAX_STRATEGIES, SweepResult, SweptGain
 from makao_sim.report.cells import Cell, cells, judged_points, texts
@@ -55,7 +56,7 @@ def _chart(
 
 
 def _the_setting(result: SweepResult) -> str:
-    words = result.setting and meaning(result.setting)
+    words = result.setting and SETTINGS[result.setting].meaning
     return f" {result.setting}: {words[0].lower()}{words[1:]}." if words else ""
 
 

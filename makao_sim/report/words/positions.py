@@ -49,11 +49,12 @@ def _what_is_in_force(view: State) -> list[str]:
         return [f"you laid {card_name(table.last_laid)} and {_how_the_run_stands(view)}"]
     if table.has_drawn == DREW:
         return [f"you drew {card_names(table.fits)[0]}, which fits"]
-    pending = describe_pending(table) + ["you took cards and may lay"] * int(
-        table.has_drawn == TOOK
-    )
-    is_special = not table.rules.plain >> table.top & 1
-    return [f"{card_name(table.top)} in force", *(pending or ["nothing pending"] * is_special)]
+    pending = describe_pending(table)
+    if table.has_drawn == TOOK:
+        pending.append("you took cards and may lay")
+    if not pending and not table.rules.plain >> table.top & 1:
+        pending.append("nothing pending")
+    return [f"{card_name(table.top)} in force", *pending]
 
 
 def describe_position(view: State, between: str = "; ") -> str:
