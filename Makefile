@@ -18,7 +18,7 @@ NOTEBOOK := examples/when_to_attack.ipynb
 MASTERS := bulgarian bulgarian-literal short-demands hungarian polish romanian prsi mau-mau crazy-eights
 FIRST_PLAYER := out/players/first/player.npz
 
-.PHONY: run hold reports $(REPORTS) $(GAME) notebook players $(MASTERS) test test-slow test-pythons test-oldest lint bench clean
+.PHONY: run hold reports $(REPORTS) $(GAME) docs notebook players $(MASTERS) test test-slow test-pythons test-oldest lint bench clean
 
 run: $(VENV)/installed
 	$(BIN)/makao-sim run --seed 1 --out out/default --force
@@ -37,6 +37,9 @@ $(GAME): $(VENV)/installed
 
 $(REPORTS): reports/%: $(VENV)/installed
 	$(BIN)/makao-sim experiment experiments/$*.toml --out $@ --force
+
+docs: $(VENV)/installed
+	$(BIN)/python docs/generate.py
 
 notebook: $(VENV)/installed-test
 	$(BIN)/python -c 'import nbclient, nbformat; notebook = nbformat.read("$(NOTEBOOK)", 4); \

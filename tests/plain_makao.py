@@ -1,4 +1,5 @@
-"""docs/rules.md and docs/settings.md in plain Python, on lists of card names. It shares no code
+"""The rules and settings of docs/reference/ in plain Python, on lists of card names.
+It shares no code
 with the engine, and takes the rules as the JSON of a game record has them.
 
 Chance is no rule, so it is told which cards are drawn and which cheats are caught, and checks that

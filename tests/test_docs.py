@@ -8,21 +8,27 @@ from pathlib import Path
 import pytest
 
 import makao_sim
+from docs import generate
+from makao_sim import questions
+from makao_sim.app.api.questions import function_for
 from makao_sim.players.catalogue import BASES
 from makao_sim.players.contract import Strategy
 from makao_sim.players.modifiers import MODIFIERS
-from tests.support import cli, run
+from makao_sim.questions import kinds
+from makao_sim.report import views
+from tests.support import cli, cli_json, run
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
-PLAY_MANY_GAMES = ("run", "hold", "sweep", "experiment", "tournament", "tune", "train", "exploit")
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PLAY_MANY_GAMES = {"experiment", *kinds()} - {"advise", "review"}
+
+
+def fenced(language, page):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.S)
 
 
 def blocks(language):
-    found = {
-        page: re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.S)
-        for page in PAGES
-    }
+    found = {page: fenced(language, page) for page in PAGES}
     return [pytest.param(texts, id=page.name) for page, texts in found.items() if texts]
 
 
@@ -46,6 +52,8 @@ def test_the_commands(examples, tmp_path, monkeypatch):
     for folder in ("examples", "experiments"):
         (tmp_path / folder).symlink_to(ROOT / folder)
     monkeypatch.chdir(tmp_path)
+    [rules] = fenced("toml", ROOT / "docs/tutorials/your-table.md")
+    (tmp_path / "ours.toml").write_text(rules)
     for line in "".join(examples).splitlines():
         program, *words = shlex.split(line, comments=True)
         if program == "makao-sim":
@@ -55,8 +63,52 @@ def test_the_commands(examples, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    def leads_somewhere(file, heading):
+        target = page.parent / file if file else page
+        return target.exists() and (not heading or heading in anchors(target))
+
+    links = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8"))
+    assert [link for link in links if not leads_somewhere(*link)] == []
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.M)
+    return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
+
+
+def test_the_readme_leads_to_every_page():
+    readme = (ROOT / "README.md").read_text("utf-8")
+    assert [p for p in PAGES[1:] if f"({p.relative_to(ROOT).as_posix()})" not in readme] == []
+    assert {"run", "test"} <= {*re.findall(r"make (\w+)", "\n".join(readme.splitlines()[:30]))}
+
+
+@pytest.mark.parametrize("name", generate.PAGES)
+def test_make_docs_has_been_run(name):
+    assert (generate.REFERENCE / name).read_text("utf-8") == generate.page(name)
+
+
+@pytest.fixture
+def documented_question(tmp_path, monkeypatch):
+    sources = fenced("py", ROOT / "docs/how-to/add-a-question.md")
+    for package, source in zip((questions, views), sources, strict=True):
+        (folder := tmp_path / package.__name__).mkdir()
+        (folder / "forgetting.py").write_text(source)
+        monkeypatch.setattr(package, "__path__", [*package.__path__, str(folder)])
+
+
+@pytest.mark.usefixtures("documented_question")
+def test_a_new_question_is_a_command_a_function_and_a_study(tmp_path):
+    asked = "forgetting", "random", "--games", 4000, "--seed", 1, "--out", tmp_path / "out"
+    result = cli_json(*asked)
+    assert result["finding"].startswith("Never calling costs")
+    assert "forget the call?" in cli("--help").stdout
+    assert "nothing is played" in cli(*asked, "--resume").stderr
+    assert (tmp_path / "out" / "costs.csv").exists()
+    study = tmp_path / "study.toml"
+    study.write_text('kind = "forgetting"\nstrategy = "random"\ngames = 4000\nseed = 1')
+    assert cli_json("experiment", study)["costs"] == result["costs"]
+    called = function_for("forgetting")("random", games=4000, seed=1)
+    assert called.to_dict()["costs"] == result["costs"]
 
 
 def test_everything_public_is_documented():

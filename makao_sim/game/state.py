@@ -21,7 +21,7 @@ ByPlace = Annotated[list[Card], DECK_SIZE]  # in a stack of cards
 
 
 class Table(Record):
-    """The public record. docs/strategies.md describes each field."""
+    """The public record. docs/reference/strategy-api.md describes each field."""
 
     players: int
     players_left: int

@@ -19,7 +19,7 @@ from makao_sim.native.records import as_records
 
 
 class PlayerView:
-    """docs/learners.md describes each attribute."""
+    """docs/reference/strategy-api.md describes each attribute."""
 
     def __init__(self, table: Table, seat: Seat, hand: CardSet, legal_moves: Sequence[str]) -> None:
         self.table, self.seat, self._hand = table, seat, hand

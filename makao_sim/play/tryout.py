@@ -1,7 +1,7 @@
 """Who plays as `master` under rules that no network has learned.
 
 The players that there are meet `tidy` and `random` on fixed deals, so the choice depends on the
-rules and the table's size alone. docs/strong-play.md has the method.
+rules and the table's size alone. docs/reference/strong-players.md has the method.
 """
 
 import contextlib

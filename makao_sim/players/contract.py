@@ -29,7 +29,7 @@ WRITABLE_FIELDS = ("scores", "memory")
 
 
 class Player(Record):
-    """What one player knows besides the table. docs/strategies.md describes each field."""
+    """What one player knows besides the table: see docs/reference/strategy-api.md."""
 
     hand: CardSet
     playable: CardSet

@@ -1,4 +1,4 @@
-"""Each rule of docs/rules.md."""
+"""Each rule of docs/reference/rules.md."""
 
 import pytest
 

@@ -210,14 +210,14 @@ def test_a_suit_alone_names_it_at_the_prompt():
 
 
 def test_the_manual_has_every_preset():
-    manual = (Path(__file__).parents[2] / "docs/house-rules.md").read_text("utf-8")
+    manual = (Path(__file__).parents[2] / "docs/reference/presets.md").read_text("utf-8")
     assert {*PRESETS} <= set(re.findall(r"`([\w-]+)`", manual))
 
 
 def test_each_setting_stands_under_one_question():
     questions = cli_json("rules")["questions"]
     assert sorted(key for each in questions for key in each["settings"]) == sorted(SETTINGS)
-    manual = (Path(__file__).parents[2] / "docs/settings.md").read_text("utf-8")
+    manual = (Path(__file__).parents[2] / "docs/reference/settings.md").read_text("utf-8")
     shown, file = cli("rules").stdout, cli("rules", "--toml").stdout
     for each in questions:
         assert each["question"] in shown

@@ -210,7 +210,7 @@ def test_the_sample_of_each_format_opens_whole(number):
 
 
 def test_the_example_in_the_manual(file):
-    manual = (Path(__file__).parents[2] / "docs/house-rules.md").read_text("utf-8")
+    manual = (Path(__file__).parents[2] / "docs/how-to/house-rules.md").read_text("utf-8")
     assert find_rules(file(manual.split("```toml")[1].split("```")[0])).draw_penalties["7"] == 1
 
 

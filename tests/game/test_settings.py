@@ -1,4 +1,4 @@
-"""Each setting changes play as docs/settings.md says."""
+"""Each setting changes play as docs/reference/settings.md says."""
 
 import pytest
 

@@ -1,4 +1,4 @@
-"""Against an independent implementation's figures, which docs/rules.md quotes."""
+"""Against an independent implementation's figures, which docs/reference/rules.md quotes."""
 
 import hashlib
 import json

@@ -81,7 +81,7 @@ def test_points_show_wherever_a_game_does():
 @pytest.fixture(scope="module")
 def held(tmp_path_factory):
     folder = tmp_path_factory.mktemp("hold")
-    asked = "--players", 4, "--opponents", "random", "--games", 8000, "--seed", 1
+    asked = "--players", 4, "--opponents", "random", "--games", 32_000, "--seed", 1
     return cli_json("hold", *asked, *EIGHTS, "--out", folder), folder
 
 

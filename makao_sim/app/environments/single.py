@@ -15,7 +15,7 @@ def _only_row(batch: dict[str, Any]) -> dict[str, Any]:
 
 
 class MakaoSingleEnv(gymnasium.Env[Observations, Any]):
-    """docs/learners.md describes it."""
+    """docs/reference/environments.md describes it."""
 
     def __init__(self, table: MakaoVectorEnv) -> None:
         self._table = table

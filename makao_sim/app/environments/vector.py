@@ -34,7 +34,7 @@ Flags = NDArray[np.bool_]
 
 
 class MakaoVectorEnv(VectorEnv[Observations, Any, Any]):
-    """docs/learners.md describes it."""
+    """docs/reference/environments.md describes it."""
 
     def __init__(
         self,

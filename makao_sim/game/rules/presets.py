@@ -22,7 +22,7 @@ _ONE_CARD_A_TURN: dict[str, Any] = {
     "hits_previous": "",
     "demand_cards": "",
 }
-# docs/house-rules.md gives the sources of each, and where it departs from them.
+# docs/reference/presets.md gives the sources of each, and where it departs from them.
 _CHANGES: dict[str, dict[str, Any]] = {
     DEFAULT_PRESET: {},
     "polish": {

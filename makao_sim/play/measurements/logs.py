@@ -1,6 +1,6 @@
 """The games of a line-up as rows: one for each seat of a game, or one for each move.
 
-docs/python.md describes each column.
+docs/reference/results.md describes each column.
 """
 
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""95% intervals over deals. docs/method.md gives the reasons for each."""
+"""95% intervals over deals. docs/reference/method.md gives the reasons for each."""
 
 import dataclasses
 import math

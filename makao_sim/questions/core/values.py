@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from makao_sim.common.errors import InputError
-from makao_sim.common.ranges import parse_sizes
+from makao_sim.common.ranges import listed_values, parse_sizes
 from makao_sim.common.seeds import resolve_seed
 from makao_sim.common.tomlfiles import standard_key
 from makao_sim.game.rules.presets import DEFAULT_RULES
@@ -25,6 +25,7 @@ from makao_sim.questions.core.options import Reading, ValueType, option
 USUAL_PLAYER = "reader+keep-wilds"  # a careful one, and the opponent where none is named
 MOST_ITEMS = 10_000  # of a list that is read. Each question takes fewer, and refuses so many.
 MAX_OPPONENTS = 6
+MAX_NUMBERS = 60
 MAX_LABEL = 200
 _IN_A_FILE = re.compile(r"(.*\.(?:py|npz))([:+].*)?", re.IGNORECASE)
 
@@ -52,6 +53,13 @@ def whole_number(given: Any, reading: Reading) -> int:
     if isinstance(given, bool) or not isinstance(given, numbers.Real) or float(given) % 1:
         raise reading.wrong(given)
     return int(given)  # type: ignore[call-overload,no-any-return]
+
+
+def _whole_numbers(given: Any, reading: Reading) -> list[int]:
+    typed = listed_values(as_typed(given), MAX_NUMBERS)
+    if len(typed) > MAX_NUMBERS:
+        raise InputError(f"{reading.subject} takes at most {MAX_NUMBERS} numbers.")
+    return sorted({whole_number(each, reading) for each in typed})
 
 
 def _converted(shape: type) -> Callable[[Any, Reading], Any]:
@@ -162,6 +170,13 @@ _NAMES = 'names of strategies, such as ["tidy", "random"]'
 FLAG = ValueType("", "true or false", _converted(bool))
 TEXT = ValueType("TEXT", "text", lambda given, reading: as_typed(given))
 NUMBER = ValueType("N", "a whole number", whole_number)
+NUMBERS = ValueType(
+    "N[,N]",
+    "whole numbers, such as 3,5,7 or 3..7",
+    _whole_numbers,
+    is_a_list=True,
+    is_repeated=True,
+)
 SEED = ValueType("S", "a whole number", lambda *given: resolve_seed(whole_number(*given)))
 GAMES = ValueType("N", 'a number of games, such as 50000 or "2M"', _games)
 PRECISION = ValueType("PTS", "a number of percentage points, such as 0.2", _precision)
