@@ -50,7 +50,7 @@ def _settings(generator):
         "notice_chance": generator.random() / 2,
         "caught_cards": generator.randint(0, 3),
     }
-    assert set(settings) == set(SETTINGS)
+    assert not SETTINGS.keys() - settings, f"Draw {SETTINGS.keys() - settings} here too."
     return settings
 
 

@@ -52,8 +52,9 @@ def test_the_commands(examples, tmp_path, monkeypatch):
     for folder in ("examples", "experiments"):
         (tmp_path / folder).symlink_to(ROOT / folder)
     monkeypatch.chdir(tmp_path)
-    [rules] = fenced("toml", ROOT / "docs/tutorials/your-table.md")
-    (tmp_path / "ours.toml").write_text(rules)
+    for name, page in (("ours", "tutorials/your-table"), ("bluffing", "how-to/studies")):
+        [text] = fenced("toml", ROOT / "docs" / f"{page}.md")
+        (tmp_path / f"{name}.toml").write_text(text)
     for line in "".join(examples).splitlines():
         program, *words = shlex.split(line, comments=True)
         if program == "makao-sim":

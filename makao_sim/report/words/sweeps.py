@@ -195,9 +195,8 @@ def _about_length(tables: Sequence[SweptTable], axis: Axis) -> list[str]:
             if there.low > here.high or there.high < here.low:
                 ends.append(f"{word} under {_quoted([table.rule_set])[0]} ({figure})")
         subject, verb = ("length", "It is") if measure == "turns" else ("fairness", "Seats matter")
-        sentences.append(
-            f"{verb} {listed(ends)}." if ends else f"No {axis.noun} clearly changes {subject}."
-        )
+        nothing = f"No {axis.noun} clearly changes {subject} with {usual.players} players."
+        sentences.append(f"{verb} {listed(ends)}." if ends else nothing)
     return sentences
 
 
