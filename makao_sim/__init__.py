@@ -23,7 +23,18 @@ if TYPE_CHECKING:
     from makao_sim.game.state import same_rank, same_suit
     from makao_sim.native.bits import count
     from makao_sim.native.masks import members
-    from makao_sim.players.bases import greedy
+    from makao_sim.players.bases import (
+        attacker,
+        card_counter,
+        chaos,
+        greedy,
+        neutral,
+        reader,
+        simple,
+        suit_keeper,
+        tidy,
+    )
+    from makao_sim.players.bases import random as random
     from makao_sim.players.toolkit import (
         best,
         can_go_out,
@@ -44,13 +55,15 @@ if TYPE_CHECKING:
 
 _QUESTIONS = {function_name(kind): kind for kind in kinds()}
 
+# The base `random` is public too, but `import *` would put it in the place of Python's module.
 __all__ = [
     "ACTIONS", "DRAW", "STOP", "TAKE", "Comparison", "Game", "InputError", "Result",
-    "StrategyError", "__version__", "aec_env", "best", "can_go_out", "card_names", "cards",
-    "chance", "cheat", "count", "demand", "experiment", "game_log", "greedy", "is_legal", "load",
-    "longest_run", "members", "move_log", "name_suit", "next_seat", "pass_move", "pick",
-    "python_strategy", "replay", "same_rank", "same_suit", "single_env", "strategy", "take_only",
-    "unseen", "vector_env",
+    "StrategyError", "__version__", "aec_env", "attacker", "best", "can_go_out", "card_counter",
+    "card_names", "cards", "chance", "chaos", "cheat", "count", "demand", "experiment", "game_log",
+    "greedy", "is_legal", "load", "longest_run", "members", "move_log", "name_suit", "neutral",
+    "next_seat", "pass_move", "pick", "python_strategy", "reader", "replay", "same_rank",
+    "same_suit", "simple", "single_env", "strategy", "suit_keeper", "take_only", "tidy", "unseen",
+    "vector_env",
 ]  # fmt: skip
 __all__ += _QUESTIONS
 

@@ -28,7 +28,11 @@ from makao_sim.players.compatibility import (
 from makao_sim.players.contract import Named
 from makao_sim.players.naming import Entry, parse_entries
 
-DEFAULT_TABLE = ("greedy+keep-wilds", "greedy+bluff=0.1", "greedy")
+# What a habit is measured from. It counts cards, and neither keeps nor spends a wild one on
+# purpose. Under several presets `reader` saves them already, so keeping would seem to gain nothing.
+BASELINE = "neutral"
+USUAL_PLAYER = "reader+keep-wilds"  # a careful one, and the opponent where none is named
+DEFAULT_TABLE = (f"{BASELINE}+keep=suit-cards", USUAL_PLAYER)
 
 
 def quoted_command(subcommand: str, names: Sequence[str], flags: Sequence[str]) -> str:
@@ -127,7 +131,7 @@ class LineUp:
             function = "compare" if question == "run" else question
             keywords = {**options, "rules": as_argument(self.rules), "seed": self.seed}
             return python_call(function, [[entry.named for entry in self.entries]], keywords)
-        names = [entry.name for entry in self.entries]
+        names = [entry.typed for entry in self.entries]
         while len(names) > 1 and names[-1] == names[-2]:
             names.pop()
         given = options if len(names) == self.players else {"players": self.players, **options}

@@ -1,11 +1,11 @@
 """The hand-written base strategies. The first paragraph of each docstring is shown to users."""
 
 from makao_sim.game import runs
-from makao_sim.game.cards import DECK_SIZE, Card, CardSet
-from makao_sim.game.moves import Move
+from makao_sim.game.cards import DECK_SIZE, SUIT_COUNT, Card, CardSet
+from makao_sim.game.moves import FIRST_ACTION, MAY_NAME_A_SUIT, Move
 from makao_sim.game.rules.tables import RuleTables
 from makao_sim.game.state import Table, same_suit
-from makao_sim.native.bits import count, without_lowest
+from makao_sim.native.bits import count, lowest, without_lowest
 from makao_sim.native.jit import inlined, kernel
 from makao_sim.native.masks import members
 from makao_sim.players.contract import Choose, Player, Strategy
@@ -13,6 +13,7 @@ from makao_sim.players.odds import chance_of_none, chance_of_none_if_honest
 from makao_sim.players.toolkit import (
     best,
     can_go_out,
+    commonest_to_name,
     longest_run,
     next_seat,
     pick,
@@ -119,6 +120,25 @@ def tidy(me: Player, table: Table) -> Move:
             tie = (length + count(me.hand & same_suit(last)) * TIE_BREAK) * TIE_BREAK
             group = count(runs.group_of(table, card, me.hand)[0])
             me.scores[card] = (rules.penalty_cards[last] + tie) * TIE_BREAK - group
+    return best(me)
+
+
+@_base
+def simple(me: Player, table: Table) -> Move:
+    """Lays the card that starts its longest run; of equals, the highest, and then spades, hearts,
+    diamonds, clubs. It leaves nothing to chance, so that a person can make the very same move."""
+    if names := 0 if me.playable else commonest_to_name(me):
+        while without_lowest(names) and not names & MAY_NAME_A_SUIT:
+            names = without_lowest(names)
+        return FIRST_ACTION + lowest(names)
+    may_go_out = without_lowest(me.playable) != 0 and can_go_out(me, table)
+    for card in members(_worth_scoring(me)):
+        spades_first = card ^ SUIT_COUNT - 1
+        me.scores[card] = spades_first * TIE_BREAK
+        if may_go_out:
+            me.scores[card] += runs.can_go_out(table, me.hand, 1 << card)
+        else:
+            me.scores[card] += longest_run(me, table, card)[0]
     return best(me)
 
 

@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from makao_sim.common.errors import InputError, suggest
@@ -13,7 +13,7 @@ from makao_sim.native.bits import count
 from makao_sim.native.jit import inlined, kernel
 from makao_sim.native.records import Record
 from makao_sim.players.contract import Player
-from makao_sim.players.facts import count_groups, next_is_stuck
+from makao_sim.players.facts import count_groups, next_is_stuck, single_cards
 from makao_sim.players.toolkit import next_seat
 
 _ANY_NUMBER = (1 << DECK_SIZE + 1) - 1
@@ -27,6 +27,7 @@ class Limits(Record):
     stuck: int
     hand: int
     next: int
+    singles: int
     groups: int
     turns: int
 
@@ -36,7 +37,29 @@ class Condition(NamedTuple):
     field: str  # of Limits
     low: int
     high: int
-    words: str  # with `{amount}` for the range
+    words: str
+
+    @property
+    def numbers(self) -> dict[str, int]:
+        """Those that can be varied, by name: the 3 of next:3, next:3-up and next:1-3."""
+        if self.field not in _COUNTED:
+            return {}
+        if self.high in (self.low, DECK_SIZE):
+            return {self.field: self.low}
+        if self.low <= 1:
+            return {self.field: self.high}
+        return {f"{self.field}-from": self.low, f"{self.field}-to": self.high}
+
+    def label_with(self, changed: Mapping[str, int]) -> str:
+        """With other values for some of its `numbers`."""
+        if not changed:
+            return self.label
+        first, *second = (self.numbers | dict(changed)).values()
+        if second:
+            return f"{self.field}:{first}-{second[0]}"
+        if self.high == DECK_SIZE:
+            return f"{self.field}:{first}-up"
+        return f"{self.field}:{first if self.low == self.high else min(self.low, first)}-{first}"
 
 
 _FIXED = {
@@ -48,6 +71,7 @@ _FIXED = {
 _COUNTED = {
     "hand": ("you hold {amount}", "card"),
     "next": ("the next player holds {amount}", "card"),
+    "singles": ("you hold {amount}", "single card"),
     "groups": ("you hold {amount}", "group"),
     "turns": ("you need {amount} to go out", "turn"),
 }
@@ -121,6 +145,8 @@ def is_within(limits: Limits, me: Player, table: Table) -> bool:
     ):
         return False
     if limits.stuck and limits.stuck >> int(next_is_stuck(table)) & 1:
+        return False
+    if limits.singles and limits.singles >> count(single_cards(table, me.hand)) & 1:
         return False
     if limits.groups and limits.groups >> count_groups(table, me.hand) & 1:
         return False

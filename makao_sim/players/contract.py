@@ -7,7 +7,7 @@ both without breaking a strategy, because users' files are compiled afresh for e
 import inspect
 import pkgutil
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
 from makao_sim.game.cards import CardSet
@@ -16,6 +16,7 @@ from makao_sim.game.rules.ruleset import Rules
 from makao_sim.game.state import Table
 from makao_sim.native.records import Record
 from makao_sim.native.streams import Stream
+from makao_sim.players.labels import checked_label
 from makao_sim.players.parameters import (
     Declared,
     ParameterSlots,
@@ -87,6 +88,10 @@ class Strategy:
         """The same with other values of its parameters, as in `mine.using(near=3)`."""
         return Modified(self).using(**values)
 
+    def labelled(self, label: str) -> "Modified":
+        """The same under a label, which then stands for it in every result."""
+        return Modified(self).labelled(label)
+
     def __repr__(self) -> str:
         return self.name
 
@@ -96,20 +101,25 @@ class Modified:
     base: Strategy
     modifiers: tuple[str, ...] = ()
     values: Values = ()
+    label: str = ""
 
     def __add__(self, modifiers: str) -> "Modified":
         added = str(modifiers).removeprefix("+").split("+")
-        return Modified(self.base, (*self.modifiers, *added), self.values)
+        return replace(self, modifiers=(*self.modifiers, *added))
 
     def using(self, /, **values: float) -> "Modified":
         checked = checked_values(self.base.name, self.base.parameter, dict(self.values) | values)
-        return Modified(self.base, self.modifiers, checked)
+        return replace(self, values=checked)
+
+    def labelled(self, label: str) -> "Modified":
+        return replace(self, label=checked_label(label))
 
     def __repr__(self) -> str:
         """As it is written in Python."""
         known = by_name(self.base.parameter)
         values = ", ".join(f"{name}={known[name].typed(value)}" for name, value in self.values)
         base = self.base.name + (f".using({values})" if values else "")
+        base += f".labelled({self.label!r})" if self.label else ""
         return " + ".join([base, *map(repr, self.modifiers)])
 
 

@@ -11,6 +11,7 @@ from makao_sim.game.runs import group_of, reachable
 from makao_sim.game.state import Table, under_penalty
 from makao_sim.native.bits import count, lowest
 from makao_sim.native.jit import inlined, kernel
+from makao_sim.native.masks import members
 from makao_sim.players.contract import Player
 from makao_sim.players.toolkit import longest_run, next_seat
 
@@ -68,6 +69,15 @@ def count_groups(table: Table, hand: CardSet) -> int:
         left &= ~group_of(table, lowest(left), left)[0]
         groups += 1
     return groups
+
+
+@inlined
+def single_cards(table: Table, hand: CardSet) -> CardSet:
+    """Those that are a group by themselves."""
+    singles = 0
+    for card in members(hand & ~table.rules.wilds):
+        singles |= int(not table.rules.linked[card] & hand & ~(1 << card)) << card
+    return singles
 
 
 @inlined

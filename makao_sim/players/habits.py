@@ -64,11 +64,53 @@ def keep(me: Player, table: Table, own: ModifierState) -> None:
     "both",
     "hoarding {cards}",
     parameter=_CARDS,
-    step="lay another card or draw rather than spend {a_card}",
+    step="do not lay {a_card}: lay another card, or nothing",
 )
 def hoard(me: Player, table: Table, own: ModifierState) -> None:
     """Never lays one of CARDS: lays another card, or draws, takes or stops."""
     me.playable &= ~own.cards
+
+
+@_habit(
+    "both",
+    "hoarding its only {card}",
+    parameter=_CARDS,
+    step="do not lay your only {card}: lay another card, or nothing",
+)
+def hoard_last(me: Player, table: Table, own: ModifierState) -> None:
+    """Never lays the only one of CARDS that it holds: lays another card, or draws, takes or
+    stops."""
+    if count(me.hand & own.cards) == 1:
+        me.playable &= ~own.cards
+
+
+@_habit(parameter=_CARDS, step="prefer {a_card}")
+def prefer(me: Player, table: Table, own: ModifierState) -> None:
+    """Lays one of CARDS rather than another card."""
+    lay_another(me, ~own.cards)
+
+
+@_habit(
+    "keeping",
+    "laying single cards first",
+    step="prefer a single card, so that your runs stay together",
+    needs=has_runs,
+)
+def singles_first(me: Player, table: Table, own: ModifierState) -> None:
+    """Lays a card that makes no run with another of its own, if it can."""
+    if _choice_of_cards(me):
+        lay_another(me, ~facts.single_cards(table, me.hand))
+
+
+@_habit(step="prefer the card that costs most points", needs=lambda rules: rules.card_points)
+def dearest(me: Player, table: Table, own: ModifierState) -> None:
+    """Lays the card that would cost most points if it were left in the hand."""
+    most = leaders = 0
+    for card in members(me.playable):
+        if table.rules.points[card] >= most:
+            leaders = (leaders if table.rules.points[card] == most else 0) | 1 << card
+            most = table.rules.points[card]
+    me.playable = leaders
 
 
 @_habit(parameter=_CARDS, step="lay {a_card} whenever you can", gives_way=False)
@@ -92,7 +134,7 @@ def keep_last_wild(me: Player, table: Table, own: ModifierState) -> None:
 
 @_habit(
     parameter=Words("WHAT", "suit", ("suit", "rank")),
-    step="match the {value} of the top card if you can",
+    step="begin your turn by matching the {value} of the top card{without_a_wild}",
 )
 def match(me: Player, table: Table, own: ModifierState) -> None:
     """Opens its turn by matching the WHAT, suit or rank, if it can."""
@@ -101,7 +143,7 @@ def match(me: Player, table: Table, own: ModifierState) -> None:
         lay_another(me, ~alike | table.rules.wilds)
 
 
-@_habit(step="lay from the suit that you hold most of")
+@_habit(step="prefer the suit that you hold most of{wilds_aside}")
 def longest_suit(me: Player, table: Table, own: ModifierState) -> None:
     """Lays from the suit that it holds most of, wild cards aside."""
     most = leaders = 0
@@ -138,7 +180,7 @@ def name_longest(me: Player, table: Table, own: ModifierState) -> None:
 
 @_habit(
     parameter=card_count(3),
-    step="once the next player is down to {value} card{s}, lay {an_attack}{or_a_run}",
+    step="once the next player is down to {value} card{s}, prefer an attack{or_a_run}",
     needs=_has_attacks,
 )
 def attack(me: Player, table: Table, own: ModifierState) -> None:
@@ -154,7 +196,7 @@ def attack(me: Player, table: Table, own: ModifierState) -> None:
 @_habit(
     "passing",
     "laying {attacks} one at a time",
-    step="lay {attacks} one at a time",
+    step="after laying an attack, lay no second one in that turn",
     needs=lambda rules: has_runs(rules) and _has_attacks(rules),
 )
 def one_at_a_time(me: Player, table: Table, own: ModifierState) -> None:
@@ -202,8 +244,8 @@ def whole_group(me: Player, table: Table, own: ModifierState) -> None:
 
 @_habit(
     parameter=Parameter("N", 3, 2, 6, whole=True),
-    step="in a duel, go out by force if you can: in up to {value} turns, all but the last ending "
-    "on {an_attack}",
+    step="go out in {value} turns if you can: end {each_but_the_last} on an attack{or_again}, and "
+    "suppose that it goes unanswered (in a duel only)",
     needs=_has_attacks,
 )
 def finish(me: Player, table: Table, own: ModifierState) -> None:

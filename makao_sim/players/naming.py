@@ -9,14 +9,15 @@ from pathlib import Path
 from typing import Any
 
 from makao_sim.common.errors import InputError, suggest
-from makao_sim.common.words import plain_number
 from makao_sim.game.rules.ruleset import Rules
 from makao_sim.players.catalogue import BASES
 from makao_sim.players.contract import Modified, Named, Strategy
+from makao_sim.players.labels import split_label
 from makao_sim.players.learned.files import PLAYER_SUFFIX, read_player
 from makao_sim.players.learned.players import as_strategy
 from makao_sim.players.modifiers import MODIFIERS, NO_PASS
 from makao_sim.players.narrowing import Modifier
+from makao_sim.players.numbers import Number, numbers_in, with_numbers
 from makao_sim.players.parameters import (
     Parameter,
     as_number,
@@ -50,10 +51,21 @@ class Entry:
     sha256: str | None = None  # of the file that the base came from
     code: str | None = None  # a hash of all else that a function in a file rests on
     is_function: bool = False  # handed over in Python, so no command line can name it
+    label: str = ""  # the user's, which then stands for it in a result
+
+    @property
+    def spelling(self) -> str:
+        """What it plays, whatever its label."""
+        return "+".join([self.term.label, *(term.label for _, term in self.modifiers)])
 
     @property
     def name(self) -> str:
-        return "+".join([self.term.label, *(term.label for _, term in self.modifiers)])
+        return self.label or self.spelling
+
+    @property
+    def typed(self) -> str:
+        """What gives it again on a command line."""
+        return f"{self.spelling} as {self.label}" if self.label else self.spelling
 
     @property
     def base_name(self) -> str:
@@ -63,26 +75,27 @@ class Entry:
     def named(self) -> Named:
         """What gives it again in Python."""
         labels = tuple(term.label for _, term in self.modifiers)
-        return Modified(self.base, labels, self.term.given) if self.is_function else self.name
+        if self.is_function:
+            return Modified(self.base, labels, self.term.given, self.label)
+        return self.typed
+
+    @property
+    def _numbers(self) -> dict[str, Number]:
+        own = by_name(self.base.parameter)
+        return {name: n for name, n in numbers_in(self.modifiers).items() if name not in own}
 
     @property
     def parameters(self) -> dict[str, Parameter]:
-        """Those of its base, and the number of each modifier that is named once."""
-        names = [modifier.name for modifier, _ in self.modifiers]
-        return by_name(self.base.parameter) | {
-            modifier.name: modifier.parameter
-            for modifier, _ in self.modifiers
-            if isinstance(modifier.parameter, Parameter) and names.count(modifier.name) == 1
-            if modifier.name not in by_name(self.base.parameter)
-        }
+        """Those of its base, and the numbers in its modifiers and their conditions."""
+        in_modifiers = {name: number.parameter for name, number in self._numbers.items()}
+        return by_name(self.base.parameter) | in_modifiers
 
     @property
     def values(self) -> dict[str, float]:
         """Of its `parameters`."""
         defaults = {name: each.default for name, each in by_name(self.base.parameter).items()}
-        of_modifiers = {modifier.name: term.value for modifier, term in self.modifiers}
-        every = of_modifiers | defaults | dict(self.term.given)
-        return {name: every[name] for name in self.parameters}
+        in_modifiers = {name: number.value for name, number in self._numbers.items()}
+        return defaults | dict(self.term.given) | in_modifiers
 
     def using(self, values: Mapping[str, Any]) -> "Entry":
         """With other values for some of its `parameters`."""
@@ -92,23 +105,17 @@ class Entry:
         for typed, value in values.items():
             name = name_among(self.name, typed, self.parameters)
             (own if name in by_name(declared) else others)[name] = as_number(name, value)
-
-        def label(modifier: Modifier, term: Term) -> str:
-            if modifier.name not in others:
-                return term.label
-            head = f"{modifier.name}={plain_number(others[modifier.name])}"
-            return "@".join([head, *(condition.label for condition in term.conditions)])
-
         given = checked_values(self.base_name, declared, own)
         return dataclasses.replace(
             self,
             term=term_with(self.base_name, declared, given),
-            modifiers=parse_modifiers([label(*pair) for pair in self.modifiers], is_stored=True),
+            modifiers=with_numbers(self.modifiers, others),
         )
 
     @property
     def description(self) -> str:
         parts = [self.base.description, *(described(*each) for each in self.modifiers)]
+        parts += [f"Its name in full is `{self.spelling}`."] if self.label else []
         return " ".join(filter(None, parts))
 
     @property
@@ -119,13 +126,12 @@ class Entry:
     def twin(self) -> "Entry | None":
         """The same without its holds, or None if it has none."""
         others = tuple(pair for pair in self.modifiers if not pair[0].is_hold)
-        return dataclasses.replace(self, modifiers=others) if self.holds else None
+        return dataclasses.replace(self, modifiers=others, label="") if self.holds else None
 
     def plus(self, *modifiers: str) -> "Entry":
         labels = [term.label for _, term in self.modifiers]
-        return dataclasses.replace(
-            self, modifiers=parse_modifiers([*labels, *modifiers], is_stored=True)
-        )
+        added = parse_modifiers([*labels, *modifiers], is_stored=True)
+        return dataclasses.replace(self, modifiers=added, label="")
 
     def never_holds(self, rules: Rules) -> bool:
         """Whether no hold can ever fire, so that it is its twin for certain."""
@@ -182,7 +188,7 @@ def _trained(path: str) -> Entry:
 def _from_python(given: Modified, is_stored: bool) -> Entry:
     base, modifiers = given.base, parse_modifiers(given.modifiers, is_stored)
     term = term_with(base.name, base.parameter, given.values)
-    return Entry(base, term, modifiers, is_function=not base.is_built_in)
+    return Entry(base, term, modifiers, is_function=not base.is_built_in, label=given.label)
 
 
 def parse_entry(name: Named, files: dict[str, StrategyFile], is_stored: bool = False) -> Entry:
@@ -191,6 +197,11 @@ def parse_entry(name: Named, files: dict[str, StrategyFile], is_stored: bool = F
         return _from_python(name.using(), is_stored)
     if not isinstance(name, str):
         raise InputError(f"{name!r} is neither a name nor a function marked with @strategy.")
+    spelling, label = split_label(name)
+    return dataclasses.replace(_from_text(spelling, files, is_stored), label=label)
+
+
+def _from_text(name: str, files: dict[str, StrategyFile], is_stored: bool) -> Entry:
     if trained := _TRAINED.fullmatch(name.strip()):
         modifiers = parse_modifiers((trained[2] or "").split("+")[1:], is_stored)
         return dataclasses.replace(_trained(trained[1]), modifiers=modifiers)
@@ -215,7 +226,12 @@ def told_apart(entries: list[Entry]) -> list[Entry]:
             entry, term=term_with(label, entry.base.parameter, entry.term.given)
         )
 
-    return [relabelled(entry) if entry.is_function else entry for entry in entries]
+    named = [relabelled(entry) if entry.is_function else entry for entry in entries]
+    spellings: dict[str, str] = {}
+    for entry in named:
+        if spellings.setdefault(entry.name, entry.spelling) != entry.spelling:
+            raise InputError(f"Two strategies are called {entry.name!r}. Give one another label.")
+    return named
 
 
 def parse_entries(names: Sequence[Named]) -> list[Entry]:

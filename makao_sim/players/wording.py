@@ -2,7 +2,7 @@
 
 import re
 
-from makao_sim.common.words import capitalised, listed, plain_number
+from makao_sim.common.words import listed, plain_number
 from makao_sim.game.cards import ALL_CARDS, CardSet
 from makao_sim.game.groups import all_of, one_of, parse_group
 from makao_sim.game.rules.ruleset import Rules
@@ -45,12 +45,24 @@ def _value(modifier: Modifier, term: Term) -> str:
     return plain_number(term.value)
 
 
+def _asides(rules: Rules, fields: dict[str, str]) -> dict[str, str]:
+    """What a step must add under some rules, to say all that its habit does."""
+    again = rules.among(rules.again_cards)
+    again |= rules.among(rules.reverse_cards) if rules.duel_reverse == "again" else 0
+    return {
+        "or_a_run": ", or a plain card whose run leads to one" if has_runs(rules) else "",
+        "or_again": f" or {one_of(again, rules.all_cards)}" if again else "",
+        "without_a_wild": f", but not with {fields['a_wild']}" if rules.wilds else "",
+        "wilds_aside": f", not counting {fields['wilds']}" if rules.wilds else "",
+    }
+
+
 def _filled(template: str, modifier: Modifier, term: Term, rules: Rules | None) -> str:
     fields = {
         "value": _value(modifier, term),
         "percent": f"{100 * term.value:g}%",
         "s": "" if term.value == 1 else "s",
-        "or_a_run": ", or a run that leads to one" if not rules or has_runs(rules) else "",
+        "each_but_the_last": "the first" if term.value == 2 else "each but the last",
     }
     for every, one, group in (
         ("wilds", "a_wild", ("wilds",)),
@@ -58,7 +70,8 @@ def _filled(template: str, modifier: Modifier, term: Term, rules: Rules | None) 
         ("cards", "a_card", term.group or ("wilds",)),
     ):
         fields[every], fields[one] = _group_words(group, rules)
-    return template.format(**fields)
+    fields["card"] = fields["a_card"].partition(" ")[2]
+    return template.format(**fields, **(_asides(rules, fields) if rules else {}))
 
 
 def habit_in_words(modifier: Modifier, term: Term, rules: Rules | None) -> str:
@@ -68,9 +81,9 @@ def habit_in_words(modifier: Modifier, term: Term, rules: Rules | None) -> str:
 
 
 def step_in_words(modifier: Modifier, term: Term, rules: Rules) -> str:
-    """A sentence that tells a person what to do."""
-    when = f", if {in_words(term.conditions)}" if term.conditions else ""
-    return capitalised(f"{_filled(modifier.step, modifier, term, rules)}{when}.")
+    """A clause that tells a person what to do, with all its conditions."""
+    when = f"if {in_words(term.conditions)}, " if term.conditions else ""
+    return when + _filled(modifier.step, modifier, term, rules)
 
 
 def described(modifier: Modifier, term: Term) -> str:

@@ -12,23 +12,24 @@ from makao_sim.play.candidates import CandidateTurn
 from makao_sim.play.execution.steps import Steps
 from makao_sim.play.execution.workers import interruptibly
 from makao_sim.play.measurements.rollouts import CAREFUL_PERSON
-from makao_sim.play.stats.estimates import Estimate, difference, rate
+from makao_sim.play.stats.estimates import Estimate
 from makao_sim.play.stats.moments import Moments
 from makao_sim.players.compatibility import master_has_learned
 from makao_sim.players.naming import parse_entries
 from makao_sim.questions.coaching.appraisal import (
     Appraisal,
+    Cost,
     Outlook,
     best_place_open,
     outlook,
-    wins,
 )
 from makao_sim.questions.coaching.playing_on import PlayingOn
+from makao_sim.questions.core.goals import NOT_LAST, POINTS, WIN, Goal, GoalName
 from makao_sim.questions.core.options import option
 from makao_sim.questions.core.result import NOT_EMPTY, Positive, Result
 from makao_sim.questions.core.values import TEXT
 
-CERTAIN = Estimate(1.0, 1.0, 1.0)
+CERTAIN, NEVER = Estimate(1.0, 1.0, 1.0), Estimate(0.0, 0.0, 0.0)
 
 
 class RatedTurn(msgspec.Struct):
@@ -37,6 +38,9 @@ class RatedTurn(msgspec.Struct):
     # A stored result may lack these.
     reason: str | None = None
     outlook: Outlook | None = None
+    # Where they were measured.
+    last_rate: Estimate | None = None
+    points: Estimate | None = None
 
 
 class AdviceResult(Result, kw_only=True):
@@ -49,11 +53,23 @@ class AdviceResult(Result, kw_only=True):
     too_close: list[str]
     master_move: str | None = None  # only under rules that its network has learned
     place: Positive = 1  # the best still open, which is what the rates are of
+    goal: GoalName = "win"
+    costs: list[Cost] = []  # for each other goal that has another best turn
 
 
-def _rated(turn: CandidateTurn, moments: Moments, column: int) -> RatedTurn:
-    chance = CERTAIN if turn.goes_out else rate(wins(moments, {column: 1}))
-    return RatedTurn(turn.text, chance, outlook=outlook(moments, column))
+def _rated(tried: Appraisal, turn: CandidateTurn, moments: Moments, column: int) -> RatedTurn:
+    def figure(goal: Goal) -> Estimate | None:
+        if goal not in (tried.goal, *tried.other_goals):
+            return None
+        return NEVER if turn.goes_out else tried.figure(moments, column, goal)
+
+    return RatedTurn(
+        turn.text,
+        CERTAIN if turn.goes_out else tried.figure(moments, column, WIN),
+        outlook=outlook(moments, column, tried.goal),
+        last_rate=figure(NOT_LAST),
+        points=figure(POINTS),
+    )
 
 
 def _seen(metavar: str, meaning: str, is_needed: bool = False) -> Any:
@@ -61,7 +77,8 @@ def _seen(metavar: str, meaning: str, is_needed: bool = False) -> Any:
 
 
 class Advise(PlayingOn):
-    """Rank your whole turns, drawing and stopping early among them, by the chance of winning.
+    """Rank your whole turns, drawing and stopping early among them, by the chance of winning,
+    or by another goal.
 
     makao-sim advise --hand "7S 8S AH" --top 7H --others 3,5
     """
@@ -99,13 +116,13 @@ class Advise(PlayingOn):
         """About a position that nobody has typed, with the usual players."""
         fields: dict[str, Any] = dict.fromkeys(each.name for each in dataclasses.fields(cls))
         [strategy] = parse_entries([CAREFUL_PERSON])
-        fields.update(rules=rules, seed=seed, strategy=strategy)
+        fields.update(rules=rules, seed=seed, strategy=strategy, goal=WIN)
         spec = cls(**fields)
         spec._take(view)
         return spec
 
     def answer(self) -> Steps[AdviceResult]:
-        tried = Appraisal(self.view, self.line_up, self.worlds)
+        tried = Appraisal(self.view, self.line_up, self.worlds, goal=self.goal)
         ranking = yield from tried.ranking()
         again = yield from tried.second_look(ranking)
         first, *others = order = tried.best_first(ranking)
@@ -115,12 +132,17 @@ class Advise(PlayingOn):
             wanted_worlds=tried.wanted_worlds,
             turns_found=max(len(tried.found), len(tried.turns)),
             place=best_place_open(self.view),
-            moves=[_rated(tried.turns[column], ranking, column) for column in order],
-            best=_rated(leader, again, 0),
+            moves=[_rated(tried, tried.turns[column], ranking, column) for column in order],
+            best=_rated(tried, leader, again, 0),
             too_close=[
                 tried.turns[other].text
                 for other in others
-                if not leader.goes_out and difference(wins(ranking, {first: 1, other: -1})).low <= 0
+                if not leader.goes_out and tried.gain(ranking, first, other, self.goal).low <= 0
+            ],
+            goal=self.goal.name,
+            costs=[
+                Cost(goal.name, turn.text, tried.gain(again, column, 0, goal))
+                for column, (goal, turn) in enumerate(tried.rivals(ranking).items(), 1)
             ],
             master_move=tried.found[0].text if master_has_learned(self.rules) else None,
         )

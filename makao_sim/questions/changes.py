@@ -6,6 +6,8 @@ from typing import Annotated, Any
 
 from makao_sim.common.errors import InputError
 from makao_sim.play.execution.steps import Steps
+from makao_sim.play.lineup import USUAL_PLAYER
+from makao_sim.players.labels import checked_label, split_label
 from makao_sim.players.modifiers import MODIFIERS
 from makao_sim.players.naming import Entry
 from makao_sim.players.retired import RETIRED
@@ -45,14 +47,14 @@ def _read_changes(given: Any, reading: Reading) -> dict[str, Entry]:
         if isinstance(each, Mapping):
             labelled += each.items()
         else:
-            name, _, label = str(each).partition(" as ")
+            name, label = split_label(each) if isinstance(each, str) else (repr(each), "")
             labelled.append((label or name, name if isinstance(each, str) else each))
     if len(labelled) > MAX_CHANGES:
         raise InputError(f"Name at most {MAX_CHANGES} changes, not {len(labelled)}.")
     changes: dict[str, Entry] = {}
     for typed, name in labelled:
         with reading.origin.checking(str(typed)):
-            values.check_not_a_stray(label := values.checked_label(typed), reading)
+            values.check_not_a_stray(label := checked_label(typed), reading)
             if label in changes:
                 raise InputError(f"Two changes are called {label!r}. Give one another label.")
             changes[label] = _changed(name, reading)
@@ -74,9 +76,7 @@ class Changes(Spec):
     makao-sim changes tidy --changes "+bluff=0.1 as Bluffing" --changes reader
     """
 
-    strategy: Entry = option(
-        values.STRATEGY, "What is changed.", values.USUAL_PLAYER, is_an_argument=True
-    )
+    strategy: Entry = option(values.STRATEGY, "What is changed.", USUAL_PLAYER, is_an_argument=True)
     changes: dict[str, Entry] = option(
         CHANGES, "Modifiers to add, or another strategy. May be repeated.", is_needed=True
     )

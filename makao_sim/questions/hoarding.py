@@ -7,6 +7,7 @@ import msgspec
 
 from makao_sim.common.errors import InputError
 from makao_sim.game.rules.ruleset import Rules
+from makao_sim.play.context import WHOLE
 from makao_sim.play.execution.parts import Part
 from makao_sim.play.execution.steps import Steps, together
 from makao_sim.play.measurements import styles
@@ -136,7 +137,7 @@ class Hoarding(Spec):
                 opponents=table.opponent,
                 win_rate=table.win_rate(1),
                 twin_win_rate=table.win_rate(0),
-                last_change=difference(table.gain(1, STAND_IN_LASTS)),
+                last_change=difference(table.change(1, STAND_IN_LASTS, WHOLE)),
                 **judgement,
             )
             for table, judgement in zip(tables, judge([t.gain(1) for t in tables]), strict=True)

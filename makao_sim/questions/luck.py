@@ -6,6 +6,7 @@ import msgspec
 
 from makao_sim.play.context import WHOLE
 from makao_sim.play.execution.steps import Steps
+from makao_sim.play.lineup import USUAL_PLAYER
 from makao_sim.play.measurements.rematches import (
     GAMES_PER_DEAL,
     SAME_WINNER,
@@ -19,7 +20,7 @@ from makao_sim.questions.core.comparison import Condition, against, measure
 from makao_sim.questions.core.options import option
 from makao_sim.questions.core.result import NOT_EMPTY, CountedResult, Players, Positive
 from makao_sim.questions.core.spec import Spec
-from makao_sim.questions.core.values import OPPONENTS, STRATEGY, USUAL_PLAYER, table_sizes
+from makao_sim.questions.core.values import OPPONENTS, STRATEGY, table_sizes
 
 
 class Causes(msgspec.Struct, kw_only=True):

@@ -4,14 +4,14 @@ from makao_sim.common.errors import InputError
 from makao_sim.game.groups import one_of
 from makao_sim.game.rules.tables import kinds
 from makao_sim.play.execution.steps import Steps
-from makao_sim.play.lineup import StandIn
+from makao_sim.play.lineup import USUAL_PLAYER, StandIn
 from makao_sim.players.naming import Entry
 from makao_sim.questions.changes import ChangesResult
 from makao_sim.questions.core.comparison import against, compare
 from makao_sim.questions.core.effects import effects
 from makao_sim.questions.core.options import option
 from makao_sim.questions.core.spec import Spec
-from makao_sim.questions.core.values import STRATEGY, USUAL_PLAYER, table_sizes
+from makao_sim.questions.core.values import STRATEGY, table_sizes
 
 
 class OpeningCards(Spec):

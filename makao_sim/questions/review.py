@@ -15,15 +15,16 @@ from makao_sim.play.execution.steps import Steps, together
 from makao_sim.play.record_files import checked_record, read_record
 from makao_sim.play.records import PERSON, GameRecord, Replay, choices
 from makao_sim.play.retracing import retraced
-from makao_sim.play.stats.estimates import Estimate, difference
+from makao_sim.play.stats.estimates import Estimate
 from makao_sim.questions.coaching.appraisal import (
     Appraisal,
+    Cost,
     Outlook,
     best_place_open,
     outlook,
-    wins,
 )
 from makao_sim.questions.coaching.playing_on import PlayingOn
+from makao_sim.questions.core.goals import POINTS, GoalName
 from makao_sim.questions.core.options import Reading, ValueType, option
 from makao_sim.questions.core.result import Count, Positive, Result
 from makao_sim.questions.core.values import NUMBER
@@ -38,7 +39,8 @@ class Decision(msgspec.Struct, kw_only=True):
     step: Count  # of the record, with which it begins
     move: str
     best: str
-    loss: Estimate
+    loss: Estimate  # for the goal
+    costs: list[Cost] = []  # of the best turn, against the one that was made
     reason: str = ""
     worlds: Positive
     place: Positive = 1  # the best still open, which is what the loss is of
@@ -54,6 +56,7 @@ class Decision(msgspec.Struct, kw_only=True):
 
 class ReviewResult(Result, kw_only=True):
     seat: Count
+    goal: GoalName = "win"
     method: str = ""
     decisions: list[Decision]
     record: GameRecord
@@ -92,21 +95,23 @@ def _decision(step: int, tried: Appraisal) -> Steps[Decision]:
     moments = yield from tried.ranking()
     order, made = tried.best_first(moments), tried.turns[0]
     rival = next(column for column in order if column)
-    loss, columns = NO_LOSS, (0, rival)
+    loss, columns, costs = NO_LOSS, (0, rival), []
     if order[0] and not made.goes_out:
         moments = yield from tried.second_look(moments)
-        loss, columns = difference(wins(moments, {0: 1, 1: -1})), (1, 0)
+        loss, columns = tried.gain(moments, 0, 1, tried.goal), (1, 0)
+        costs = [Cost(g.name, made.text, tried.gain(moments, 1, 0, g)) for g in tried.other_goals]
     return Decision(
         turn=int(tried.view.table.turns),
         step=step,
         move=made.text,
         best=tried.turns[order[0]].text,
         loss=loss,
+        costs=costs,
         worlds=moments.deals,
         place=best_place_open(tried.view),
-        outlook=outlook(moments, columns[0]),
+        outlook=outlook(moments, columns[0], tried.goal),
         rival=tried.turns[rival].text,
-        rival_outlook=outlook(moments, columns[1]),
+        rival_outlook=outlook(moments, columns[1], tried.goal),
     )
 
 
@@ -151,14 +156,18 @@ class Review(PlayingOn):
     def answer(self) -> Steps[ReviewResult]:
         replay = retraced(self.file.record)
         states, own = replay.states.view(np.recarray), [*_own_choices(replay, self.seat)]
+        if self.goal == POINTS:  # They are counted as the first player goes out.
+            own = [(step, turn) for step, turn in own if best_place_open(states[step]) == 1]
         share = POSITIONS_WORTH / max(len(own), POSITIONS_WORTH)
         tried = {
             step: Appraisal(
-                view_of(states[step]), self.line_up, self.worlds, turn, f"{step}/", share
+                view_of(states[step]), self.line_up, self.worlds, turn, f"{step}/", share, self.goal
             )
             for step, turn in own
         }
         decisions = yield from together(
             _decision(step, each) for step, each in tried.items() if len(each.turns) > 1
         )
-        return ReviewResult(seat=self.seat, decisions=decisions, record=self.file.record)
+        return ReviewResult(
+            seat=self.seat, goal=self.goal.name, decisions=decisions, record=self.file.record
+        )

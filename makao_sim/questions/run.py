@@ -168,7 +168,7 @@ class Run(Spec):
     strategies: list[Entry] = option(
         STRATEGIES,
         f"Who plays. By default {', '.join(DEFAULT_TABLE)}.",
-        lambda values: DEFAULT_TABLE[: values["players"]],
+        lambda values: DEFAULT_TABLE,
         is_an_argument=True,
     )
     games: int | None = games_option("Such as 250k or 1e6. Twin games come on top.", DEFAULT_GAMES)

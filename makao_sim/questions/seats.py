@@ -3,13 +3,14 @@
 from typing import Annotated
 
 from makao_sim.play.execution.steps import Steps
+from makao_sim.play.lineup import USUAL_PLAYER
 from makao_sim.players.naming import Entry
 from makao_sim.questions.core.comparison import against
 from makao_sim.questions.core.lengths import TableSize, tables_of_equals
 from makao_sim.questions.core.options import option
 from makao_sim.questions.core.result import NOT_EMPTY, CountedResult
 from makao_sim.questions.core.spec import Spec
-from makao_sim.questions.core.values import STRATEGY, USUAL_PLAYER, table_sizes
+from makao_sim.questions.core.values import STRATEGY, table_sizes
 
 
 class SeatsResult(CountedResult, kw_only=True):

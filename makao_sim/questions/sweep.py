@@ -9,12 +9,15 @@ import msgspec
 from makao_sim.common.errors import InputError, suggest
 from makao_sim.game.rules.ruleset import Rules, check_player_count
 from makao_sim.play.execution.steps import Steps, together
+from makao_sim.play.lineup import BASELINE, USUAL_PLAYER
 from makao_sim.play.stats.estimates import Estimate
 from makao_sim.play.stats.verdicts import judge
 from makao_sim.players.compatibility import check_compatibility
 from makao_sim.players.naming import Entry, parse_entries
 from makao_sim.questions.core.axis import OVER, Axis, Over, RuleSet, new_axis
 from makao_sim.questions.core.comparison import Condition, compare
+from makao_sim.questions.core.effects import judged_gains
+from makao_sim.questions.core.goals import WIN, Goal, GoalName, goal_option
 from makao_sim.questions.core.lengths import TableSize, tables_of_equals
 from makao_sim.questions.core.options import Reading, ValueType, option
 from makao_sim.questions.core.result import (
@@ -26,8 +29,8 @@ from makao_sim.questions.core.result import (
     check_grid,
 )
 from makao_sim.questions.core.spec import Spec
-from makao_sim.questions.core.values import SIZES, STRATEGIES, STRATEGY, USUAL_PLAYER, games_option
-from makao_sim.questions.holding.habits import BASELINE, check_base, holders_of
+from makao_sim.questions.core.values import SIZES, STRATEGIES, STRATEGY, games_option
+from makao_sim.questions.holding.habits import check_base, holders_of
 
 Ask = Literal["holding", "wins", "length"]
 DEFAULT_SIZES = (2, 4)
@@ -35,7 +38,7 @@ MAX_STRATEGIES = 8
 
 
 class SweptGain(Judged, kw_only=True):
-    """Over the twin, or over an even share."""
+    """For the goal: over the twin, or else over an even share or the opponent in that seat."""
 
     rule_set: str
     name: str
@@ -51,6 +54,7 @@ class SweptTable(TableSize, kw_only=True):
 
 class SweepResult(CountedResult, kw_only=True):
     ask: Ask
+    goal: GoalName = "win"
     setting: str | None  # where the rule sets differ in one number alone
     opponents: str
     answers: dict[str, str] = {}
@@ -118,6 +122,7 @@ class Sweep(Spec):
         STRATEGY, f"Who fills the other seats. By default {USUAL_PLAYER}."
     )
     players: list[int] = option(SIZES, "Table sizes, as in 3, 2,4 or 3-5. By default 2,4.")
+    goal: Goal = goal_option()
     games: int | None = games_option("For each figure.", 50_000)
 
     def settle(self) -> None:
@@ -128,6 +133,8 @@ class Sweep(Spec):
         self.measured = self._measured()
         if self.ask == "length" and self.opponents:
             raise InputError("For length everyone plays one strategy. Leave out the opponents.")
+        if self.ask == "length" and self.goal != WIN:
+            raise InputError("The length of a game has no goal. Leave out --goal.")
         usual = self.measured if self.ask == "length" else parse_entries([USUAL_PLAYER])
         self.opponent = self.opponents or usual[0]
         all_rules = self.rule_sets.values()
@@ -186,25 +193,28 @@ class Sweep(Spec):
         return conditions
 
     def _gains(self) -> Steps[list[SweptGain]]:
-        """Strategies with one twin share its games."""
-        has_twins, conditions = self.ask == "holding", self._conditions()
+        """Strategies with one baseline share its games. Only wins have a known even share."""
+        conditions, has_twins = self._conditions(), self.ask == "holding"
+        has_baselines = has_twins or self.goal != WIN
         groups: dict[str, list[Entry]] = {}
         for entry in self.measured:
-            first = entry.twin if has_twins and entry.twin else entry
-            groups.setdefault(first.name, [first] if has_twins else []).append(entry)
+            first = (entry.twin if has_twins else self.opponent if has_baselines else None) or entry
+            groups.setdefault(first.name, [first] if has_baselines else []).append(entry)
         by_group = yield from together(
             compare(self, name, variants, conditions, deals="sweep")
             for name, variants in groups.items()
         )
         places = [
-            (table, index, variants[index].name)
+            (table, index)
             for tables in zip(*by_group, strict=True)
-            for table, variants in zip(tables, groups.values(), strict=True)
-            for index in range(has_twins, len(variants))
+            for table in tables
+            for index in range(has_baselines, len(table.variants))
         ]
-        judgements = judge(
-            [t.gain(n) if has_twins else t.wins({n: 1}).above_even_share() for t, n, _ in places]
-        )
+        names = [e.name for _ in conditions for own in groups.values() for e in own[has_baselines:]]
+        if has_baselines:
+            judgements = judged_gains(places, self.goal)
+        else:
+            judgements = judge([table.wins({n: 1}).above_even_share() for table, n in places])
         return [
             SweptGain(
                 rule_set=table.condition.label,
@@ -214,7 +224,7 @@ class Sweep(Spec):
                 unfinished=table.unfinished(index),
                 **judgement,
             )
-            for (table, index, name), judgement in zip(places, judgements, strict=True)
+            for (table, index), name, judgement in zip(places, names, judgements, strict=True)
         ]
 
     def _lengths(self) -> Steps[list[SweptTable]]:
@@ -231,6 +241,7 @@ class Sweep(Spec):
         is_about_length = self.ask == "length"
         return SweepResult(
             ask=self.ask,
+            goal=self.goal.name,
             setting=self.axis.setting,
             parameter=self.axis.parameter,
             opponents=self.opponent.name,

@@ -14,11 +14,13 @@ import msgspec
 
 from makao_sim.play.execution.budget import Budget
 from makao_sim.play.execution.steps import Steps, both, together
-from makao_sim.play.lineup import seated
-from makao_sim.play.stats.estimates import Estimate, difference
+from makao_sim.play.lineup import USUAL_PLAYER, seated
+from makao_sim.play.stats.estimates import Estimate
 from makao_sim.play.stats.verdicts import judge
 from makao_sim.players.naming import Entry
 from makao_sim.questions.core.comparison import Compared, Condition, compare
+from makao_sim.questions.core.effects import judged_gains
+from makao_sim.questions.core.goals import WIN, Goal, GoalName, goal_option
 from makao_sim.questions.core.options import entries_in, option
 from makao_sim.questions.core.ranges import MAX_VARIED, RANGES, Number
 from makao_sim.questions.core.result import (
@@ -30,7 +32,7 @@ from makao_sim.questions.core.result import (
     Positive,
 )
 from makao_sim.questions.core.spec import Spec
-from makao_sim.questions.core.values import SIZE, STRATEGIES, STRATEGY, USUAL_PLAYER, games_option
+from makao_sim.questions.core.values import SIZE, STRATEGIES, STRATEGY, games_option
 
 DEFAULT_GAMES, SLOW_GAMES = 100_000, 4000
 FEWEST_GAMES = 200  # before a setting is dropped, where the budget has that many
@@ -47,7 +49,7 @@ class Tried(msgspec.Struct):
 
 class ProfilePoint(msgspec.Struct):
     value: Number
-    change: Estimate  # in wins, from the winner's
+    change: Estimate  # a gain for the goal, over the winner
 
 
 class Profile(msgspec.Struct):
@@ -67,7 +69,9 @@ class TuneResult(CountedResult, kw_only=True):
     name: str  # of the strategy with those values
     win_rate: Estimate
     start_win_rate: Estimate
-    gain: Judged
+    goal: GoalName = "win"
+    figures: tuple[Estimate, Estimate] | None = None  # of another goal: as given, and as tuned
+    gain: Judged  # for the goal
     settings: Annotated[list[Tried], NOT_EMPTY]
     profiles: Annotated[list[Profile], msgspec.Meta(max_length=MAX_VARIED)]
 
@@ -107,6 +111,7 @@ class Tune(Spec):
         STRATEGIES, "Who takes the next seat. May be repeated.", USUAL_PLAYER
     )
     players: int | None = option(SIZE, "2 to 10. The last opponent fills the seats left over.")
+    goal: Goal = goal_option()
     games: int = games_option(
         "For the winner's test, and for a setting that lasts the search. By default "
         f"{DEFAULT_GAMES:,}, or {SLOW_GAMES:,} with a slow player.",
@@ -151,7 +156,7 @@ class Tune(Spec):
             settings = [tried[index].values for index in left]
             table = yield from self._compare(f"round-{number}", settings, max(games, 1), False)
             for variant, index in enumerate(left):
-                won[index] += table.wins({variant: 1}).total
+                won[index] += table.score(variant, self.goal)
                 tried[index].rounds += 1
                 tried[index].games += table.games
             left.sort(key=lambda index: (-won[index], self._distance(tried[index].values)))
@@ -163,7 +168,8 @@ class Tune(Spec):
         shown = [best[name], *sorted(_spread_over(self.ranges[name]) - {best[name]})]
         settings = [best | {name: value} for value in shown]
         table = yield from self._compare(f"profile/{name}", settings, PROFILE_SHARE * self.games)
-        changes = [Estimate(0, 0, 0), *(difference(table.gain(n)) for n in range(1, len(shown)))]
+        gains = judged_gains([(table, n) for n in range(1, len(shown))], self.goal)
+        changes = [Estimate(0, 0, 0), *(each["value"] for each in gains)]
         points = sorted(map(ProfilePoint, shown, changes), key=lambda point: point.value)
         return Profile(name, table.games, points)
 
@@ -176,17 +182,23 @@ class Tune(Spec):
             self._compare("test", [{}, best], self.games),
             together(self._profile(best, name) for name in varied),
         )
-        change = test.gain(1).known_exactly() if self.is_as_given(best) else test.gain(1)
+        unchanged = [test.gain(1, self.goal).known_exactly()]
+        [gain] = (
+            judge(unchanged) if self.is_as_given(best) else judged_gains([(test, 1)], self.goal)
+        )
+        figures = test.figure(0, self.goal), test.figure(1, self.goal)
         return TuneResult(
             strategy=self.strategy.name,
             opponents=[entry.name for entry in test.condition.opponents],
             players=test.players,
             test_games=test.games,
             best=best,
-            name=test.entry(1).name,
+            name=test.entry(1).spelling,
             win_rate=test.win_rate(1),
             start_win_rate=test.win_rate(0),
-            gain=Judged(players=test.players, **judge([change])[0]),
+            goal=self.goal.name,
+            figures=None if self.goal == WIN else figures,
+            gain=Judged(players=test.players, **gain),
             settings=tried,
             profiles=profiles,
         )

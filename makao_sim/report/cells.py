@@ -50,9 +50,11 @@ def points(estimates: Iterable[Estimate]) -> list[Cell]:
     return cells(estimates, 100, sign="+")
 
 
-def judged_points(judged: Sequence[Judged]) -> list[Cell]:
+def judged_points(judged: Sequence[Judged], scale: int = 100) -> list[Cell]:
     """With a mark on each that neither pays nor costs."""
     return [
         Cell(cell.text + MARKS.get(each.verdict, ""), cell.interval, each.verdict)
-        for each, cell in zip(judged, points(each.value for each in judged), strict=True)
+        for each, cell in zip(
+            judged, cells((each.value for each in judged), scale, sign="+"), strict=True
+        )
     ]

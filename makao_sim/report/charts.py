@@ -6,6 +6,12 @@ from typing import Literal, NamedTuple
 from makao_sim.play.stats.estimates import Estimate
 
 Tone = Literal["plain", "good", "bad", "unsure"]
+TONES: dict[str, Tone] = {
+    "pays": "good",
+    "costs": "bad",
+    "negligible": "unsure",
+    "undecided": "unsure",
+}
 
 
 class Bar(NamedTuple):
@@ -17,7 +23,7 @@ class Bar(NamedTuple):
 
 @dataclass(frozen=True)
 class NamedBars:
-    """Sideways, the highest first. Estimates are in the axis's own unit."""
+    """Sideways, the highest first unless `in_order`. Estimates are in the axis's own unit."""
 
     title: str
     axis: str
@@ -25,6 +31,7 @@ class NamedBars:
     unit: str = ""
     reference: float | None = None  # a dashed line
     two_sided: bool = False
+    in_order: bool = False
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,6 @@ from makao_sim.report.cells import Cell
 from makao_sim.report.charts import Chart
 
 ESTIMATE_SUFFIXES = ("", "_low", "_high")
-SHORT_NAME = 10  # letters
 
 
 @dataclass(frozen=True)
@@ -28,11 +27,6 @@ class Section:
     columns: dict[str, list[Cell]]
     chart: Chart | None = None
     note: str = ""
-
-    @property
-    def has_long_names(self) -> bool:
-        names = next(iter(self.columns.values()))
-        return len(self.columns) > 2 and any(len(name.text) > SHORT_NAME for name in names)
 
     @property
     def rows(self) -> list[tuple[Cell, ...]]:
@@ -47,35 +41,51 @@ class Data:
     columns: list[str] | None = None
 
 
+class Said(NamedTuple):
+    """A sentence, and if it is advice, the command that plays it as worded."""
+
+    text: str
+    command: str = ""
+
+
 class PlanStep(NamedTuple):
     text: str
-    gain: str
+    gain: Cell | None
     example: Example | None
+    stage: int  # at which it is learned, from 1; 0 if with all the rest
 
 
 @dataclass(frozen=True)
 class PlanSheet:
     title: str
-    lead: str
+    stages: list[Said]  # the whole plan last
+    note: str
     steps: list[PlanStep]
     closing: str
-    command: str  # that confirms it
+    against: Section | None
+
+
+@dataclass(frozen=True)
+class AtOneSize:
+    players: int
+    sentences: list[Said]  # unless they are the opening's own
+    ladder: Section | None
+    worth: Section | None
+    kinds: Said | None
+    plan: PlanSheet | None
+
+    @property
+    def pictures(self) -> list[Section]:
+        return [each for each in (self.ladder, self.worth) if each]
 
 
 @dataclass(frozen=True)
 class Opening:
-    """A short answer: a few sentences, one small table, and what to do."""
+    """A short answer: a few sentences, and for each size of table its figures and what to do."""
 
-    sentences: list[str]
+    sentences: list[Said]
     caveat: str
-    lead: str
-    columns: dict[str, list[Cell]]
-    note: str
-    plans: list[PlanSheet]
-
-    @property
-    def rows(self) -> list[tuple[Cell, ...]]:
-        return list(zip(*self.columns.values(), strict=True))
+    sizes: list[AtOneSize]
 
 
 class SeatFrame(NamedTuple):
@@ -111,7 +121,9 @@ class Document:
 
     @property
     def charted(self) -> list[Section]:
-        return [section for section in self.sections if section.chart]
+        sizes = self.opening.sizes if self.opening else []
+        pictures = [picture for size in sizes for picture in size.pictures]
+        return [*pictures, *(section for section in self.sections if section.chart)]
 
 
 def spread(**estimates: Estimate) -> dict[str, float]:

@@ -1,20 +1,28 @@
 """Cards as they look, in HTML that needs no image."""
 
+import re
 from collections.abc import Iterable
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from makao_sim.game.cards import JOKER_NAME, RED_JOKER, SUITS
 
 _SYMBOLS = dict(zip(SUITS, "♠♥♦♣", strict=True))
+# In a sentence, and not within a strategy's name, a file's or a command.
+_CARD = re.compile(r"(?<![\w/=+.:-])(?:(10|[2-9JQKA])([SHDC])|JK([BR]?))(?![\w/=+@-]|\.\w)")
+_JOKERS = {"": "Joker", "B": "black Joker", "R": "red Joker"}
 STYLE = Markup("""
+.pip {
+  padding: 0 0.2em; border: 1px solid #8895a2; border-radius: 3px; color: #1f2933; background: #fff;
+  font-weight: 600; white-space: nowrap;
+}
 .cards { display: inline-flex; flex-wrap: wrap; gap: 3px; vertical-align: middle; }
 .card {
   display: inline-flex; flex-direction: column; align-items: center; justify-content: center;
   box-sizing: border-box; width: 2em; height: 2.8em; border: 1px solid #8895a2; border-radius: 5px;
   color: #1f2933; background: #fff; font: 700 1em/1.1 Georgia, serif; white-space: nowrap;
 }
-.card.red { color: #b3261e; }
+.card.red, .pip.red { color: #b3261e; }
 .card.marked { border: 2px solid #14493a; background: #d9f1e6; print-color-adjust: exact; }
 """)
 _SCOPED = STYLE.replace("\n.", "\n.makao .") + Markup("""
@@ -28,6 +36,21 @@ def for_a_notebook(content: Markup) -> str:
     """Its style touches nothing else on the page, and its dollar signs start no formula."""
     wrapper = '<div class="makao tex2jax_ignore mathjax_ignore"><style>{}</style>{}</div>'
     return str(Markup(wrapper).format(_SCOPED, content))
+
+
+def with_suits(text: str) -> str:
+    """With the cards in it written as on their faces."""
+    return _CARD.sub(lambda c: c[1] + _SYMBOLS[c[2]] if c[1] else _JOKERS[c[3]], text)
+
+
+def with_cards(text: str) -> Markup:
+    """The same as small cards, for a page."""
+
+    def pip(card: re.Match[str]) -> str:
+        is_red = card[2] in ("H", "D") or card[3] == "R"
+        return f'<span class="pip{" red" if is_red else ""}">{with_suits(card[0])}\ufe0e</span>'
+
+    return Markup(_CARD.sub(pip, str(escape(text))))
 
 
 def html_table(rows: Iterable[Iterable[str]], titles: Iterable[str] = ()) -> Markup:

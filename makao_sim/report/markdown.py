@@ -5,7 +5,8 @@ import re
 from makao_sim.common.words import printable
 from makao_sim.questions.core.result import Result
 from makao_sim.report.cells import INTERVALS_NOTE, Cell
-from makao_sim.report.document import Document, Opening, PlanSheet, Section
+from makao_sim.report.document import AtOneSize, Document, Opening, PlanSheet, Said, Section
+from makao_sim.report.faces import with_suits
 from makao_sim.report.storage.results import RESULT_FILE
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&$~#@]|^[-+=](?=\s|$|[-=])|(?<=^\d)[.)]|:(?=//|\w+:)")
@@ -32,7 +33,7 @@ def _cell(cell: Cell) -> str:
 
 
 def _section(section: Section) -> list[str]:
-    numeric = [bool(column[0].interval) for column in section.columns.values()]
+    numeric = [any(cell.interval for cell in column) for column in section.columns.values()]
     rows = [[*map(_cell, row)] for row in section.rows]
     return [
         f"## {escaped(section.title)}",
@@ -43,23 +44,39 @@ def _section(section: Section) -> list[str]:
     ]
 
 
-def _plan(plan: PlanSheet) -> list[str]:
-    steps = "\n".join(f"{n}. {escaped(step.text)}" for n, step in enumerate(plan.steps, 1))
-    words = escaped(plan.lead), steps, escaped(plan.closing)
-    return [f"## {escaped(plan.title)}", *words, f"    {printable(plan.command)}"]
+def _prose(text: str) -> str:
+    return escaped(with_suits(text))
 
 
-def opening_blocks(opening: Opening) -> list[str]:
-    """With its first plan."""
-    rows = [[*map(_cell, row)] for row in opening.rows]
-    numeric = [False] + [True] * (len(opening.columns) - 1)
-    return [
-        "\n".join(f"- **{escaped(sentence)}**" for sentence in opening.sentences),
-        f"{escaped(opening.lead)}:",
-        table([escaped(" ".join(title.split())) for title in opening.columns], rows, numeric),
-        escaped(f"{opening.note} {opening.caveat}"),
-        *_plan(opening.plans[0]),
-    ]
+def _said(sentences: list[Said], mark: str = "") -> str:
+    """A command is set as code, within enough backticks for any that it holds."""
+
+    def item(said: Said) -> str:
+        fence = "`" * (1 + max(map(len, re.findall("`+", said.command)), default=0))
+        command = f"<br><sub>{fence}{printable(said.command)}{fence}</sub>" if said.command else ""
+        return f"- {mark}{_prose(said.text)}{mark}{command}"
+
+    return "\n".join(map(item, sentences))
+
+
+def plan_blocks(plan: PlanSheet) -> list[str]:
+    steps = "\n".join(f"{n}. {_prose(step.text)}" for n, step in enumerate(plan.steps, 1))
+    return [_prose(plan.note), steps, _prose(plan.closing), _said(plan.stages)]
+
+
+def _at_one_size(size: AtOneSize) -> list[str]:
+    blocks = [_said(size.sentences, "**")]
+    blocks += [f"![{escaped(each.title)}]({each.key}.png)" for each in size.pictures]
+    blocks += [escaped(size.ladder.lead)] if size.ladder else []
+    blocks += [_said([size.kinds])] if size.kinds else []
+    if plan := size.plan:
+        blocks += [f"## {escaped(plan.title)}", *plan_blocks(plan)]
+        blocks += _section(plan.against)[1:] if plan.against else []
+    return blocks
+
+
+def answer_blocks(opening: Opening) -> list[str]:
+    return [_said(opening.sentences, "**"), escaped(opening.caveat)]
 
 
 def _folded(title: str, blocks: list[str]) -> list[str]:
@@ -83,6 +100,8 @@ def render_markdown(result: Result, document: Document) -> str:
     ]
     blocks = [f"**{escaped(result.finding)}**", *details]
     if opening := document.opening:
-        folds = [block for plan in opening.plans[1:] for block in _folded(plan.title, _plan(plan))]
-        blocks = [*opening_blocks(opening), *folds, *_folded("The details", details)]
+        first, *others = opening.sizes
+        folds = [b for s in others for b in _folded(f"With {s.players} players", _at_one_size(s))]
+        blocks = [*answer_blocks(opening), *_at_one_size(first), *folds]
+        blocks += _folded("The details", details)
     return "\n\n".join(filter(None, [f"# {escaped(document.question)}", *blocks])) + "\n"

@@ -8,7 +8,7 @@ from makao_sim.common.words import printable
 from makao_sim.play.records import Replay
 from makao_sim.questions.core.result import Result
 from makao_sim.report import plots
-from makao_sim.report.document import Document, PlanSheet
+from makao_sim.report.document import Document, PlanSheet, Said
 from makao_sim.report.drawing import canvas
 from makao_sim.report.faces import faces, for_a_notebook, html_table
 from makao_sim.report.words.narration import TURN_TITLES, closing, opening, turns_of
@@ -21,10 +21,17 @@ def _tagged(tag: str, *texts: str) -> Markup:
     return Markup().join(Markup("<{0}>{1}</{0}>").format(tag, printable(text)) for text in texts)
 
 
+def _said(sentences: list[Said]) -> Markup:
+    return Markup().join(
+        Markup("<p>{}<br>{}</p>").format(printable(each.text), _tagged("code", each.command))
+        for each in sentences
+    )
+
+
 def _plan(plan: PlanSheet) -> Markup:
     steps = _tagged("li", *(step.text for step in plan.steps))
-    lead, closing = _tagged("p", f"{plan.title}. {plan.lead}"), _tagged("p", plan.closing)
-    return Markup("{}<ol>{}</ol>{}").format(lead, steps, closing)
+    lead, closing = _tagged("p", f"{plan.title}. {plan.note}"), _tagged("p", plan.closing)
+    return Markup("{}<ol>{}</ol>{}{}").format(lead, steps, closing, _said(plan.stages))
 
 
 def _plots(document: Document, most: int | None) -> Markup:
@@ -43,9 +50,11 @@ def _plots(document: Document, most: int | None) -> Markup:
 def result_html(result: Result, document: Document, full: bool) -> str:
     """Its finding and first plot, or if `full` all its plans and plots."""
     most = None if full else 1
-    plans = document.opening.plans[:most] if document.opening else []
+    short = document.opening
+    plans = [size.plan for size in short.sizes[:most] if size.plan] if short else []
+    finding = Markup("<p>{}</p>").format(_tagged("b", result.finding))
     parts = [
-        Markup("<p>{}</p>").format(_tagged("b", result.finding)),
+        _said(short.sentences) + _tagged("p", short.caveat) if short else finding,
         *map(_plan, plans),
         _plots(document, most),
         Markup("<p>{}</p>").format(_tagged("small", f"{document.basis}.")),

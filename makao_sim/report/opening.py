@@ -1,109 +1,146 @@
-"""Showing the short answer of `hold`: three sentences, one table, and the plans."""
+"""Showing the short answer of `hold`: a few sentences, and for each table its figures and plan."""
 
-from makao_sim.common.words import capitalised, counted
-from makao_sim.game.cards import CardSet
-from makao_sim.game.groups import all_of, parse_group
-from makao_sim.play.lineup import command_line
-from makao_sim.play.stats.estimates import Estimate
-from makao_sim.questions.core.values import USUAL_PLAYER
-from makao_sim.questions.holding.kept_cards import cards_to_save
-from makao_sim.questions.holding.levels import sizes_shown
-from makao_sim.questions.holding.result import HoldResult, Level, Plan
-from makao_sim.report.cells import Cell, points, texts
-from makao_sim.report.document import Opening, PlanSheet, PlanStep
-from makao_sim.report.words.phrases import from_to
-from makao_sim.report.words.short_answer import in_points
+from makao_sim.common.words import capitalised, listed
+from makao_sim.play.lineup import BASELINE, USUAL_PLAYER
+from makao_sim.players.labels import shown
+from makao_sim.questions.holding.result import Advice, HoldResult, Plan, Rung
+from makao_sim.report.cells import MARKS, Cell, cells, texts
+from makao_sim.report.charts import TONES, Bar, NamedBars, Tone
+from makao_sim.report.document import AtOneSize, Opening, PlanSheet, PlanStep, Said, Section
+from makao_sim.report.words import advice as words
+from makao_sim.report.words.goals import UNITS, WINS, Unit
 
-TOO_ROUGH = 0.1  # A win rate with a wider margin is not shown.
+_RUNGS: dict[str, tuple[str, str, Tone]] = {
+    "casual": ("casual", "Casual: any card that fits", "unsure"),
+    "careful": ("careful", "Careful: counts cards", "plain"),
+    "habit": ("with one habit", "Careful, with the best habit", "good"),
+    "plan": ("with the plan", "With the whole plan", "good"),
+    "strong": ("strong", "Strong: a trained machine", "unsure"),
+}
+_OPPONENTS = {"random": "casual players", USUAL_PLAYER: "careful players", "attacker": "attackers"}
 
 
-def _opponents(name: str, players: int) -> str:
+def _said(advice: Advice) -> Said:
+    return Said(advice.sentence, advice.command)
+
+
+def _opponents(typed: str, players: int) -> str:
     careful = "a careful opponent" if players == 2 else "careful opponents"
-    return careful if name == USUAL_PLAYER else name
+    return careful if typed == USUAL_PLAYER else shown(typed)
 
 
-def _cell(level: Level, gain: Estimate | None, verdict: str | None) -> Cell:
-    if not gain:
-        return Cell("-")
-    if level.win_rate.half_width > TOO_ROUGH:
-        return Cell("?")
-    rates = level.win_rate.value, level.win_rate.value + gain.value
-    if verdict == "undecided":
-        return Cell(f"{100 * rates[0]:.0f} to {100 * rates[1]:.0f} ?")
-    return Cell(" to ".join(from_to(*rates)), verdict=verdict or "")
-
-
-def _table(levels: list[Level]) -> dict[str, list[Cell]]:
-    sizes = sizes_shown(sorted({level.players for level in levels}))
-    columns = {}
-    for size in sizes:
-        own = [level for level in levels if level.players == size]
-        columns["Player"] = texts(capitalised(level.level) for level in own)
-        at = f"{size} players:\n" if len(sizes) > 1 else ""
-        columns[f"{at}Keeping"] = [_cell(each, each.keeping, each.keeping_verdict) for each in own]
-        columns[f"{at}Passing"] = [_cell(each, each.passing, each.passing_verdict) for each in own]
-    return columns
-
-
-def kept_cards(result: HoldResult) -> CardSet:
-    """A stored result may not name them, and then kept all that a player would think of."""
-    return (
-        parse_group(result.kept.replace("/", " ")) if result.kept else cards_to_save(result.rules)
+def _ladder(rungs: list[Rung], opponents: str, unit: Unit) -> Section:
+    players, figures = rungs[0].players, cells((each.figure for each in rungs), unit.scale)
+    scale = f"{capitalised(unit.per)} with {players} players"
+    steps = [f"{_RUNGS[r.level][0]} {unit.scale * r.figure.value:.0f}" for r in rungs]
+    bars = [
+        Bar(_RUNGS[rung.level][1], unit.scaled(rung.figure), cell.text, _RUNGS[rung.level][2])
+        for rung, cell in zip(rungs, figures, strict=True)
+    ]
+    axis = capitalised(unit.per) + ("" if unit == WINS else " (fewer are better)")
+    return Section(
+        f"ladder_{players}",
+        scale,
+        f"{scale}, against {_opponents(opponents, players)}: {', '.join(steps)}.",
+        {"Player": texts(bar.name for bar in bars), capitalised(unit.per): figures},
+        NamedBars(scale, axis, bars, in_order=True),
     )
 
 
-def _table_note(result: HoldResult, columns: dict[str, list[Cell]]) -> str:
-    rules, fewest = result.rules, min(each.games for each in result.levels)
-    strong = [each for each in result.levels if each.level == "strong"]
-    notes = ["Careful counts cards; the plan does not."]
-    if kept := kept_cards(result):
-        notes.append(f"Keeping is saving {all_of(kept, rules.all_cards)} until nothing else fits.")
-    if any(each.passing for each in result.levels if each not in strong):
-        notes.append("Passing is drawing one turn in ten.")
-    if any(each.passing for each in strong):
-        rough = f"its row is rough, from {counted(fewest, 'game')} or more"
-        notes.append(f"Strong picks its moments; {rough}.")
-    else:
-        notes.append("Strong does not pass here.")
-    if any("?" in cell.text for own in columns.values() for cell in own):
-        notes.append("? is unclear.")
-    return " ".join(notes)
-
-
-def _sheet(result: HoldResult, plan: Plan) -> PlanSheet:
-    gains = [cell.text for cell in points(plan.step_gains)] or [""] * len(plan.steps)
-    examples = plan.examples or [None] * len(plan.steps)
-    before, after = from_to(plan.baseline_win_rate.value, plan.win_rate.value)
-    lead = (
-        f"It wins {after} games in 100, or {before} without its numbered steps."
-        if plan.steps
-        else f"No step was found to pay, and it wins {after} games in 100."
+def _worth(result: HoldResult, kinds: list[Advice], passing: list[Advice]) -> Section:
+    unit, players, habits = UNITS[result.goal], kinds[0].players, [*kinds, *passing]
+    names = [f"Keeping {words.cards_kept(each, result.rules)}" for each in kinds]
+    names += ["Drawing just to bluff" for _ in passing]
+    gains = cells((each.changes[0].gain for each in habits), unit.scale, sign="+")
+    bars = [
+        Bar(name, unit.scaled(each.changes[0].gain), gain.text, TONES[each.verdict])
+        for name, each, gain in zip(names, habits, gains, strict=True)
+    ]
+    title = f"What each habit is worth with {players} players"
+    columns = {"Habit": texts(names), unit.gained: gains}
+    return Section(
+        f"worth_{players}", title, "", columns, NamedBars(title, unit.gained, bars, two_sided=True)
     )
-    if plan.points_change:
-        lead += f" With them, {in_points(plan.points_change)}."
-    if plan.master_win_rate and plan.master_win_rate.half_width <= TOO_ROUGH:
-        lead += f" The strong player wins about {100 * plan.master_win_rate.value:.0f}."
-    table = ["--players", str(plan.players)] if plan.players > 2 else []
-    check = command_line("run", [plan.name, plan.opponents], table, result.rules, result.seed)
+
+
+def _against(plan: Plan, unit: Unit) -> Section:
+    names = [
+        "itself"
+        if each.opponents == plan.name
+        else _OPPONENTS.get(each.opponents, shown(each.opponents))
+        for each in plan.against
+    ]
+    columns = {"Against": texts(map(capitalised, names))} | {
+        title: cells((each.figures[index] for each in plan.against), unit.scale)
+        for index, title in ((1, "The plan"), (0, "A careful player"), (2, "tidy"))
+    }
+    figures = [
+        f"{unit.scale * each.figures[1].value:.0f} against {name}"
+        for name, each in zip(names, plan.against, strict=True)
+    ]
+    lead = f"Its {unit.per}: {listed(figures)}."
+    note = "tidy is the best of the simple built-in players."
+    return Section(f"against_{plan.players}", "Against each opponent", lead, columns, note=note)
+
+
+def _steps(plan: Plan, unit: Unit) -> list[PlanStep]:
+    verdicts = plan.step_verdicts or ["pays" if g.low > 0 else "undecided" for g in plan.step_gains]
+    gains = [
+        Cell(f"{cell.text} {unit.noun}{MARKS.get(verdict, '')}", cell.interval, verdict)
+        for cell, verdict in zip(
+            cells(plan.step_gains, unit.scale, sign="+"), verdicts, strict=True
+        )
+    ]
+    return [
+        PlanStep(
+            text,
+            gains[index] if gains else None,
+            plan.examples[index] if plan.examples else None,
+            next((n for n, stage in enumerate(plan.stages[:-1], 1) if index + 1 in stage.steps), 0),
+        )
+        for index, text in enumerate(plan.steps)
+    ]
+
+
+def _plan(plan: Plan, unit: Unit) -> PlanSheet:
+    stages = [Said(words.on_a_stage(each, len(plan.steps)), each.command) for each in plan.stages]
+    if not stages:  # A stored plan may have none.
+        change = WINS.change(plan.baseline_win_rate.value, plan.win_rate.value)
+        who = "a careful player" if plan.baseline == BASELINE else plan.baseline
+        stages = [Said(f"Its steps take {who} {change}.")]
     return PlanSheet(
         title=f"Your plan for {plan.players} players",
-        lead=lead,
-        steps=[PlanStep(*each) for each in zip(plan.steps, gains, examples, strict=True)],
-        closing=f"{plan.otherwise} {plan.note}",
-        command=check if result.is_from_a_command else result.reproduce,
+        stages=stages,
+        note=plan.note,
+        steps=_steps(plan, unit),
+        closing=plan.otherwise,
+        against=_against(plan, unit) if plan.against else None,
+    )
+
+
+def _at_one_size(result: HoldResult, players: int) -> AtOneSize:
+    unit, first = UNITS[result.goal], result.levels[0]
+    rungs = [each for each in result.ladder if each.players == players]
+    kinds = [each for each in result.kinds if each.players == players]
+    habits = [each for each in result.advice if each.players == players and not each.steps]
+    passing = [each for each in habits if "+bluff" in each.strategy]
+    best = max(kinds, key=lambda each: each.changes[0].gain.value, default=None)
+    return AtOneSize(
+        players,
+        sentences=[] if players == first.players else [*map(_said, habits)],
+        ladder=_ladder(rungs, first.opponents, unit) if rungs else None,
+        worth=_worth(result, kinds, passing) if kinds else None,
+        kinds=Said(words.kind_by_kind(kinds, result.rules), best.command) if best else None,
+        plan=next((_plan(each, unit) for each in result.plans if each.players == players), None),
     )
 
 
 def opening_of(result: HoldResult) -> Opening | None:
     if not result.levels:
         return None
-    first, columns = result.levels[0], _table(result.levels)
-    against = _opponents(first.opponents, result.levels[-1].players)
+    commands = {each.sentence: each.command for each in result.advice}
     return Opening(
-        sentences=result.summary,
+        sentences=[Said(sentence, commands.get(sentence, "")) for sentence in result.summary],
         caveat=result.finding.removeprefix(" ".join(result.summary)).strip(),
-        lead=f"Wins in 100 games against {against}, without and with each habit",
-        columns=columns,
-        note=_table_note(result, columns),
-        plans=[_sheet(result, plan) for plan in result.plans],
+        sizes=[_at_one_size(result, n) for n in dict.fromkeys(e.players for e in result.levels)],
     )

@@ -40,6 +40,7 @@ def render_page(result: Result, document: Document) -> str:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
+    templates.filters["cards"] = lambda text: faces.with_cards(printable(text))
     return templates.get_template("page.html").render(
         result=result,
         document=document,

@@ -9,7 +9,7 @@ from makao_sim.common.words import printable
 from makao_sim.questions.core.result import Result
 from makao_sim.report.cells import INTERVALS_NOTE, Cell
 from makao_sim.report.charts import HeatMap, Histogram
-from makao_sim.report.document import Opening, Section
+from makao_sim.report.document import Opening, PlanSheet, Said, Section
 from makao_sim.report.views import document_of
 
 PROSE_WIDTH = 100
@@ -97,31 +97,56 @@ def print_section(console: Console, section: Section) -> None:
         console.print(printable(section.note))
 
 
-def _print_opening(console: Console, opening: Opening, plans: int) -> None:
+def _print_said(console: Console, said: Said, given: set[str], style: str = "") -> None:
+    """A command that has been `given` above is not printed again."""
+    console.print(printable(said.text), style=style)
+    if said.command and said.command not in given:
+        given.add(said.command)
+        console.print(f"  {printable(said.command)}", style="dim", soft_wrap=True)
+
+
+def _print_plan(console: Console, plan: PlanSheet, given: set[str], full: bool) -> None:
+    console.print(Text.assemble((f"\n{plan.title}. ", "bold"), printable(plan.note)))
+    numbered = Table.grid(padding=(0, 1))
+    for number, step in enumerate(plan.steps, 1):
+        numbered.add_row(f"{number}.", printable(step.text))
+    console.print(numbered)
+    console.print(printable(plan.closing))
+    for stage in plan.stages:
+        _print_said(console, stage, given)
+    if plan.against and full:
+        print_section(console, plan.against)
+    elif plan.against:
+        console.print(printable(plan.against.lead))
+
+
+def _print_opening(console: Console, opening: Opening, full: bool) -> None:
+    """Unless `full`, the tables after the first get just their ladders."""
+    given: set[str] = set()
     for sentence in opening.sentences:
-        console.print(printable(sentence), style="bold")
-    console.print(f"\n{printable(opening.lead)}", style="dim")
-    # Without the colons, three sizes fit in 80 columns.
-    console.print(_table({t.replace(":", ""): own for t, own in opening.columns.items()}, " "))
-    console.print(printable(f"{opening.note} {opening.caveat}".strip()), style="dim")
-    for plan in opening.plans[:plans]:
-        console.print(Text.assemble((f"\n{plan.title}. ", "bold"), printable(plan.lead)))
-        numbered = Table.grid(padding=(0, 1))
-        for number, step in enumerate(plan.steps, 1):
-            numbered.add_row(f"{number}.", printable(step.text))
-        if plan.steps:
-            console.print(numbered)
-        console.print(printable(plan.closing))
-        console.print(f"Check it: {printable(plan.command)}", style="dim", soft_wrap=True)
+        _print_said(console, sentence, given, "bold")
+    if opening.caveat:
+        console.print(printable(opening.caveat))
+    console.print()
+    for size in opening.sizes:
+        if size.ladder:
+            console.print(printable(size.ladder.lead))
+    for number, size in enumerate(opening.sizes if full else opening.sizes[:1]):
+        if number:
+            console.print(f"\nWith {size.players} players", style="bold")
+        for said in filter(None, [*size.sentences, size.kinds]):
+            _print_said(console, said, given)
+        if size.plan:
+            _print_plan(console, size.plan, given, full)
 
 
 def print_result(console: Console, result: Result, full: bool = False) -> None:
     """A result with a short answer shows the rest only if `full`."""
     document = document_of(result)
     if opening := document.opening:
-        _print_opening(console, opening, len(opening.plans) if full else 1)
+        _print_opening(console, opening, full)
         if not full:
-            more = "Add --full for details, or --out DIR for a page to print."
+            more = "Add --full for the strong player and details, or --out DIR for a page to print."
             console.print(f"Seed {result.seed}. {more}", style="dim")
             return
         console.print()

@@ -95,7 +95,9 @@ class Comparison(Result):
                 f"as they were passed in {result.reproduce}."
             )
         files: dict[str, Any] = {}
-        entries = [parse_entry(player.name, files, is_stored=True) for player in result.strategies]
+        typed = {s.name: f"{s.strategy} as {s.name}" for s in result.sources if s.strategy}
+        names = (typed.get(player.name, player.name) for player in result.strategies)
+        entries = [parse_entry(name, files, is_stored=True) for name in names]
         now = {entry.name: figures.source_of(entry) for entry in entries}
         for then in result.sources if result.spec else without_code(result.sources):
             if then.has_changed_to(now.get(then.name, then)):

@@ -43,6 +43,7 @@ class Sighting(Record):
     just_laid: CardSet
     next_holds: int
     next_is_stuck: int
+    players_left: int
     # As in `Table`.
     penalty_cards: int
     penalty_turns: int
@@ -55,7 +56,7 @@ def _note(seen: Sighting, table: Table) -> None:
     seen.top, seen.just_laid = table.top, int(table.run_length > 0) << table.last_laid
     seen.next_holds, seen.next_is_stuck = table.hand_size[next_seat(table)], next_is_stuck(table)
     seen.penalty_cards, seen.penalty_turns = table.penalty_cards, table.penalty_turns
-    seen.demand, seen.barred = table.demand, table.barred
+    seen.demand, seen.barred, seen.players_left = table.demand, table.barred, table.players_left
 
 
 @inlined
@@ -69,12 +70,12 @@ def _merit(me: Player, state: State) -> int:
 
 
 @threaded
-def _find(context: GameContext, first: int, deals: int, best: list[Sighting]) -> None:
+def _find(context: GameContext, first: int, deals: int, stop: int, best: list[Sighting]) -> None:
     state, table = context.state, context.state.table
     for game in range(deals * table.players):
         start_deal(context, first + game // table.players)
         start_game(context, game % table.players, NOBODY)
-        while goes_on(state, table.players - 1):
+        while goes_on(state, stop):
             agent = agent_in(context, table.seat)
             is_a_choice = offer_moves(agent, state) and context.occupant[table.seat] == 0
             move, merit = ask_base(agent, table), _merit(agent.player, state)
@@ -110,9 +111,11 @@ class Found:
 class Examples(GameMeasurement[Found]):
     """The first player follows the plan, and each stand-in is the plan without one step."""
 
+    to_the_end: bool = False
+
     def play(self, context: GameContext, first: int, deals: int) -> Found:
         best = new_records(Sighting, len(self.line_up.stand_ins))
-        _find(context, first, deals, best)
+        _find(context, first, deals, 0 if self.to_the_end else self.line_up.players - 1, best)
         return Found(deals, np.asarray(best).view(np.int64).reshape(len(best), -1))
 
     def cut_offs(self, found: Found) -> list[CutOff]:

@@ -15,7 +15,7 @@ from makao_sim.native.memory import overwrite
 from makao_sim.native.records import copy_record
 from makao_sim.native.streams import branch, start_stream
 from makao_sim.play.candidates import CandidateTurn, turn_of
-from makao_sim.play.context import GameContext, goes_on, play_move
+from makao_sim.play.context import GameContext, goes_on, last_place, play_move, share_of
 from makao_sim.play.execution.measurement import CutOff
 from makao_sim.play.faults import reporting_faults
 from makao_sim.play.lineup import LineUp
@@ -29,18 +29,21 @@ from makao_sim.players.learned.master import choose_freely, outlook
 NEXT_OUT, EFFORT, CUT_OFF = range(3)
 # What happens up to the end of the player's next turn.
 OUT_NEXT_TURN, BEATEN_TO_IT, NEXT_IS_HELD_UP, CAN_LAY_NEXT_TURN = range(3, 7)
-GROUPS = CAN_LAY_NEXT_TURN + 1
+# For the other goals. The first is known only of games that are played to the end.
+CAME_LAST, POINTS_LEFT = range(7, 9)
+GROUPS = POINTS_LEFT + 1
 SURE = 1000  # in NEXT_OUT
 ROUNDS_BEFORE_ESTIMATING = 3
 CAREFUL_PERSON = "tidy"  # the strongest base that a person can follow at the table
 
 
-def rounds_before_estimating(line_up: LineUp) -> int | None:
-    """Games between hoarders are too long to play out, so their own estimate ends them."""
+def rounds_before_estimating(line_up: LineUp, to_the_end: bool) -> int | None:
+    """Games between hoarders are slow, so their own estimate ends them. It tells only who is out
+    next."""
     are_hoarders = all(
         line_up.at_the_table(e).base.choose is choose_freely for e in line_up.entries
     )
-    return ROUNDS_BEFORE_ESTIMATING if are_hoarders else None
+    return ROUNDS_BEFORE_ESTIMATING if are_hoarders and not to_the_end else None
 
 
 @kernel
@@ -101,7 +104,13 @@ def _play_a_round(context: GameContext, before: Table, totals: Counts, world: in
 
 @threaded
 def _play_worlds(
-    context: GameContext, view: State, turn: Turn, rounds: int, first: int, totals: Counts
+    context: GameContext,
+    view: State,
+    turn: Turn,
+    rounds: int,
+    to_the_end: bool,
+    first: int,
+    totals: Counts,
 ) -> None:
     state, table = context.state, context.state.table
     me, players_left = view.table.seat, view.table.players_left
@@ -118,6 +127,12 @@ def _play_worlds(
         else:
             totals[NEXT_OUT, index] = SURE * was_next_out(table, me, players_left)
             totals[CUT_OFF, index] = table.players_left == players_left
+        while to_the_end and goes_on(state, 0):
+            _move(context, totals, index)
+        if to_the_end:
+            totals[CAME_LAST, index] = share_of(table, me, last_place(table))
+            totals[CUT_OFF, index] = state.unfinished
+        totals[POINTS_LEFT, index] = state.points[me]
 
 
 @dataclass(frozen=True)
@@ -128,6 +143,7 @@ class Rollouts(GameMeasurement[Moments]):
     view: State
     turns: Sequence[CandidateTurn]
     first_world: int = 0
+    to_the_end: bool = False  # and not just until the next player is out
 
     rotations = 1
 
@@ -137,9 +153,10 @@ class Rollouts(GameMeasurement[Moments]):
 
     def play(self, context: GameContext, first: int, deals: int) -> Moments:
         totals = np.zeros((len(self.turns), GROUPS, deals), np.int64)
-        rounds = rounds_before_estimating(self.line_up) or self.line_up.rules.turn_limit
+        rounds = rounds_before_estimating(self.line_up, self.to_the_end)
+        limits = rounds or self.line_up.rules.turn_limit, self.to_the_end
         for candidate, own in zip(self.turns, totals, strict=True):
-            _play_worlds(context, self.view, candidate.turn, rounds, self.first_world + first, own)
+            _play_worlds(context, self.view, candidate.turn, *limits, self.first_world + first, own)
         return moments_of(totals.swapaxes(0, 1))
 
     def cut_offs(self, moments: Moments) -> list[CutOff]:

@@ -5,7 +5,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
-from typing import Annotated, Protocol, Self
+from typing import Annotated, NamedTuple, Protocol, Self
 
 import msgspec
 from scipy.special import stdtr, stdtrit
@@ -34,6 +34,9 @@ class Estimate(msgspec.Struct, frozen=True):
 
     def rescaled(self, origin: float, factor: float) -> "Estimate":
         return Estimate(*(origin + factor * x for x in (self.value, self.low, self.high)))
+
+    def negated(self) -> "Estimate":
+        return Estimate(0.0 - self.value, 0.0 - self.high, 0.0 - self.low)
 
 
 class Measured(Protocol):
@@ -81,6 +84,22 @@ class Sample:
         deviations = (self.deals * self.squares - self.total**2) / (self.deals * self.unit**2)
         variance = (deviations + UNSEEN_GAMES * self.swing**2) / (self.deals - 1)
         return math.sqrt(variance / self.deals) / self.games_per_deal
+
+
+class Pooled(NamedTuple):
+    deals: int
+    mean: float
+    standard_error: float
+
+
+def pooled(samples: Sequence[Measured]) -> Pooled:
+    """The mean over all the deals of independent samples."""
+    deals = sum(each.deals for each in samples)
+    return Pooled(
+        deals,
+        sum(each.deals * each.mean for each in samples) / deals,
+        math.hypot(*(each.deals * each.standard_error for each in samples)) / deals,
+    )
 
 
 def critical_t(freedom: int) -> float:

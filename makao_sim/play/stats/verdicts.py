@@ -34,29 +34,17 @@ class Judgement(TypedDict):
     verdict: Verdict
 
 
-def judge(gains: Sequence[Measured]) -> list[Judgement]:
-    """Of one family of comparisons."""
-    return [
-        Judgement(value=value, adjusted_p=adjusted_p, verdict=verdict(value, adjusted_p))
-        for value, adjusted_p in zip(
-            map(difference, gains), holm([*map(p_value, gains)]), strict=True
-        )
-    ]
-
-
-def judge_costs(
-    changes: Sequence[Measured], usual: Sequence[float], most: float
+def judge(
+    gains: Sequence[Measured], most: float = 1.0, negligible: Sequence[float] = ()
 ) -> list[Judgement]:
-    """Of one family of changes to something from 0 to `most` that is better when less."""
-    judgements = []
-    for change, cost, adjusted_p in zip(
-        changes, usual, holm([*map(p_value, changes)]), strict=True
-    ):
-        value = difference(change, most)
-        saving = Estimate(-value.value, -value.high, -value.low)
-        found = verdict(saving, adjusted_p, NEGLIGIBLE_SHARE_OF_A_COST * cost)
-        judgements.append(Judgement(value=value, adjusted_p=adjusted_p, verdict=found))
-    return judgements
+    """Of one family of comparisons. For a measure that is no rate, give the `most` that it can be,
+    and for each gain the size that is `negligible`."""
+    values, adjusted = [difference(gain, most) for gain in gains], holm([*map(p_value, gains)])
+    bounds = negligible or [NEGLIGIBLE] * len(gains)
+    return [
+        Judgement(value=value, adjusted_p=p, verdict=verdict(value, p, bound))
+        for value, p, bound in zip(values, adjusted, bounds, strict=True)
+    ]
 
 
 def excludes_zero(value: Estimate) -> bool:

@@ -6,21 +6,25 @@ import msgspec
 
 from makao_sim.game.state import State
 from makao_sim.play.candidates import CandidateTurn, candidate_turns
+from makao_sim.play.context import WHOLE
 from makao_sim.play.execution.budget import Budget
 from makao_sim.play.execution.parts import Part
 from makao_sim.play.execution.steps import Steps, played
 from makao_sim.play.lineup import LineUp
 from makao_sim.play.measurements import rollouts
 from makao_sim.play.measurements.rollouts import (
+    CAME_LAST,
     EFFORT,
     NEXT_OUT,
+    POINTS_LEFT,
     SURE,
     Rollouts,
     rounds_before_estimating,
     usual_turn,
 )
-from makao_sim.play.stats.estimates import Sample
+from makao_sim.play.stats.estimates import Estimate, Sample, difference, mean, rate
 from makao_sim.play.stats.moments import Coefficients, Moments, contrast
+from makao_sim.questions.core.goals import NOT_LAST, POINTS, WIN, Goal, GoalName, goals_at
 
 SHORTLIST = 12
 # By default the turns share this many games, for a position of ten cards. Larger ones play slower.
@@ -42,13 +46,23 @@ class Outlook(msgspec.Struct, kw_only=True):
     beaten_to_it: float
     next_is_held_up: float
     can_lay_next_turn: float
+    # Under another goal than winning.
+    came_last: float | None = None
+    points_left: float | None = None
 
 
-def wins(moments: Moments, coefficients: Coefficients) -> Sample:
-    return contrast(moments, NEXT_OUT, coefficients, 1, SURE)
+class Cost(msgspec.Struct):
+    """What the best turn for the goal gives up of another goal."""
+
+    goal: GoalName
+    instead_of: str  # the turn that it is set against
+    loss: Estimate
 
 
-def outlook(moments: Moments, column: int) -> Outlook:
+_MEASURES = {WIN: (NEXT_OUT, SURE), NOT_LAST: (CAME_LAST, WHOLE), POINTS: (POINTS_LEFT, 1)}
+
+
+def outlook(moments: Moments, column: int, goal: Goal) -> Outlook:
     shares = moments.sums[:, column] / moments.deals
     return Outlook(
         next_out=shares[NEXT_OUT] / SURE,
@@ -56,6 +70,8 @@ def outlook(moments: Moments, column: int) -> Outlook:
         beaten_to_it=shares[rollouts.BEATEN_TO_IT],
         next_is_held_up=shares[rollouts.NEXT_IS_HELD_UP],
         can_lay_next_turn=shares[rollouts.CAN_LAY_NEXT_TURN],
+        came_last=shares[CAME_LAST] / WHOLE if goal == NOT_LAST else None,
+        points_left=shares[POINTS_LEFT] if goal == POINTS else None,
     )
 
 
@@ -89,6 +105,7 @@ class Appraisal:
     made: CandidateTurn | None = None
     key: str = ""
     share: float = 1
+    goal: Goal = WIN
 
     def __post_init__(self) -> None:
         self.found = candidate_turns(self.view, self.line_up.rules)
@@ -96,17 +113,45 @@ class Appraisal:
         if made := self.made:
             self.turns = [made, *(turn for turn in self.turns if turn.outcome != made.outcome)]
 
+    @property
+    def _to_the_end(self) -> bool:
+        return self.goal != WIN
+
+    @property
+    def other_goals(self) -> list[Goal]:
+        """Those that its games tell of, while nobody is out."""
+        rules, table = self.line_up.rules, self.view.table
+        if best_place_open(self.view) > 1 or rounds_before_estimating(
+            self.line_up, self._to_the_end
+        ):
+            return []
+        others = goals_at(self.goal, rules, int(table.players))[1:]
+        return [each for each in others if each != NOT_LAST or self._to_the_end]
+
+    def _total(self, moments: Moments, weights: Coefficients, goal: Goal) -> Sample:
+        group, unit = _MEASURES[goal]
+        sample = contrast(moments, group, weights, 1, unit)
+        return sample.swinging_by(self.line_up.rules.dearest_card) if goal == POINTS else sample
+
+    def figure(self, moments: Moments, column: int, goal: Goal) -> Estimate:
+        sample = self._total(moments, {column: 1}, goal)
+        return mean(sample, self.line_up.rules.most_points) if goal == POINTS else rate(sample)
+
+    def gain(self, moments: Moments, column: int, over: int, goal: Goal) -> Estimate:
+        sample = self._total(moments, {column: goal.sign, over: -goal.sign}, goal)
+        return difference(sample, self.line_up.rules.most_points if goal == POINTS else 1)
+
     def _tried(
         self, name: str, turns: list[CandidateTurn], first: int, worlds: int
     ) -> Steps[Moments]:
-        games = Rollouts(self.line_up, self.view, turns, first)
+        games = Rollouts(self.line_up, self.view, turns, first, self._to_the_end)
         [moments] = yield from played([Part(self.key + name, games, Budget(worlds))])
         return moments
 
     @property
     def wanted_worlds(self) -> int:
         games = GAMES_FOR_TEN_CARDS * 10 // max(int(sum(self.view.table.hand_size)), 10)
-        games //= ESTIMATES_WORTH if rounds_before_estimating(self.line_up) else 1
+        games //= ESTIMATES_WORTH if rounds_before_estimating(self.line_up, self._to_the_end) else 1
         usual = min(max(games // (len(self.turns) + 1), FEWEST_WORLDS), MOST_WORLDS)
         return self.worlds or max(int(self.share * usual), FEWEST_SLOW_WORLDS)
 
@@ -119,17 +164,24 @@ class Appraisal:
                 worlds = max(int(most / effort), FEWEST_SLOW_WORLDS)
         return (yield from self._tried("ranking", self.turns, 0, worlds))
 
-    def best_first(self, ranking: Moments) -> list[int]:
-        sums, turns = ranking.sums[NEXT_OUT], self.turns
-        return sorted(range(len(turns)), key=lambda n: (not turns[n].goes_out, -sums[n]))
+    def best_first(self, ranking: Moments, goal: Goal | None = None) -> list[int]:
+        goal, turns = goal or self.goal, self.turns
+        scores = goal.sign * ranking.sums[_MEASURES[goal][0]]
+        return sorted(range(len(turns)), key=lambda n: (not turns[n].goes_out, -scores[n]))
+
+    def rivals(self, ranking: Moments) -> dict[Goal, CandidateTurn]:
+        """For each other goal, its best turn, where that is not the leader."""
+        firsts = {each: self.best_first(ranking, each)[0] for each in self.other_goals}
+        return {g: self.turns[n] for g, n in firsts.items() if n != self.best_first(ranking)[0]}
 
     def second_look(self, ranking: Moments) -> Steps[Moments]:
-        """The leader was chosen for its luck as well as its merit, so it is scored afresh, and
-        after it any turn that was made."""
+        """The leader was chosen for its luck as well as its merit, so it is scored afresh. After it
+        comes any turn that was made, or else its `rivals`."""
         leader, worlds = self.turns[self.best_first(ranking)[0]], ranking.deals
         if len(self.turns) == 1:
             return ranking
         if not self.made:
-            return (yield from self._tried("second-look", [leader], worlds, worlds))
+            turns = [leader, *self.rivals(ranking).values()]
+            return (yield from self._tried("second-look", turns, worlds, worlds))
         more = self.worlds or max(worlds, worlds * len(self.turns) // 2)
         return (yield from self._tried("second-look", [leader, self.made], worlds, more))

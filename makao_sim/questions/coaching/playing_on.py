@@ -7,6 +7,7 @@ from makao_sim.common.errors import InputError
 from makao_sim.play.lineup import LineUp, seated
 from makao_sim.play.measurements.rollouts import CAREFUL_PERSON
 from makao_sim.players.naming import Entry
+from makao_sim.questions.core.goals import Goal, goal_option
 from makao_sim.questions.core.options import Reading, option
 from makao_sim.questions.core.spec import Spec
 from makao_sim.questions.core.values import NUMBER, STRATEGY
@@ -23,6 +24,7 @@ def _worlds(given: Any, reading: Reading) -> int:
 class PlayingOn(Spec):
     strategy: Entry = option(STRATEGY, "How you play after the turn.", CAREFUL_PERSON)
     opponents: Entry | None = option(STRATEGY, "How the others play. By default as you do.")
+    goal: Goal = goal_option()
     worlds: int | None = option(
         dataclasses.replace(NUMBER, read=_worlds),
         "Deals of the hidden cards. More narrow the ranges.",
@@ -31,7 +33,7 @@ class PlayingOn(Spec):
     @classmethod
     def options(cls) -> list[Any]:
         """The position or the game comes first."""
-        shared = ("strategy", "opponents", "worlds", "seed", "rules", "set")
+        shared = ("strategy", "opponents", "goal", "worlds", "seed", "rules", "set")
         return sorted(super().options(), key=lambda each: each.name in shared)
 
     def seat_the_players(self, players: int) -> None:

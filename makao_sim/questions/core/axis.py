@@ -18,11 +18,12 @@ from makao_sim.game.rules.ruleset import Rules
 from makao_sim.game.rules.settings import SETTINGS
 from makao_sim.game.rules.values import as_text, choices
 from makao_sim.game.rules.writing import label
+from makao_sim.players.labels import checked_label
 from makao_sim.players.naming import Entry
 from makao_sim.players.parameters import find_name
 from makao_sim.players.terms import parse_parameter
 from makao_sim.questions.core.options import Reading, ValueType
-from makao_sim.questions.core.values import as_typed, checked_label, several
+from makao_sim.questions.core.values import as_typed, several
 
 MAX_RULE_SETS = 60
 

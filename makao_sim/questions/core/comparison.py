@@ -24,6 +24,7 @@ from makao_sim.play.stand_ins import STAND_IN_POINTS, STAND_IN_UNFINISHED, STAND
 from makao_sim.play.stats.estimates import Estimate, Sample, margin, mean, rate
 from makao_sim.play.stats.moments import Coefficients, Moments, contrast
 from makao_sim.players.naming import Entry
+from makao_sim.questions.core.goals import NOT_LAST, POINTS, WIN, Goal
 from makao_sim.questions.core.spec import Spec
 
 Variant = Entry | StandIn
@@ -45,12 +46,15 @@ class Condition:
 
     @property
     def _table(self) -> list[str]:
-        return [str(self.players), self.opponents[-1].name] if self.has_own_deals else []
+        return [str(self.players), self.opponents[-1].spelling] if self.has_own_deals else []
 
     def key(self, name: str) -> str:
         return "/".join(filter(None, [self.label, name, *self._table]))
 
     def adapted(self, entry: Entry) -> Entry:
+        """An opponent who takes the player's seat stays as the others are."""
+        if entry is self.opponents[-1]:
+            return entry
         return entry.using({k: v for k, v in self.parameters.items() if k in entry.parameters})
 
     def line_up(self, player: Entry, seed: int, deals: str) -> LineUp:
@@ -76,6 +80,7 @@ class Compared:
     # One trial takes only so many variants. Each has its moments, by measure and column, and the
     # variant in each column.
     batches: Sequence[tuple[Moments, Sequence[int]]]
+    seed: int = 0  # of its deals
 
     @property
     def players(self) -> int:
@@ -92,6 +97,11 @@ class Compared:
 
     def entry(self, index: int) -> Entry:
         return self.variants[index].entry
+
+    def request(self, index: int) -> str:
+        """The `run` that plays this variant's very games."""
+        seats = self.entry(index), *self.condition.opponents
+        return LineUp(seats, self.condition.rules, self.seed).request("run", games=self.games)
 
     def total(self, measure: int, weights: Coefficients, unit: int = 1) -> Sample:
         """The weighted sum of some variants' figures, deal by deal."""
@@ -112,13 +122,28 @@ class Compared:
         rules, left = self.condition.rules, self.total(STAND_IN_POINTS, {index: 1})
         return mean(left.swinging_by(rules.dearest_card), rules.most_points)
 
-    def gain(
-        self, index: int, measure: int = STAND_IN_WINS, unit: int = WHOLE, baseline: int = 0
+    def figure(self, index: int, goal: Goal) -> Estimate:
+        if goal == POINTS:
+            return self.points(index)
+        return rate(self.total(goal.measure, {index: 1}, goal.unit))
+
+    def score(self, index: int, goal: Goal) -> int:
+        """To rank the variants by: the higher, the better."""
+        return self.total(goal.measure, {index: goal.sign}).total
+
+    def change(
+        self, index: int, measure: int, unit: int, baseline: int = 0, sign: int = 1
     ) -> Sample:
-        """Over the baseline, by default in wins."""
-        sample, entry = self.total(measure, {index: 1, baseline: -1}, unit), self.entry(index)
+        """From the baseline's figure."""
+        sample, entry = self.total(measure, {index: sign, baseline: -sign}, unit), self.entry(index)
+        if measure == STAND_IN_POINTS:
+            sample = sample.swinging_by(self.condition.rules.dearest_card)
         is_the_same = entry.never_holds(self.condition.rules) and entry.twin == self.entry(baseline)
         return sample.known_exactly() if is_the_same else sample
+
+    def gain(self, index: int, goal: Goal = WIN, baseline: int = 0) -> Sample:
+        """Over the baseline."""
+        return self.change(index, goal.measure, goal.unit, baseline, goal.sign)
 
 
 def _batches(variants: int) -> list[list[int]]:
@@ -128,10 +153,13 @@ def _batches(variants: int) -> list[list[int]]:
     return [[0, *range(start, min(start + size, variants))] for start in starts]
 
 
-def _widest_margin(condition: Condition, variants: Sequence[StandIn], moments: Moments) -> float:
+def _widest_margin(
+    condition: Condition, variants: Sequence[StandIn], with_rates: bool, moments: Moments
+) -> float:
     so_far = Compared(condition, variants, [(moments, range(len(variants)))])
     gains = [{index: 1, 0: -1} for index in range(1, len(variants))] or [{0: 1}]
-    return max(margin(so_far.wins(gain)) for gain in gains)
+    rates = [{index: 1} for index in range(len(variants))] if with_rates else []
+    return max(margin(so_far.wins(each)) for each in gains + rates)
 
 
 def _part(
@@ -155,31 +183,35 @@ def compare(
     deals: str | None = None,
     to_the_end: bool = False,
     is_reported: bool = True,
+    pins_the_rates: bool = False,
 ) -> Steps[list[Compared]]:
     """The figures under each condition. The first variant is the baseline.
 
     Checkpoints know a comparison by its `name`. Those with the same name for their `deals`, which
     is otherwise `name`, play the same ones. A game stops with its winner, unless it is played
-    `to_the_end`, for last places and length. What is not reported only guides a search.
+    `to_the_end`, for last places and length, or the goal needs that. What is not reported only
+    guides a search. A precision applies to the gains in wins, and with `pins_the_rates` to the
+    win rates too.
     """
+    to_the_end |= spec.goal == NOT_LAST
     given = [each if isinstance(each, StandIn) else StandIn(each) for each in variants]
     batches, seated, parts = _batches(len(given)), [], []
     for condition in conditions:
         own = [dataclasses.replace(each, entry=condition.adapted(each.entry)) for each in given]
         line_up = condition.line_up(given[0].entry, spec.seed, deals or name)
-        seated.append(own)
+        seated.append((condition, own, line_up.seed))
         for number, batch in enumerate(batches):
             stand_ins = tuple(own[index] for index in batch)
             trial = Trial(
                 dataclasses.replace(line_up, stand_ins=stand_ins), to_the_end, is_reported
             )
             key = condition.key(f"{name}+{number}" if number else name)
-            width = functools.partial(_widest_margin, condition, stand_ins)
+            width = functools.partial(_widest_margin, condition, stand_ins, pins_the_rates)
             parts.append(_part(key, trial, budget or spec.budget, width))
     moments = iter((yield from played(parts)))
     return [
-        Compared(condition, own, [(next(moments), batch) for batch in batches])
-        for condition, own in zip(conditions, seated, strict=True)
+        Compared(condition, own, [(next(moments), batch) for batch in batches], seed)
+        for condition, own, seed in seated
     ]
 
 

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 import msgspec
 
-from makao_sim.play.stand_ins import STAND_IN_LASTS, STAND_IN_POINTS, STAND_IN_TURNS
+from makao_sim.play.context import WHOLE
+from makao_sim.play.stand_ins import STAND_IN_LASTS, STAND_IN_TURNS
 from makao_sim.play.stats.estimates import Estimate, difference
-from makao_sim.play.stats.verdicts import Verdict, judge, judge_costs
+from makao_sim.play.stats.verdicts import NEGLIGIBLE_SHARE_OF_A_COST, Judgement, Verdict, judge
 from makao_sim.questions.core.comparison import Compared
+from makao_sim.questions.core.goals import POINTS, WIN, Goal
 from makao_sim.questions.core.result import Count, Judged, Positive
 
 
@@ -38,26 +40,33 @@ class Effect(Judged, kw_only=True):
         return {self.verdict, in_points} == {"pays", "costs"}
 
 
-def points_changes(
-    places: Sequence[tuple[Compared, int]], baseline: int = 0
-) -> Sequence[PointsChange | None]:
-    """Of each table's variant with that index."""
-    rules = places[0][0].condition.rules
-    if not rules.card_points:
+def judged_gains(places: Sequence[tuple[Compared, int]], goal: Goal) -> list[Judgement]:
+    """Of each table's variant with that index over its baseline, as one family."""
+    gains = [table.gain(index, goal) for table, index in places]
+    if goal != POINTS:
+        return judge(gains)
+    most = max((table.condition.rules.most_points for table, _ in places), default=0)
+    return judge(gains, most, [NEGLIGIBLE_SHARE_OF_A_COST * t.points(0).value for t, _ in places])
+
+
+def _points_changes(places: Sequence[tuple[Compared, int]]) -> Sequence[PointsChange | None]:
+    if not places[0][0].condition.rules.card_points:
         return [None] * len(places)
-    changes = [
-        table.gain(index, STAND_IN_POINTS, 1, baseline).swinging_by(rules.dearest_card)
-        for table, index in places
+    return [
+        PointsChange(
+            value=saved["value"].negated(),
+            adjusted_p=saved["adjusted_p"],
+            verdict=saved["verdict"],
+            baseline=table.points(0),
+        )
+        for (table, _), saved in zip(places, judged_gains(places, POINTS), strict=True)
     ]
-    baselines = [table.points(baseline) for table, _ in places]
-    judgements = judge_costs(changes, [each.value for each in baselines], rules.most_points)
-    return [PointsChange(**j, baseline=each) for j, each in zip(judgements, baselines, strict=True)]
 
 
 def effects(tables: Sequence[Compared], labels: Sequence[str]) -> list[Effect]:
     """Of each variant after the first, all corrected together. Games must be played to the end."""
     places = [(table, index) for table in tables for index in range(1, len(labels) + 1)]
-    judgements = judge([table.gain(index) for table, index in places])
+    judgements = judged_gains(places, WIN)
     return [
         Effect(
             name=table.entry(index).name,
@@ -67,14 +76,14 @@ def effects(tables: Sequence[Compared], labels: Sequence[str]) -> list[Effect]:
             games=table.games,
             unfinished=table.unfinished(index),
             baseline_win_rate=table.win_rate(0),
-            last_change=difference(table.gain(index, STAND_IN_LASTS)),
+            last_change=difference(table.change(index, STAND_IN_LASTS, WHOLE)),
             turns_change=difference(
-                table.gain(index, STAND_IN_TURNS, 1), most=table.condition.rules.turn_limit
+                table.change(index, STAND_IN_TURNS, 1), most=table.condition.rules.turn_limit
             ),
             points_change=points,
             **judgement,
         )
         for (table, index), judgement, points in zip(
-            places, judgements, points_changes(places), strict=True
+            places, judgements, _points_changes(places), strict=True
         )
     ]

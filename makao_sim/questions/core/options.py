@@ -128,7 +128,7 @@ def entries_in(values: Iterable[Any]) -> list[Entry]:
     return found
 
 
-def plain(value: Any, name_of: Callable[[Entry], Any] = lambda entry: entry.name) -> Any:
+def plain(value: Any, name_of: Callable[[Entry], Any] = lambda entry: entry.typed) -> Any:
     """A field's value in a form that JSON can hold, and that reads back as the same."""
     return value.as_written if isinstance(value, Written) else map_entries(value, name_of)
 

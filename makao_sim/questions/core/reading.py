@@ -68,6 +68,12 @@ def _with_named_rules(request: Request) -> Request:
     return request.giving(rules=rules.preset, set=[own_keys(rules), *changes])
 
 
+def _settle(spec: Spec) -> None:
+    spec.settle()
+    for rules in spec.rule_sets.values() or [spec.rules]:
+        spec.goal.check(rules)
+
+
 class _Reader:
     def __init__(self, request: Request) -> None:
         self._request, self._type = _with_named_rules(request), spec_type(request.kind)
@@ -148,11 +154,11 @@ class _Reader:
     def spec(self) -> Spec:
         spec, study = self._type(**self._fields()), self._request.study
         if not (study and (file := study.origin.file)):
-            spec.settle()
+            _settle(spec)
             return spec
         spec.study = self._study(study, file.path, spec)
         try:
-            spec.settle()
+            _settle(spec)
         except InputError as error:  # Keys that contradict each other.
             raise InputError(f"{file.path}: {error}") from None
         return spec

@@ -34,6 +34,7 @@ class Source(msgspec.Struct, omit_defaults=True):
     description: str
     sha256: str | None  # of the file that it came from
     code: str | None = None  # a hash of what that file imports, and of the values that it uses
+    strategy: str | None = None  # what it plays, where `name` is a label
 
     def has_changed_to(self, now: "Source") -> bool:
         return self.sha256 != now.sha256 or self.code not in (None, now.code)
@@ -41,7 +42,8 @@ class Source(msgspec.Struct, omit_defaults=True):
 
 def source_of(entry: Entry) -> Source:
     code = fingerprint(entry.base) if entry.is_function else entry.code
-    return Source(entry.name, entry.description, entry.sha256, code)
+    spelling = entry.spelling if entry.label else None
+    return Source(entry.name, entry.description, entry.sha256, code, spelling)
 
 
 class StudyFile(msgspec.Struct):

@@ -19,6 +19,7 @@ from makao_sim.players.compatibility import check_compatibility, unrepeatable
 from makao_sim.players.naming import Entry
 from makao_sim.questions import function_name
 from makao_sim.questions.core import values
+from makao_sim.questions.core.goals import WIN, Goal
 from makao_sim.questions.core.options import (
     Option,
     Written,
@@ -55,6 +56,7 @@ class Spec(ABC):
     )
     games: int | None = values.games_option("For each figure.", 100_000)
 
+    goal: Goal = WIN  # A question that follows a goal declares it as an option.
     named_rules: str | None = None  # the preset or file that `set` changed
     study: Study | None = None
     is_brief: bool = False  # Only a short answer will be shown, so details need not be played.
@@ -141,15 +143,12 @@ class Spec(ABC):
         preset = None if self.rules.preset == DEFAULT_PRESET else self.rules.preset
         return {"rules": preset, "set": own_keys(self.rules)}
 
-    def arguments(self, name_of: Callable[[Entry], Any] = lambda e: e.name) -> dict[str, Any]:
+    def arguments(self, name_of: Callable[[Entry], Any] = lambda e: e.typed) -> dict[str, Any]:
         """The keywords that ask it again. They are stored with its result."""
         given = {each.name: getattr(self, each.name) for each in self.options()}
         given |= self.rule_arguments() if "rules" in given else {}
-        return {
-            name: plain(value, name_of)
-            for name, value in given.items()
-            if not (is_left_out(value) or value is False)
-        }
+        given = {name: plain(value, name_of) for name, value in given.items()}
+        return {name: v for name, v in given.items() if not (is_left_out(v) or v is False)}
 
     @property
     def can_be_named(self) -> bool:

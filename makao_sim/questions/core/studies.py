@@ -7,10 +7,10 @@ from typing import Any
 from makao_sim.common.errors import InputError, suggest
 from makao_sim.common.tomlfiles import TomlFile, standard_key
 from makao_sim.game.rules.presets import RULES_FORMAT
+from makao_sim.players.labels import checked_label
 from makao_sim.questions import kinds, spec_type
 from makao_sim.questions.core.options import Origin
 from makao_sim.questions.core.reading import Request, StudyKeys
-from makao_sim.questions.core.values import checked_label
 
 STUDY_FORMAT = RULES_FORMAT  # The formats differ only in the presets that they mean.
 OWN_KEYS = ("format", "kind", "title")

@@ -19,14 +19,13 @@ from makao_sim.game.rules.reading import change, find_rules, is_a_file, parse_ch
 from makao_sim.game.rules.ruleset import Rules, check_player_count
 from makao_sim.game.rules.values import as_text
 from makao_sim.play.execution.budget import new_budget, parse_count
+from makao_sim.players.labels import split_label
 from makao_sim.players.naming import Entry, parse_entry
 from makao_sim.questions.core.options import Reading, ValueType, option
 
-USUAL_PLAYER = "reader+keep-wilds"  # a careful one, and the opponent where none is named
 MOST_ITEMS = 10_000  # of a list that is read. Each question takes fewer, and refuses so many.
 MAX_OPPONENTS = 6
 MAX_NUMBERS = 60
-MAX_LABEL = 200
 _IN_A_FILE = re.compile(r"(.*\.(?:py|npz))([:+].*)?", re.IGNORECASE)
 
 
@@ -92,8 +91,11 @@ def _sizes(given: Any, reading: Reading) -> list[int]:
 
 
 def strategy_named(given: Any, reading: Reading) -> Entry:
-    if isinstance(given, str) and (in_file := _IN_A_FILE.fullmatch(given.strip())):
-        given = reading.origin.located(in_file[1]) + (in_file[2] or "")
+    if isinstance(given, str):
+        spelling, label = split_label(given)
+        if in_file := _IN_A_FILE.fullmatch(spelling.strip()):
+            spelling = reading.origin.located(in_file[1]) + (in_file[2] or "")
+        given = f"{spelling} as {label}" if label else spelling
     return parse_entry(given, reading.files, reading.origin.is_stored)
 
 
@@ -102,14 +104,15 @@ def _strategies(given: Any, reading: Reading) -> list[Entry]:
 
 
 def _opponents(given: Any, reading: Reading) -> list[Entry]:
-    """Commas may part built-in names. In a file's name they are left alone."""
+    """Commas may part built-in names. In a file's name or a label they are left alone."""
     names: list[Any] = []
     for each in several(given):
-        is_built_in = isinstance(each, str) and not _IN_A_FILE.fullmatch(each.strip())
-        names += each.split(",") if is_built_in else [each]
+        is_bare = isinstance(each, str) and not split_label(each)[1]
+        names += each.split(",") if is_bare and not _IN_A_FILE.fullmatch(each.strip()) else [each]
     if len(names) > MAX_OPPONENTS:
         raise InputError(f"Name at most {MAX_OPPONENTS} kinds of opponent, not {len(names)}.")
-    return [*{(e.name, e.is_function and e.base): e for e in _strategies(names, reading)}.values()]
+    entries = _strategies(names, reading)
+    return [*{(each.spelling, each.is_function and each.base): each for each in entries}.values()]
 
 
 def check_not_a_stray(label: str, reading: Reading) -> None:
@@ -118,12 +121,6 @@ def check_not_a_stray(label: str, reading: Reading) -> None:
     if reading.origin.file and standard_key(label) in keys:
         table = reading.option.key
         raise InputError(f"Move it above [{table}]: all that follows that line is in that table.")
-
-
-def checked_label(label: Any) -> str:
-    if not isinstance(label, str) or not 0 < len(label.strip()) <= MAX_LABEL:
-        raise InputError(f"A label is text of 1 to {MAX_LABEL} characters, not {label!r}.")
-    return " ".join(label.split())
 
 
 def _changes_to_the_rules(given: Any, reading: Reading) -> dict[str, Any]:

@@ -1,51 +1,55 @@
-"""What a plan may be made of.
+"""What a plan may be made of: steps that a person can decide in a few seconds, from their own hand
+and what lies on the table.
 
-The habits and the starting plans came from reading games of `master` and `expert`, and from longer
-searches in duels under the default rules. Other tables may have good steps that are not here.
+They came from reading games of `master` and `expert`, and from longer searches in duels under the
+default rules. Steps that count groups, remember the pile or look three turns ahead win about one
+more game in 100, and are left out. Other tables may have good steps that are not here.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from makao_sim.game.rules.ruleset import Rules
 from makao_sim.game.rules.tables import kinds
-from makao_sim.players.terms import parse_modifiers
+from makao_sim.players.terms import ROLES, parse_modifiers
+from makao_sim.questions.core.goals import NOT_LAST, POINTS, Goal
 from makao_sim.questions.holding.kept_cards import as_a_value
 
-BASES = ("tidy", "suit-keeper", "greedy", "attacker")  # None counts cards.
-# A plan has one habit of a family at most, and follows the families in this order.
-_FAMILIES = {
-    "one at a time": ("one-at-a-time@next:2-up",),
-    "finish": ("finish",),
-    "attack": ("attack=3", "attack=1", "attack=2", "attack=5", "attack=9"),
-    "wilds": (
-        "hoard=suit-cards@next:3-up@turns:2-up",
-        "hoard=suit-cards@groups:3-up@next:3-up",
-        *("hoard=suit-cards@next:2-up", "hoard=wilds@next:3-up", "hoard=wilds"),
-    ),
-    "last wild": ("keep-last-wild", "keep=wilds"),
+BASE = "simple"  # It settles whatever the steps leave open, so the plan has one move everywhere.
+# A plan has one habit of a family at most, and follows the families in this order. Those that may
+# pass come first, so that no step undoes an earlier one.
+_PASSING = {
+    "one at a time": ("one-at-a-time",),
+    "finish": ("finish=2@hand:1-6",),
     "draw": (
-        "draw@stuck@turns:3-up@hand:1-20",
-        *("draw@stuck@hand:1-12", "draw@demand@stuck@turns:3-up@hand:1-12"),
+        *("draw@demand@stuck@singles:2-up", "draw@demand@stuck@singles:3-up"),
+        *("draw@stuck@singles:3-up@hand:1-12", "draw@stuck@hand:4-12"),
     ),
-    "penalties": ("keep=penalties@next:3-up", "keep=penalties", "keep-counter"),
-    "one kind": (),  # from the rules
-    "their suit": ("weak-suit",),
-    "groups": ("whole-group",),
-    "runs": ("gather",),
-    "suit": ("longest-suit", "match=suit", "match=rank"),
+    "hoard": (
+        *("hoard-last={changers}@next:3-up", "hoard-last={changers}@next:5-up"),
+        *("hoard-last={changers}@next:2-up", "hoard={changers}@next:3-up"),
+        "hoard-last=wilds@next:3-up",
+    ),
+}
+_CHOOSING = {
+    "attack": ("attack=3", "attack=1", "attack=2", "attack=5", "attack=9"),
+    "dear": ("dearest@next:1-2", "dearest@next:1-4", "dearest"),
+    "keep": ("keep={changers}", "keep=wilds", "keep=wilds@next:3-up"),
+    "keep more": ("keep={skips}", "keep={kind}", "keep=penalties@next:3-up"),
+    "singles": ("singles-first",),
+    "prefer": ("prefer={idle}", "prefer={kind}", "prefer=penalties"),
+    "suit": ("longest-suit", "match=rank", "match=suit"),
 }
 # Steps that pay only together would never be found one by one, so the search starts from these.
 _STARTS = (
-    ("tidy", ("one at a time", "finish", "attack", "wilds", "draw")),
-    ("tidy", ("finish", "attack", "wilds")),
-    ("greedy", ("attack", "wilds", "last wild", "groups", "runs")),
+    (*_PASSING, "attack", "keep", "keep more", "singles", "prefer"),
+    ("one at a time", "finish", "attack", "keep", "singles"),
+    ("attack", "keep", "singles"),
+    ("attack", "dear", "keep", "singles", "suit"),
 )
 
 
 @dataclass(frozen=True)
 class Draft:
-    base: str
     habits: tuple[str, ...]  # by family; "" for none
 
     @property
@@ -55,65 +59,77 @@ class Draft:
 
     @property
     def name(self) -> str:
-        return "+".join([self.base, *self.steps])
-
-    @property
-    def draws(self) -> bool:
-        return any(step.startswith("draw") for step in self.steps)
+        return "+".join([BASE, *self.steps])
 
     def with_habit(self, family: int, habit: str) -> "Draft":
-        return Draft(self.base, (*self.habits[:family], habit, *self.habits[family + 1 :]))
+        return Draft((*self.habits[:family], habit, *self.habits[family + 1 :]))
 
     def without(self, step: str) -> "Draft":
-        return Draft(self.base, tuple("" if habit == step else habit for habit in self.habits))
+        return Draft(tuple("" if habit == step else habit for habit in self.habits))
 
     def changed_like(self, before: "Draft", after: "Draft") -> "Draft":
         habits = zip(self.habits, before.habits, after.habits, strict=True)
-        base = self.base if before.base == after.base else after.base
-        return Draft(base, tuple(own if old == new else new for own, old, new in habits))
+        return Draft(tuple(own if old == new else new for own, old, new in habits))
 
 
-def _of_one_kind(rules: Rules) -> Iterator[str]:
-    for kind in kinds(rules):
-        for verb in ("keep", "spend"):
-            yield f"{verb}={as_a_value(kind)}"
+def _filled(template: str, rules: Rules) -> list[str]:
+    """With each group of cards that its field stands for under these rules."""
+    changers = ROLES["suit-cards"](rules)
+    groups = {
+        "changers": [changers or rules.wilds],
+        "skips": [rules.among(rules.sit_out_penalties)],
+        "idle": [rules.wilds & ~changers & ~rules.attacks],
+        "kind": kinds(rules),
+    }
+    for field, own in groups.items():
+        if f"{{{field}}}" in template:
+            return [template.format(**{field: as_a_value(cards)}) for cards in own if cards]
+    return [template]
 
 
-def _possible(habits: tuple[str, ...], rules: Rules, players: int) -> list[str]:
+def _possible(templates: tuple[str, ...], rules: Rules) -> list[str]:
     """In their standard spelling. Where two name the same cards, the first stands for both."""
     found: dict[object, str] = {}
-    for habit in habits:
+    for habit in (each for template in templates for each in _filled(template, rules)):
+        [(modifier, term)] = parse_modifiers([habit])
         # Where nobody may draw by choice, hoarding a card comes to keeping it.
-        [(modifier, term)] = parse_modifiers(
-            [habit.replace("hoard", "keep") if rules.must_lay else habit]
-        )
-        # A larger table comes down to a duel only when someone has won.
-        if term.can_arise(modifier, rules) and (players == 2 or habit != "finish"):
+        if term.can_arise(modifier, rules) and not (rules.must_lay and modifier.way == "both"):
             same = modifier.name, term.value, term.cards(rules), term.conditions
             found.setdefault(same, term.label)
     return [*found.values()]
 
 
+def _passing(rules: Rules, players: int, goal: Goal) -> dict[str, tuple[str, ...]]:
+    """A larger table comes down to a duel only once someone has won, and then for last place."""
+    if players == 2:
+        return _PASSING
+    if goal != NOT_LAST or rules.end_at_first_out:
+        return {name: own for name, own in _PASSING.items() if name != "finish"}
+    return {
+        name: own if name == "finish" else tuple(f"{habit}@duel" for habit in own)
+        for name, own in _PASSING.items()
+    }
+
+
 class Candidates:
-    def __init__(self, rules: Rules, players: int) -> None:
-        families = _FAMILIES | {"one kind": (*_of_one_kind(rules),)}
-        self._families = {name: _possible(own, rules, players) for name, own in families.items()}
+    def __init__(self, rules: Rules, players: int, goal: Goal) -> None:
+        families = _passing(rules, players, goal) | _CHOOSING
+        if goal != POINTS:
+            del families["dear"]
+        self._families = {name: _possible(own, rules) for name, own in families.items()}
 
     def starts(self) -> list[Draft]:
-        def draft(base: str, used: tuple[str, ...]) -> Draft:
-            firsts = (
-                own[0] if own and name in used else "" for name, own in self._families.items()
-            )
-            return Draft(base, tuple(firsts))
+        def draft(used: tuple[str, ...]) -> Draft:
+            families = self._families.items()
+            return Draft(tuple(own[0] if own and name in used else "" for name, own in families))
 
-        return [*dict.fromkeys(draft(*start) for start in (*_STARTS, (BASES[0], ())))]
+        return [*dict.fromkeys(map(draft, _STARTS))]
 
     def neighbours(self, draft: Draft) -> list[Draft]:
-        """Those that differ in their base, or in one family."""
+        """Those that differ in one family."""
         others = [
             draft.with_habit(family, habit)
             for family, own in enumerate(self._families.values())
             for habit in ("", *own)
         ]
-        others += [Draft(base, draft.habits) for base in BASES]
         return [other for other in others if other.name != draft.name]

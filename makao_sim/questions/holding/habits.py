@@ -15,13 +15,9 @@ from makao_sim.players.narrowing import WAYS, Way
 from makao_sim.questions.core.comparison import Condition, compare
 from makao_sim.questions.core.effects import effects
 from makao_sim.questions.core.spec import Spec
+from makao_sim.questions.holding.advice import REPORTED_DEALS
 from makao_sim.questions.holding.result import BluffPoint, Habit
 
-# It counts cards, and neither keeps nor spends a wild one on purpose. Under several presets
-# `reader` saves them already, so that keeping them would seem to change nothing.
-BASELINE = "neutral"
-# Every figure of the baseline's habits is from these, so that one habit has one value.
-HABIT_DEALS = "habits"
 BLUFF_RATES = (0.02, 0.05, 0.1, 0.2, 0.4)
 
 
@@ -47,7 +43,7 @@ def way_of(holder: Entry) -> Way:
 def habits(spec: Spec, base: Entry, conditions: Sequence[Condition]) -> Steps[list[Habit]]:
     holders = holders_of(base)
     tables = yield from compare(
-        spec, "holds", [base, *holders], conditions, deals=HABIT_DEALS, to_the_end=True
+        spec, "holds", [base, *holders], conditions, deals=REPORTED_DEALS, to_the_end=True
     )
     ways = {entry.name: way_of(entry) for entry in holders}
     return [
@@ -60,7 +56,7 @@ def bluff_curve(
     spec: Spec, base: Entry, conditions: Sequence[Condition]
 ) -> Steps[list[BluffPoint]]:
     bluffers = [base.plus(f"bluff={plain_number(rate)}") for rate in BLUFF_RATES]
-    tables = yield from compare(spec, "bluffs", [base, *bluffers], conditions, deals=HABIT_DEALS)
+    tables = yield from compare(spec, "bluffs", [base, *bluffers], conditions, deals=REPORTED_DEALS)
     return [
         BluffPoint(players=table.players, rate=rate, value=difference(table.gain(index)))
         for table in tables

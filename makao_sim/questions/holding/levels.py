@@ -1,44 +1,36 @@
 """What keeping and passing are worth to a casual player, a careful one and a strong one."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any, Literal, NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from makao_sim.game.cards import CardSet
 from makao_sim.game.rules.ruleset import Rules
-from makao_sim.play.execution.budget import Budget
-from makao_sim.play.execution.steps import Steps, together
-from makao_sim.play.stats.estimates import Estimate
+from makao_sim.play.execution.budget import MAX_GAMES, Budget
+from makao_sim.play.execution.steps import Steps
 from makao_sim.play.stats.verdicts import judge
 from makao_sim.play.tryout import NEVER_PASSING, strongest
 from makao_sim.players.compatibility import master_has_learned
 from makao_sim.players.habits import has_runs
 from makao_sim.players.learned.players import MASTER, MASTER_NO_PASS
 from makao_sim.players.naming import Entry, parse_entries
-from makao_sim.questions.core.comparison import Compared, Condition, compare
-from makao_sim.questions.core.effects import points_changes
+from makao_sim.questions.core.comparison import Condition, compare
+from makao_sim.questions.core.goals import WIN
 from makao_sim.questions.core.spec import Spec
-from makao_sim.questions.holding.habits import BASELINE, HABIT_DEALS
-from makao_sim.questions.holding.kept_cards import keeping
-from makao_sim.questions.holding.result import Level, PureWay
+from makao_sim.questions.holding.advice import REPORTED_DEALS, advice
+from makao_sim.questions.holding.kept_cards import as_a_value, keeper
+from makao_sim.questions.holding.result import Advice, Level, LevelName, PureWay, Rung
 
-PLAYERS = "random", BASELINE, MASTER.name, MASTER_NO_PASS.name
+CASUAL = "random"
 BLUFF = "bluff=0.1"
-GAMES_FOR_A_STRONG_DEAL = 320  # of the budget
+# In wins of 100. A rate's interval is a little lopsided, so this keeps its longer side within 2.
+STRONG_PRECISION = 1.9
 MOST_SIZES_SHOWN = 3
 
 
-class _Row(NamedTuple):
-    level: Literal["casual", "careful", "strong"]
-    name: str
-    plain: Entry
-    holders: dict[PureWay, Entry]
-
-
-class Levels(NamedTuple):
-    """At one size of table."""
-
-    rows: list[Level]
-    masters_wins: Estimate
+class AtALevel(NamedTuple):
+    level: Level
+    rung: Rung
+    advice: dict[PureWay, Advice]
 
 
 def sizes_shown(sizes: Sequence[int]) -> list[int]:
@@ -47,61 +39,65 @@ def sizes_shown(sizes: Sequence[int]) -> list[int]:
     return [sizes[0], sizes[len(sizes) // 2], sizes[-1]]
 
 
+def _habits(player: Entry, rules: Rules, kept: CardSet) -> dict[PureWay, Entry]:
+    habits: dict[PureWay, Entry] = {"keeping": keeper(kept, player)} if kept else {}
+    return habits if rules.must_lay else habits | {"passing": player.plus(BLUFF)}
+
+
+def simple_level(
+    spec: Spec, name: LevelName, player: Entry, table: Condition, kept: CardSet
+) -> Steps[AtALevel]:
+    """Of a player who has neither habit by itself."""
+    habits = _habits(player, spec.rules, kept)
+    # Under rules that leave room for neither, the player is compared with itself.
+    found = yield from advice(
+        spec,
+        f"{name}-habits",
+        [*habits.values()] or [player],
+        table,
+        player=player,
+        with_last_places=name == "careful",
+    )
+    by_way, first = dict(zip(habits, found, strict=False)), found[0]
+    figures: dict[str, Any] = {way: each.gain for way, each in by_way.items()}
+    figures |= {f"{way}_verdict": each.change_in(WIN).verdict for way, each in by_way.items()}
+    common: dict[str, Any] = {"level": name, "strategy": player.name, "players": table.players}
+    common["win_rate"] = first.change_in(WIN).before
+    level = Level(**common, opponents=first.opponents, games=first.games, **figures)
+    return AtALevel(level, Rung(**common, figure=first.changes[0].before), by_way)
+
+
 def _master_may_pass(rules: Rules, players: int) -> bool:
     if rules.must_lay and not has_runs(rules):
         return False  # There is neither a draw nor a stop to choose.
     return master_has_learned(rules) or strongest(rules, players) not in NEVER_PASSING
 
 
-def _rows(rules: Rules, kept: CardSet) -> list[_Row]:
-    """Master chooses what to keep at every turn, so only its right to pass can be taken away."""
-    casual, careful, master, twin = parse_entries(PLAYERS)
-    habits: dict[PureWay, str] = {"keeping": keeping(kept)} if kept else {}
-    if not rules.must_lay:
-        habits["passing"] = BLUFF
-    return [
-        _Row("casual", casual.name, casual, {way: casual.plus(h) for way, h in habits.items()}),
-        _Row("careful", careful.name, careful, {way: careful.plus(h) for way, h in habits.items()}),
-        _Row("strong", master.name, twin, {"passing": master}),
-    ]
-
-
-def _measured(spec: Spec, row: _Row, table: Condition) -> Steps[list[Compared]]:
-    variants = [row.plain, *row.holders.values()]
-    if row.level == "strong":
-        games = -(-table.players * spec.budget.likely_games // GAMES_FOR_A_STRONG_DEAL)
-        return compare(spec, "strong", variants, [table], budget=Budget(games))
-    deals = HABIT_DEALS if row.level == "careful" else row.level
-    return compare(spec, f"{row.level}-level", variants, [table], deals=deals)
-
-
-def _judged(rows: list[_Row], found: list[Compared]) -> Iterator[Level]:
-    table = found[0].condition
-    may_pass = _master_may_pass(table.rules, table.players)
-    ways = [[*row.holders] if may_pass or row.level != "strong" else [] for row in rows]
-    gains = [
-        own.gain(n + 1) for own, held in zip(found, ways, strict=True) for n in range(len(held))
-    ]
-    judgements = iter(judge(gains))
-    for row, own, held in zip(rows, found, ways, strict=True):
-        figures: dict[str, Any] = {}
-        for index, way in enumerate(held, 1):
-            judgement = next(judgements)
-            figures |= {way: judgement["value"], f"{way}_verdict": judgement["verdict"]}
-            if way == "keeping":
-                [figures["keeping_points"]] = points_changes([(own, index)])
-        yield Level(
-            level=row.level,
-            strategy=row.name,
-            players=own.players,
-            opponents=own.opponent,
-            games=own.games,
-            win_rate=own.win_rate(0),
-            **figures,
-        )
-
-
-def levels(spec: Spec, table: Condition, kept: CardSet) -> Steps[Levels]:
-    rows = _rows(spec.rules, kept)
-    found = [own for [own] in (yield from together(_measured(spec, row, table) for row in rows))]
-    return Levels([*_judged(rows, found)], found[-1].win_rate(1))
+def strong_level(spec: Spec, table: Condition, kept: CardSet, sharper: float) -> Steps[AtALevel]:
+    """Master keeps and passes when it likes, so each right is taken away from it in turn."""
+    master, twin = parse_entries([MASTER.name, MASTER_NO_PASS.name])
+    without = {"keeping": master.plus(f"spend={as_a_value(kept)}")} if kept else {}
+    without |= {"passing": twin} if _master_may_pass(spec.rules, table.players) else {}
+    [found] = yield from compare(
+        spec,
+        "strong-habits",
+        [master, *without.values()],
+        [table],
+        budget=Budget(MAX_GAMES, STRONG_PRECISION / sharper),
+        deals=REPORTED_DEALS,
+        pins_the_rates=True,
+    )
+    figures: dict[str, Any] = {}
+    gains = judge([found.gain(0, WIN, index) for index in range(1, len(without) + 1)])
+    for way, judgement in zip(without, gains, strict=True):
+        figures |= {way: judgement["value"], f"{way}_verdict": judgement["verdict"]}
+    common: dict[str, Any] = {"level": "strong", "strategy": master.name, "players": table.players}
+    level = Level(
+        **common,
+        opponents=table.opponents[0].typed,
+        games=found.games,
+        win_rate=found.win_rate(len(without) if "passing" in without else 0),
+        **figures,
+    )
+    rung = Rung(**common, win_rate=found.win_rate(0), figure=found.figure(0, spec.goal))
+    return AtALevel(level, rung, {})

@@ -1,93 +1,130 @@
-"""The plan for one table: found, and then measured on deals of its own."""
+"""The plan for one table: found, put into stages, and then measured on deals of its own."""
 
-import dataclasses
-
-from makao_sim.game.cards import card_name, card_names
-from makao_sim.game.moves import move_name
 from makao_sim.play.execution.steps import Steps, both
-from makao_sim.play.lineup import LineUp, StandIn
-from makao_sim.play.measurements.examples import Examples, Sighting
-from makao_sim.play.stats.estimates import Estimate, difference
-from makao_sim.players.naming import Entry
-from makao_sim.questions.core.comparison import Compared, Condition, compare, measure
-from makao_sim.questions.core.effects import points_changes
+from makao_sim.play.stats.verdicts import NEGLIGIBLE_SHARE_OF_A_COST, judge
+from makao_sim.players.naming import Entry, parse_entries
+from makao_sim.questions.core.comparison import Condition, against, compare
+from makao_sim.questions.core.goals import POINTS, WIN
 from makao_sim.questions.core.spec import Spec
+from makao_sim.questions.holding.advice import REPORTED_DEALS, advice, baseline
 from makao_sim.questions.holding.candidates import Draft
-from makao_sim.questions.holding.plan_search import SLOW_BOOST, best_draft, entry_of, share_of
-from makao_sim.questions.holding.result import AtTheTable, Example, Plan
+from makao_sim.questions.holding.examples import examples
+from makao_sim.questions.holding.mix import SHARES, YARDSTICK, against_the_mix, effort, gain_over
+from makao_sim.questions.holding.plan_search import best_draft, entry_of
+from makao_sim.questions.holding.result import Advice, Against, Plan
 
-REPORTING = 1 / 2  # of the budget for one comparison
-EXAMPLE_GAMES = 400
-_PLAN, _BASELINE = range(2)
-
-
-def _on_fresh_deals(
-    spec: Spec, name: str, variants: list[Entry], table: Condition
-) -> Steps[Compared]:
-    budget = share_of(spec.budget, REPORTING)
-    [found] = yield from compare(spec, name, variants, [table], budget=budget, deals="plan")
-    return found
+SECOND_STAGE = 3  # steps
+# As shares of the effort.
+STAGING, AGAINST_EACH, STEP_GAINS = 1 / 5, 1 / 2, 2
+SLOW_BOOST = 5
 
 
-def _step_gains(
-    spec: Spec, table: Condition, plan: Entry, without: list[Entry]
-) -> Steps[list[Estimate]]:
-    found = yield from _on_fresh_deals(spec, "without-steps", [plan, *without], table)
-    return [difference(found.wins({_PLAN: 1, n + 1: -1})) for n in range(len(without))]
+def _on_the_baseline(steps: list[str], numbers: list[int]) -> Entry:
+    return baseline().plus(*(steps[number - 1] for number in sorted(numbers)))
 
 
-def _example(seen: Sighting) -> Example | None:
-    if not seen.merit:
-        return None
-    return Example(
-        hand=card_names(seen.hand),
-        top=card_name(seen.top),
-        move=move_name(seen.move),
-        instead_of=move_name(seen.instead_of),
-        seen=AtTheTable(
-            just_laid=next(iter(card_names(seen.just_laid)), None),
-            next_holds=int(seen.next_holds),
-            next_is_stuck=bool(seen.next_is_stuck),
-            penalty_cards=int(seen.penalty_cards),
-            penalty_turns=int(seen.penalty_turns),
-            demand=int(seen.demand),
-            barred=int(seen.barred),
-        ),
+def _order_to_learn(spec: Spec, table: Condition, steps: list[str]) -> Steps[list[int]]:
+    """The numbers of the first few steps, each the one that adds most to those before it."""
+    learned: list[int] = []
+    budget = spec.budget.of_games(STAGING * effort(spec, table), SLOW_BOOST)
+    while len(learned) < (SECOND_STAGE if len(steps) > SECOND_STAGE else 1):
+        left = [number for number in range(1, len(steps) + 1) if number not in learned]
+        variants = [_on_the_baseline(steps, [*learned, number]) for number in left]
+        name = f"stage-{len(learned)}"
+        [found] = yield from compare(
+            spec, name, variants, [table], budget=budget, is_reported=False
+        )
+        totals = [found.score(n, spec.goal) for n in range(len(left))]
+        learned.append(left[totals.index(max(totals))])
+    return learned
+
+
+def _stages(spec: Spec, table: Condition, draft: Draft) -> Steps[list[Advice]]:
+    """The whole plan comes last. An earlier stage must pay, and add to the one before it."""
+    order = yield from _order_to_learn(spec, table, draft.steps)
+    numbers = [sorted(order[:size]) for size in sorted({1, len(order)})]
+    early = [_on_the_baseline(draft.steps, own) for own in numbers]
+    stages, [whole] = yield from both(
+        advice(spec, "stages", early, table),
+        advice(spec, "whole-plan", [entry_of(draft)], table, with_last_places=True),
     )
+    whole.steps, best, kept = [*range(1, len(draft.steps) + 1)], 0.0, []
+    for stage, own in zip(stages, numbers, strict=True):
+        stage.steps = own
+        if stage.verdict == "pays" and (gain := stage.changes[0].gain.value) > best:
+            kept.append(stage)
+            best = gain
+    return [*kept, whole]
 
 
-def _examples(
-    spec: Spec, table: Condition, plan: Entry, without: list[Entry]
-) -> Steps[list[Example | None]]:
-    def watching(line_up: LineUp) -> Examples:
-        return Examples(dataclasses.replace(line_up, stand_ins=(*map(StandIn, without),)))
+def _against_each(spec: Spec, table: Condition, plan: Entry) -> Steps[list[Against]]:
+    """The opponent who was named gets the games of every other figure, and so the same ones."""
+    named, variants = table.opponents[0], [baseline(), plan, *parse_entries([YARDSTICK])]
+    others = [e for e in (*parse_entries([*SHARES]), plan) if e.spelling != named.spelling]
+    conditions = against(others, [table.players], table.rules)
+    budget = spec.budget.of_games(AGAINST_EACH * effort(spec, table))
+    first, rest = yield from both(
+        compare(spec, "against", variants, [table], deals=REPORTED_DEALS),
+        compare(spec, "against", variants, conditions, budget=budget, deals=REPORTED_DEALS),
+    )
+    return [
+        Against(
+            opponents=each.condition.opponents[0].typed,
+            games=each.games,
+            baseline_win_rate=each.win_rate(0),
+            win_rate=each.win_rate(1),
+            tidy_win_rate=each.win_rate(2),
+            figures=(
+                each.figure(0, spec.goal),
+                each.figure(1, spec.goal),
+                each.figure(2, spec.goal),
+            ),
+        )
+        for each in (*first, *rest)
+    ]
 
-    games = min(EXAMPLE_GAMES, share_of(spec.budget, REPORTING).games)
-    budget = spec.budget.of_games(games, SLOW_BOOST)
-    [found] = yield from measure(spec, "examples", watching, plan, [table], budget=budget)
-    return [_example(found.sighting(step)) for step in range(len(without))]
+
+def _add_each_step(spec: Spec, table: Condition, draft: Draft, plan: Plan) -> Steps[None]:
+    whole, without = entry_of(draft), [entry_of(draft.without(step)) for step in draft.steps]
+    tables, plan.examples = yield from both(
+        against_the_mix(spec, "step-gains", [whole, *without], table, STEP_GAINS),
+        examples(spec, table, whole, without),
+    )
+    gains = [gain_over(spec, tables, 0, index) for index in range(1, len(without) + 1)]
+    # Each was chosen on other deals and is tested here once, so they are no family.
+    judgements = [judge([gain], *_scale(spec, plan))[0] for gain in gains]
+    plan.step_gains = [each["value"] for each in judgements]
+    plan.step_verdicts = [each["verdict"] for each in judgements]
 
 
-def plan_for(spec: Spec, table: Condition) -> Steps[Plan]:
-    """Steps that do not clearly pay on fresh deals are not given."""
+def _scale(spec: Spec, plan: Plan) -> tuple[float, list[float]]:
+    if spec.goal != POINTS:
+        return 1, []
+    usual = plan.stages[-1].changes[0].before.value
+    return spec.rules.most_points, [NEGLIGIBLE_SHARE_OF_A_COST * usual]
+
+
+def plan_for(spec: Spec, table: Condition) -> Steps[Plan | None]:
+    """None, unless one is found that clearly beats the baseline on fresh deals."""
     draft = yield from best_draft(spec, table)
-    bare = Draft(draft.base, ())
-    found = yield from _on_fresh_deals(spec, "plan", [entry_of(draft), entry_of(bare)], table)
-    if difference(found.wins({_PLAN: 1, _BASELINE: -1})).low <= 0:
-        draft = bare
+    if not draft.steps:
+        return None
+    stages, opponents = yield from both(
+        _stages(spec, table, draft), _against_each(spec, table, entry_of(draft))
+    )
+    if (whole := stages[-1]).verdict != "pays":
+        return None
     plan = Plan(
         players=table.players,
-        name=draft.name,
-        baseline=draft.base,
-        opponents=found.opponent,
-        games=found.games,
-        win_rate=found.win_rate(_PLAN if draft.steps else _BASELINE),
-        baseline_win_rate=found.win_rate(_BASELINE),
-        points_change=points_changes([(found, _PLAN)], _BASELINE)[0] if draft.steps else None,
+        name=whole.strategy,
+        baseline=whole.baseline,
+        opponents=whole.opponents,
+        games=whole.games,
+        win_rate=whole.change_in(WIN).after,
+        baseline_win_rate=whole.change_in(WIN).before,
+        stages=stages,
+        against=opponents,
     )
-    if draft.steps and not spec.is_brief:
-        whole, without = entry_of(draft), [entry_of(draft.without(step)) for step in draft.steps]
-        plan.step_gains, plan.examples = yield from both(
-            _step_gains(spec, table, whole, without), _examples(spec, table, whole, without)
-        )
+    if not spec.is_brief:
+        yield from _add_each_step(spec, table, draft, plan)
     return plan

@@ -8,10 +8,19 @@ from msgspec import Meta
 from makao_sim.play.stats.estimates import Estimate
 from makao_sim.play.stats.verdicts import Verdict
 from makao_sim.players.narrowing import Way
-from makao_sim.questions.core.effects import Effect, PointsChange
-from makao_sim.questions.core.result import CountedResult, Judged, Players, Positive, check_grid
+from makao_sim.questions.core.effects import Effect
+from makao_sim.questions.core.goals import Goal, GoalName
+from makao_sim.questions.core.result import (
+    NOT_EMPTY,
+    CountedResult,
+    Judged,
+    Players,
+    Positive,
+    check_grid,
+)
 
 PureWay = Literal["keeping", "passing"]
+LevelName = Literal["casual", "careful", "strong"]
 
 
 class Habit(Effect, kw_only=True):
@@ -54,7 +63,7 @@ class Answers(msgspec.Struct, kw_only=True):
 class Level(msgspec.Struct, kw_only=True):
     """What keeping and passing add to `win_rate`, for one kind of player."""
 
-    level: Literal["casual", "careful", "strong"]
+    level: LevelName
     strategy: str
     players: Players
     opponents: str
@@ -64,7 +73,52 @@ class Level(msgspec.Struct, kw_only=True):
     passing: Estimate | None = None
     keeping_verdict: Verdict | None = None
     passing_verdict: Verdict | None = None
-    keeping_points: PointsChange | None = None
+
+
+class Rung(msgspec.Struct, kw_only=True):
+    level: LevelName | Literal["habit", "plan"]
+    strategy: str
+    players: Players
+    win_rate: Estimate
+    figure: Estimate  # of the goal
+
+
+class Change(msgspec.Struct, kw_only=True):
+    """In the figure of one goal."""
+
+    goal: GoalName
+    before: Estimate
+    after: Estimate
+    gain: Estimate
+    verdict: Verdict
+
+
+class Advice(msgspec.Struct, kw_only=True):
+    """`sentence` is `strategy` in words, and `command` plays the games behind its figure."""
+
+    sentence: str = ""
+    strategy: str
+    baseline: str
+    opponents: str
+    players: Players
+    games: Positive
+    command: str
+    gain: Estimate  # in wins, whatever the goal
+    verdict: Verdict  # by the goal
+    changes: Annotated[list[Change], NOT_EMPTY]  # the goal's first
+    steps: list[int] = []  # of a plan, if it is one of its stages
+
+    def change_in(self, goal: Goal) -> Change:
+        return next(each for each in self.changes if each.goal == goal.name)
+
+
+class Against(msgspec.Struct, kw_only=True):
+    opponents: str
+    games: Positive
+    win_rate: Estimate
+    baseline_win_rate: Estimate
+    tidy_win_rate: Estimate
+    figures: tuple[Estimate, Estimate, Estimate]  # of the goal: the baseline's, the plan's, tidy's
 
 
 class AtTheTable(msgspec.Struct, kw_only=True):
@@ -73,6 +127,7 @@ class AtTheTable(msgspec.Struct, kw_only=True):
     just_laid: str | None
     next_holds: int
     next_is_stuck: bool
+    players_left: int | None = None
     penalty_cards: int
     penalty_turns: int
     demand: int
@@ -94,28 +149,36 @@ class Plan(msgspec.Struct, kw_only=True):
     players: Players
     name: str
     steps: list[str] = []
-    otherwise: str = ""  # how the baseline plays
-    note: str = ""
+    otherwise: str = ""  # what settles the choices that the steps leave open
+    note: str = ""  # how to read the steps
     baseline: str
     opponents: str
     games: Positive
     win_rate: Estimate
     baseline_win_rate: Estimate
     master_win_rate: Estimate | None = None
-    points_change: PointsChange | None = None  # from its baseline's, under rules with points
+    stages: list[Advice] = []  # the whole plan last
+    against: list[Against] = []
     # By step, and only with the details.
-    step_gains: list[Estimate] = []
+    step_gains: list[Estimate] = []  # for the goal
+    step_verdicts: list[Verdict] = []
     examples: list[Example | None] = []
 
     def __post_init__(self) -> None:
         if {len(self.step_gains), len(self.examples)} not in ({0}, {len(self.steps)}):
             raise ValueError("there must be a gain and an example for each step")
+        if len(self.step_verdicts) not in (0, len(self.step_gains)):
+            raise ValueError("there must be a verdict for each gain")
 
 
 class HoldResult(CountedResult, kw_only=True):
     # The short answer. It is empty after too few games, and a stored result may lack it.
     summary: Annotated[list[str], Meta(max_length=3)] = []
+    goal: GoalName = "win"
+    advice: list[Advice] = []  # that of the summary, and each plan's first habit
+    kinds: list[Advice] = []  # on keeping each kind of card
     levels: list[Level] = []
+    ladder: list[Rung] = []
     plans: list[Plan] = []
     kept: str | None = None  # the cards of the levels' keeping, as `+keep=` takes them
     # The details, of `base`.
@@ -131,10 +194,8 @@ class HoldResult(CountedResult, kw_only=True):
 
     def __post_init__(self) -> None:
         check_grid(self.levels, "level")
-        if bool(self.levels) != bool(self.plans) or (
-            self.stored and self.levels and not self.summary
-        ):
-            raise ValueError("levels and plans come together, and with a summary")
+        if (self.plans and not self.levels) or (self.stored and self.levels and not self.summary):
+            raise ValueError("plans come with levels, and those with a summary")
         check_grid(self.holds, "opponents", "label")
         check_grid(self.bluff_curve, "rate")
         check_grid(self.reading)

@@ -22,6 +22,7 @@ from makao_sim.report.drawing.canvas import (
     new_axes,
     shortened,
 )
+from makao_sim.report.faces import with_suits
 
 TONES = {"plain": BLUE, "good": GREEN, "bad": RED, "unsure": GREY}
 WRAPPED_LETTERS_PER_INCH = 13
@@ -47,7 +48,9 @@ def _over_the_grid(axes: Axes) -> dict[str, Any]:
 def grouped_bars(chart: charts.GroupedBars, width: float) -> Axes:
     """The axis down is in inches, so that a label can take as many lines as it needs."""
     letters = int(width * WRAPPED_LETTERS_PER_INCH)
-    labels = [textwrap.wrap(printable(label), letters, max_lines=4) for label in chart.labels]
+    labels = [
+        textwrap.wrap(with_suits(printable(label)), letters, max_lines=4) for label in chart.labels
+    ]
     bars = BAR_INCHES * len(chart.series)
     ends = np.cumsum([GAP_INCHES + LINE_INCHES * len(lines) + bars for lines in labels])
     axes = new_axes(width, ends[-1] + 0.9 + 0.3 * (len(chart.series) > 1))
@@ -93,7 +96,7 @@ def grouped_bars(chart: charts.GroupedBars, width: float) -> Axes:
 
 def named_bars(chart: charts.NamedBars, width: float) -> Axes:
     """Names go above their bars, so that long ones fit."""
-    bars = sorted(chart.bars, key=lambda bar: -bar.estimate.value)
+    bars = chart.bars if chart.in_order else sorted(chart.bars, key=lambda bar: -bar.estimate.value)
     axes, estimates = new_axes(width, 1.1 + ROW_INCHES * len(bars)), [bar.estimate for bar in bars]
     axes.barh(
         range(len(bars)),
@@ -105,7 +108,7 @@ def named_bars(chart: charts.NamedBars, width: float) -> Axes:
     )
     above = _over_the_grid(axes)
     for row, bar in enumerate(bars):
-        axes.text(0, row - 0.24, shortened(bar.name, width - 0.8), **above)
+        axes.text(0, row - 0.24, shortened(with_suits(bar.name), width - 0.8), **above)
         axes.text(1, row - 0.24, bar.figure, ha="right", weight="bold", **above)
     if chart.two_sided:
         reach = 1.1 * max(max(-estimate.low, estimate.high) for estimate in estimates) or 1

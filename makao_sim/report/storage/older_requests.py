@@ -12,7 +12,7 @@ from makao_sim.questions import function_name
 from makao_sim.questions.core.options import Origin
 from makao_sim.questions.core.reading import Request, read_spec
 from makao_sim.questions.core.spec import Spec
-from makao_sim.questions.core.values import FLAG
+from makao_sim.questions.core.values import FLAG, as_typed
 
 
 def with_older_defaults(request: Request) -> Request:
@@ -21,6 +21,9 @@ def with_older_defaults(request: Request) -> Request:
     keys = {**(request.study.keys if request.study else {}), **request.named}
     if request.kind == "hold":
         defaults = {"strategy": "greedy", "opponents": ["reader+keep-wilds", "random", "expert"]}
+    elif request.kind == "run":
+        table = ["greedy+keep-wilds", "greedy+bluff=0.1", "greedy"]
+        defaults = {"strategies": table[:2] if as_typed(keys.get("players", 3)) == "2" else table}
     elif request.kind == "sweep" and "hold" in str(keys.get("ask", "holding")).lower():
         defaults = {"strategies": ["greedy"]}
     return request.giving(**{name: value for name, value in defaults.items() if name not in keys})

@@ -3,20 +3,35 @@
 from makao_sim.common.words import counted, listed
 from makao_sim.game.worlds import TRUST
 from makao_sim.questions.advise import AdviceResult, Advise
-from makao_sim.report.cells import percents, texts
+from makao_sim.report.cells import cells, percents, texts
 from makao_sim.report.charts import Bar, NamedBars
 from makao_sim.report.document import Document, Section, View, basis, flat
-from makao_sim.report.words.coaching import limits_of_playing_on, who_plays_on
+from makao_sim.report.words.coaching import limits_of_playing_on, what_it_costs, who_plays_on
+from makao_sim.report.words.goals import UNITS
 from makao_sim.report.words.positions import describe_position
 from makao_sim.report.words.reasons import reason, tried
 
 CLOSE_TURNS_NAMED = 3
+_CHARTS = {
+    "win": ("Chance of winning", "Games won"),
+    "not-last": ("Chance of coming last", "Last places"),
+    "points": ("Points left in the hand", "Points"),
+}
+
+
+def _outcome(result: AdviceResult) -> str:
+    best = result.best
+    if result.goal == "points" and (left := best.points):
+        return f"leaves you {left.value:.1f} points on average ({left.low:.1f} to {left.high:.1f})"
+    rate = (result.goal == "not-last" and best.last_rate) or best.win_rate
+    chance = f"{rate.value:.0%} of games ({rate.low:.0%} to {rate.high:.0%})"
+    if result.goal == "not-last":
+        return f"comes last in {chance}"
+    return f"wins {chance}" if result.place == 1 else f"takes place {result.place} in {chance}"
 
 
 def _finding(result: AdviceResult) -> str:
-    move, won, too_close = result.best.move, result.best.win_rate, result.too_close
-    chance = f"{won.value:.0%} of games ({won.low:.0%} to {won.high:.0%})"
-    outcome = f"wins {chance}" if result.place == 1 else f"takes place {result.place} in {chance}"
+    move, too_close, outcome = result.best.move, result.too_close, _outcome(result)
     if result.turns_found == 1:
         return f"Your only turn is {move}. It {outcome}."
     again = f"Tried again on fresh deals, {move} {outcome}."
@@ -40,7 +55,7 @@ def _limits(result: AdviceResult, spec: Advise) -> list[str]:
             f"A player who drew was taken to have had no choice in {TRUST:.0%} of the deals. "
             "Against one who hoards, that may flatter your chances."
         )
-    return limits + limits_of_playing_on(spec.line_up)
+    return limits + limits_of_playing_on(spec)
 
 
 def _words(result: AdviceResult, spec: Advise) -> list[str]:
@@ -50,23 +65,34 @@ def _words(result: AdviceResult, spec: Advise) -> list[str]:
     result.best.reason, result.position = result.moves[0].reason, describe_position(spec.view)
     if turns[0].goes_out:
         return [f"Play {result.best.move}: it goes out."]
-    return [" ".join([_finding(result), *_limits(result, spec)])]  # No limit may be left out.
+    costs = what_it_costs(result.costs)
+    if result.goal != "win" and not costs:
+        costs = ["That costs nothing clear in the other goals."]
+    return [" ".join([_finding(result), *costs, *_limits(result, spec)])]  # None may be left out.
 
 
 def _show(result: AdviceResult) -> Document:
     turns = result.moves
     aim = "Wins" if result.place == 1 else f"Place {result.place}"
     columns = {"Turn": texts(t.move for t in turns), aim: percents(t.win_rate for t in turns)}
+    figures = {"win": (aim, [turn.win_rate for turn in turns])}
+    if rates := [turn.last_rate for turn in turns if turn.last_rate]:
+        figures["not-last"], columns["Comes last"] = ("Comes last", rates), percents(rates)
+    if left := [turn.points for turn in turns if turn.points]:
+        figures["points"], columns["Points left"] = ("Points left", left), cells(left)
     if turns[0].reason:
         columns["Why"] = texts(turn.reason or "" for turn in turns)
+    title, estimates = figures.get(result.goal, figures["win"])
     bars = [
-        Bar(turn.move, turn.win_rate.rescaled(0, 100), wins.text)
-        for turn, wins in zip(turns, columns[aim], strict=True)
+        Bar(turn.move, UNITS[result.goal].scaled(estimate), cell.text)
+        for turn, estimate, cell in zip(turns, estimates, columns[title], strict=False)
     ]
     lead = f"{result.position}. After the turn, {who_plays_on(result.sources)}."
     left_out = result.turns_found - len(turns)
     note = f"Left out: {counted(left_out, 'turn')} that looked weaker." if left_out else ""
-    chart = NamedBars("Chance of winning", "Games won", bars, "%")
+    chart = NamedBars(
+        *_CHARTS[result.goal], bars, "" if result.goal == "points" else "%", in_order=True
+    )
     return Document(
         "What should I play?",
         basis(result, f"{counted(result.worlds, 'deal')} of the hidden cards"),

@@ -1,15 +1,15 @@
 """Showing the answer to "is holding cards back worth it?"."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from makao_sim.common.words import capitalised, counted
-from makao_sim.game.groups import all_of
 from makao_sim.game.rules.settings import MAX_PLAYERS, MIN_PLAYERS
 from makao_sim.play.stats.estimates import Estimate
 from makao_sim.questions.core.values import MAX_OPPONENTS
 from makao_sim.questions.hold import Hold
-from makao_sim.questions.holding.result import Answers, Habit, HoldResult, Situation
-from makao_sim.report.cells import Cell, judged_points, points, texts
+from makao_sim.questions.holding.result import Advice, Answers, Habit, HoldResult, Situation
+from makao_sim.report.cells import MARKS, Cell, judged_points, points, texts
 from makao_sim.report.charts import GroupedBars, Lines
 from makao_sim.report.document import Data, Document, Section, View, basis, flat, spread
 from makao_sim.report.effects import (
@@ -22,8 +22,9 @@ from makao_sim.report.effects import (
     unfinished_note,
     wins_section,
 )
-from makao_sim.report.opening import kept_cards, opening_of
-from makao_sim.report.words import plans, short_answer, verdicts
+from makao_sim.report.opening import opening_of
+from makao_sim.report.words import advice, plans, verdicts
+from makao_sim.report.words.goals import UNITS
 from makao_sim.report.words.points import what_habits_do_to_points
 
 GROUP_NOTE = "A group is cards that link up as in a run, or a lone card; wilds belong to none."
@@ -33,30 +34,53 @@ _ZERO = Estimate(0, 0, 0)
 
 
 def _words(result: HoldResult, spec: Hold) -> list[str]:
-    rules = result.rules
     for plan in result.plans:
-        plans.put_into_words(plan, rules)
-    if result.plans:
-        first, cards = (
-            result.plans[0],
-            all_of(kept_cards(result), rules.all_cards) if result.kept else None,
-        )
-        result.summary = short_answer.summary(
-            result.levels, cards, first, plans.passes(first, rules)
-        )
-    else:
-        result.summary = [short_answer.too_few(spec.budget.likely_games)]
+        plans.put_into_words(plan, result.rules)
+    for each in (*result.advice, *result.kinds, *(s for p in result.plans for s in p.stages)):
+        advice.put_into_words(each, result.rules)
+    too_few = advice.too_few(spec.budget.likely_games)
+    result.summary = advice.summary(result) if result.levels else [too_few]
     if result.holds:
         for situation in result.situations:
             situation.when = verdicts.when_it_arises(situation)
         verdict = verdicts.overall_verdict(result.holds, result.base)
-        result.verdict = verdict if result.plans else result.summary[0]
+        result.verdict = verdict if result.levels else result.summary[0]
         result.answers = Answers(
             when=verdicts.when_to_hold(result.situations),
             bluff=verdicts.bluff_or_card(result.reading, result.splits),
             points=what_habits_do_to_points(result.holds),
         )
     return [" ".join(result.summary)]  # None of the three may be left out.
+
+
+def _levels(result: HoldResult) -> Section:
+    def column(gains: list[tuple[Estimate | None, str | None]]) -> list[Cell]:
+        written = iter(points(gain for gain, _ in gains if gain))
+        cells = (next(written) if gain else Cell("-") for gain, _ in gains)
+        return [
+            Cell(cell.text + MARKS.get(verdict or "", ""), cell.interval, verdict or "")
+            for cell, (_, verdict) in zip(cells, gains, strict=True)
+        ]
+
+    levels = result.levels
+    columns = {
+        "Player": texts(f"{capitalised(each.level)}, {each.players} players" for each in levels),
+        "Keeping": column([(each.keeping, each.keeping_verdict) for each in levels]),
+        "Passing": column([(each.passing, each.passing_verdict) for each in levels]),
+    }
+    lead = (
+        "Wins gained in 100 games. The casual and the careful player keep the cards of the first "
+        "sentence until nothing else fits, or draw on purpose one turn in ten. The strong player "
+        "picks its moments, and is set against itself when it must lay those cards, or may not "
+        "pass."
+    )
+    is_marked = any(
+        "?" in cell.text or "~" in cell.text for own in columns.values() for cell in own
+    )
+    note = "? marks an undecided figure, and ~ a negligible one." if is_marked else ""
+    return Section(
+        "levels", "What keeping and passing are worth at each level", lead, columns, note=note
+    )
 
 
 def _labels(habits: list[Habit]) -> list[str]:
@@ -165,6 +189,12 @@ def _splits(result: HoldResult) -> Section:
     return Section("split", title, lead, columns, chart, note if is_starred else "")
 
 
+def _advice_row(each: Advice) -> dict[str, Any]:
+    names = ("players", "sentence", "strategy", "baseline", "opponents", "verdict", "command")
+    gains = {f"{c.goal.replace('-', '_')}_gain": c.gain for c in each.changes if c.goal != "win"}
+    return {name: getattr(each, name) for name in names} | spread(gain=each.gain, **gains)
+
+
 def _plan_tables(result: HoldResult) -> dict[str, Data]:
     rows = [
         {"players": p.players, "name": p.name, "baseline": p.baseline, "opponents": p.opponents}
@@ -177,10 +207,28 @@ def _plan_tables(result: HoldResult) -> dict[str, Data]:
         for plan in result.plans
         for step, gain in zip(plan.steps, plan.step_gains, strict=False)
     ]
-    return {name: Data(own) for name, own in (("plans", rows), ("steps", steps)) if own}
+    against = [
+        {"players": plan.players, "opponents": each.opponents, "games": each.games}
+        | spread(
+            win_rate=each.win_rate,
+            baseline_win_rate=each.baseline_win_rate,
+            tidy_win_rate=each.tidy_win_rate,
+        )
+        for plan in result.plans
+        for each in plan.against
+    ]
+    stages = [each for plan in result.plans for each in plan.stages]
+    tables = {"plans": rows, "steps": steps, "against": against}
+    for name, own in (("advice", result.advice), ("kinds", result.kinds), ("stages", stages)):
+        tables[name] = [*map(_advice_row, own)]
+    return {name: Data(own) for name, own in tables.items() if own}
 
 
 def _details(result: HoldResult) -> Iterator[Section]:
+    if result.levels:
+        yield _levels(result)
+    if not result.holds:
+        return
     opponents = result.holds[0].opponents
     first = [habit for habit in result.holds if habit.opponents == opponents]
     yield from _habits(result)
@@ -192,31 +240,33 @@ def _details(result: HoldResult) -> Iterator[Section]:
 
 def _show(result: HoldResult) -> Document:
     answers = {
-        f"For {result.base}?": result.verdict if result.plans else None,
+        f"For {result.base}?": result.verdict if result.levels else None,
         "And for points?": result.answers.points,
         "When?": result.answers.when,
         "The bluff or the card?": result.answers.bluff,
     }
+    aim = "" if result.goal == "win" else f"playing {UNITS[result.goal].aim}, "
     tables = {name: getattr(result, name) for name in _TABLES}
     return Document(
         "Is holding cards back worth it?",
-        basis(result, counted(result.games, "game") if result.games else "No games"),
-        [section for section in _details(result) if section.rows] if result.holds else [],
+        basis(result, counted(result.games, "game") if result.games else "No games", aim),
+        [section for section in _details(result) if section.rows],
         {name: flat(rows) for name, rows in tables.items() if rows} | _plan_tables(result),
         answers={question: answer for question, answer in answers.items() if answer},
         opening=opening_of(result),
     )
 
 
-_TABLES = ("levels", "holds", "bluff_curve", "situations", "reading", "splits")
+_SIZES = range(MIN_PLAYERS, MAX_PLAYERS + 1)
+_TABLES = ("levels", "ladder", "holds", "bluff_curve", "situations", "reading", "splits")
 VIEW = View(
     HoldResult,
     _words,
     _show,
     plots=(
         *(f"{name}_{n}" for name in ("habits", "points") for n in range(1, MAX_OPPONENTS + 1)),
-        *(f"when_{players}" for players in range(MIN_PLAYERS, MAX_PLAYERS + 1)),
+        *(f"{name}_{players}" for name in ("ladder", "worth", "when") for players in _SIZES),
         *("bluff_curve", "coming_last", "game_length", "reading", "split"),
     ),
-    tables=(*_TABLES, "plans", "steps"),
+    tables=(*_TABLES, "plans", "steps", "against", "advice", "kinds", "stages"),
 )

@@ -14,7 +14,8 @@ from makao_sim.questions.review import Decision, Review, ReviewResult
 from makao_sim.report.cells import Cell, cells, texts
 from makao_sim.report.charts import GroupedBars
 from makao_sim.report.document import Document, Frame, SeatFrame, Section, View, basis, flat
-from makao_sim.report.words.coaching import limits_of_playing_on, who_plays_on
+from makao_sim.report.words.coaching import limits_of_playing_on, what_it_costs, who_plays_on
+from makao_sim.report.words.goals import UNITS
 from makao_sim.report.words.narration import events_in, told
 from makao_sim.report.words.positions import describe_pending
 from makao_sim.report.words.reasons import reason, tried
@@ -22,7 +23,9 @@ from makao_sim.report.words.reasons import reason, tried
 MOST_BARS = 12
 
 
-def _unit(decision: Decision) -> str:
+def _unit(decision: Decision, goal: str) -> str:
+    if goal != "win":
+        return UNITS[goal].per
     place, ending = decision.place, {2: "nd", 3: "rd"}.get(decision.place, "th")
     return f"chances in 100 of {place}{ending} place" if place > 1 else "wins in 100"
 
@@ -33,18 +36,23 @@ def costliest(decisions: Sequence[Decision]) -> Decision | None:
     return max(losses, key=lambda each: (each.is_costly, each.loss.value), default=None)
 
 
-def _finding(decisions: Sequence[Decision], whose: str) -> list[str]:
+def _finding(decisions: Sequence[Decision], whose: str, goal: str) -> list[str]:
     if not decisions:
         return ["There was no choice to judge in this game, and so no costliest turn."]
     among = f"of {whose} {counted(len(decisions), 'choice')}"
     if not (worst := costliest(decisions)):
         return [f"There is no costliest turn: no better one was found for any {among}."]
-    costly, wins_lost = sum(each.is_costly for each in decisions), 100 * worst.loss.value
+    costly, wins_lost = (
+        sum(each.is_costly for each in decisions),
+        UNITS[goal].scale * worst.loss.value,
+    )
     amount = f"{wins_lost:.{int(wins_lost < 1.5)}f}"
-    verb = "gave up" if costly else "may have given up"
+    verbs = ("gave up", "may have given up") if goal == "win" else ("added", "may have added")
+    verb = verbs[not costly]
     return [
         f"{capitalised(whose)} costliest turn was turn {worst.turn}: playing {worst.move} "
-        f"instead of {worst.best} {verb} about {amount} {_unit(worst)}.",
+        f"instead of {worst.best} {verb} about {amount} {_unit(worst, goal)}.",
+        " ".join(what_it_costs(worst.costs, worst.best)),
         f"{costly or 'None'} {among} clearly cost something.",
     ]
 
@@ -63,6 +71,7 @@ def _reason(decision: Decision, state: State, happened: list[Event]) -> str:
         lead = "Better" if decision.is_costly else "About as good"
         which = f"{decision.best}, which" if rival.laid else "a turn that"
         why = f"{lead} is {which} {_uncapitalised(reason(state, rival, [made], is_best=True))}"
+    why = " ".join([why, *what_it_costs(decision.costs)])
     kinds = [event.kind for event in happened]
     if "missed-call" not in kinds:
         return why
@@ -77,22 +86,25 @@ def _words(result: ReviewResult, spec: Review) -> list[str]:
     states, spans = replay.states.view(np.recarray), {span.start: span for span in choices(replay)}
     for each in result.decisions:
         each.reason = _reason(each, states[each.step], events_in(replay, spans[each.step]))
-    result.method = " ".join(limits_of_playing_on(spec.line_up))
+    result.method = " ".join(limits_of_playing_on(spec))
     is_a_person = result.record.strategies[result.seat] == PERSON
-    return _finding(result.decisions, "your" if is_a_person else f"seat {result.seat}'s")
+    return _finding(
+        result.decisions, "your" if is_a_person else f"seat {result.seat}'s", result.goal
+    )
 
 
 def _who(result: ReviewResult, seat: int) -> str:
     return f"Seat {seat} ({result.record.strategies[seat]})"
 
 
-def _comment(decision: Decision | None) -> str:
+def _comment(decision: Decision | None, goal: str) -> str:
     if not decision:
         return ""
     if decision.best == decision.move:
         return f"The best choice found. {decision.reason}"
-    [loss] = cells([decision.loss], 100, least=0)
-    cost = f"That gave up {loss.text} {_unit(decision)} ({loss.interval})."
+    [loss] = cells([decision.loss], UNITS[goal].scale, least=0)
+    cost = f"That {'gave up' if goal == 'win' else 'added'} {loss.text} {_unit(decision, goal)}"
+    cost += f" ({loss.interval})."
     return f"{cost} {decision.reason}" if decision.is_costly else decision.reason
 
 
@@ -123,7 +135,7 @@ def _frames(result: ReviewResult) -> Iterator[Frame]:
             f"Turn {state.table.turns}",
             moves=[steps[index].move for index in span],
             told=f"{_who(result, steps[span.start].seat)} {told(seen)}.",
-            comment=_comment(decision),
+            comment=_comment(decision, result.goal),
             is_costly=bool(decision and decision.is_costly),
         )
     end, seats = states[-1], range(len(result.record.hands))
@@ -134,8 +146,8 @@ def _frames(result: ReviewResult) -> Iterator[Frame]:
 
 
 def _choices(result: ReviewResult) -> Section:
-    decisions = result.decisions
-    losses = cells((each.loss for each in decisions), 100, least=0)
+    decisions, unit = result.decisions, UNITS[result.goal]
+    losses = cells((each.loss for each in decisions), unit.scale, least=0)
     columns = {
         "Turn": texts(f"{each.turn}: {each.move}" for each in decisions),
         "Cost": [
@@ -147,17 +159,19 @@ def _choices(result: ReviewResult) -> Section:
         "Why": texts(each.reason for each in decisions),
     }
     later = next((each for each in decisions if each.place > 1), None)
-    given_up = "Wins or places" if later else "Wins"
+    given_up = f"{'Wins or places' if later else 'Wins'} given up in 100 games"
+    if result.goal != "win":
+        later, given_up = None, f"{capitalised(unit.per)} added"
     worst = sorted(decisions, key=lambda each: -each.loss.value)[:MOST_BARS]
     drawn = [each for each in decisions if each in worst]
     chart = GroupedBars(
         "What the costliest choices cost" if len(drawn) < len(decisions) else "What choices cost",
-        f"{given_up} given up in 100 games",
+        given_up,
         [f"Turn {each.turn}" for each in drawn],
-        {"": [each.loss.rescaled(0, 100) for each in drawn]},
+        {"": [unit.scaled(each.loss) for each in drawn]},
     )
     lead = (
-        f"{given_up} given up in 100 games against the best turn found, judged only on what the "
+        f"{given_up} against the best turn found, judged only on what the "
         f"seat could see. From there on, {who_plays_on(result.sources)}."
     )
     if later:

@@ -5,7 +5,7 @@ from makao_sim.play.stats.estimates import Estimate
 from makao_sim.play.stats.verdicts import NEGLIGIBLE, excludes_zero
 from makao_sim.questions.run import Run, RunResult
 from makao_sim.report.cells import Cell, cells, percents, points, texts
-from makao_sim.report.charts import Band, Bar, Columns, Histogram, NamedBars, Tone
+from makao_sim.report.charts import TONES, Band, Bar, Columns, Histogram, NamedBars
 from makao_sim.report.document import (
     ESTIMATE_SUFFIXES,
     Data,
@@ -17,13 +17,6 @@ from makao_sim.report.document import (
     the_end,
 )
 from makao_sim.report.words.runs import finding
-
-_TONES: dict[str, Tone] = {
-    "pays": "good",
-    "costs": "bad",
-    "negligible": "unsure",
-    "undecided": "unsure",
-}
 
 
 def _labels(result: RunResult) -> list[str]:
@@ -78,7 +71,7 @@ def _keep_values(result: RunResult) -> Section:
         "Verdict": texts(holder.hold.verdict for holder in holders),
     }
     bars = [
-        Bar(holder.name, holder.value.rescaled(0, 100), value.text, _TONES[holder.hold.verdict])
+        Bar(holder.name, holder.value.rescaled(0, 100), value.text, TONES[holder.hold.verdict])
         for holder, value in zip(holders, columns["Keep value"], strict=True)
     ]
     chart = NamedBars("Keep value", "Wins gained or lost in 100 games", bars, two_sided=True)
@@ -190,7 +183,7 @@ def _show(result: RunResult) -> Document:
 
 
 def _words(result: RunResult, spec: Run) -> list[str]:
-    first, *others = finding(result.strategies)
+    first, *others = finding(result.strategies, {each.label for each in spec.strategies})
     return [f"Partial, after an interruption: {first}" if result.partial else first, *others]
 
 

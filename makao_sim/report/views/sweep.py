@@ -15,12 +15,13 @@ from makao_sim.report.cells import Cell, cells, judged_points, texts
 from makao_sim.report.charts import Chart, GroupedBars, Lines
 from makao_sim.report.document import Data, Document, Section, View, basis, flat, spread
 from makao_sim.report.effects import (
-    WINS_AXIS,
     by_size,
     grouped,
     marks_note,
     unfinished_note,
 )
+from makao_sim.report.words import cheating
+from makao_sim.report.words.goals import UNITS
 from makao_sim.report.words.sweeps import sweep_in_words
 
 _QUESTIONS = {
@@ -40,12 +41,27 @@ def _labelled(result: SweepResult, columns: dict[str, list[Cell]]) -> dict[str, 
     return {"Value" if result.parameter else "Rules": texts(_labels(result)), **columns}
 
 
+def _caught(result: SweepResult, row: Any) -> float:
+    [rules] = [each.rules for each in result.rule_sets if each.label == row.rule_set]
+    return cheating.caught(rules, row.players)
+
+
 def _chart(
     result: SweepResult, title: str, axis: str, rows: Sequence[Any], of: Callable[[Any], Estimate]
 ) -> Chart:
     series = {size: [*map(of, own)] for size, own in by_size(rows).items()}
     if not (result.setting or result.parameter):
         return GroupedBars(title, axis, _labels(result), series)
+    if result.setting == cheating.SETTING:
+        return Lines(
+            title,
+            cheating.CAUGHT,
+            axis,
+            {
+                size: {100 * _caught(result, row): of(row) for row in own}
+                for size, own in by_size(rows).items()
+            },
+        )
     across = result.parameter or result.setting or ""
     places = [
         each.parameters[across] if result.parameter else float(getattr(each.rules, across))
@@ -62,15 +78,20 @@ def _the_setting(result: SweepResult) -> str:
 
 def _gains(result: SweepResult, number: int, gains: list[SweptGain]) -> Section:
     title, over = gains[0].label, "its twin" if result.ask == "holding" else "an even share"
-    axis = WINS_AXIS if result.ask == "holding" else "Wins in 100 above an even share"
-    lead = f"Wins in 100 games that {gains[0].name} gains over {over}, against {result.opponents}."
-    columns = {size: judged_points(own) for size, own in by_size(gains).items()}
+    unit = UNITS[result.goal]
+    axis = unit.gained if result.ask == "holding" else f"{unit.gained}, over an even share"
+    lead = f"{unit.gained} by {gains[0].name} over {over}, against {result.opponents}."
+    columns = {}
+    for size, own in by_size(gains).items():
+        if result.setting == cheating.SETTING:
+            columns[f"Caught, {size}"] = texts(f"{_caught(result, each):.0%}" for each in own)
+        columns[size] = judged_points(own, unit.scale)
     return Section(
         f"gains_{number}",
         title,
         lead + _the_setting(result) + unfinished_note(gains, "rule_set"),
         _labelled(result, columns),
-        _chart(result, title, axis, gains, lambda gain: gain.value.rescaled(0, 100)),
+        _chart(result, title, axis, gains, lambda gain: unit.scaled(gain.value)),
         marks_note(gains),
     )
 
@@ -143,6 +164,8 @@ def _show(result: SweepResult) -> Document:
     if name := result.parameter:
         played = f"{counted(result.games, 'game')} with {len(result.rule_sets)} values of {name}"
         question, behind = f"What difference does {name} make?", basis(result, played)
+    if result.goal != "win":
+        behind += f", playing {UNITS[result.goal].aim}"
     return Document(
         question,
         behind,

@@ -1,13 +1,14 @@
 """Showing a tuning."""
 
-from makao_sim.common.words import counted, listed, plain_number
+from makao_sim.common.words import capitalised, counted, listed, plain_number
 from makao_sim.questions.core.ranges import MAX_VARIED
 from makao_sim.questions.tune import Profile, Tune, TuneResult
-from makao_sim.report.cells import Cell, judged_points, percents, points, texts
+from makao_sim.report.cells import Cell, cells, judged_points, percents, texts
 from makao_sim.report.charts import Bar, Lines, NamedBars, Tone
 from makao_sim.report.document import Data, Document, Section, View, basis, spread
 from makao_sim.report.effects import marks_note
-from makao_sim.report.words.phrases import percent, wins
+from makao_sim.report.words.goals import UNITS, WINS, Unit
+from makao_sim.report.words.phrases import percent
 
 _TONES: tuple[Tone, Tone] = ("plain", "unsure")
 
@@ -15,10 +16,12 @@ _TONES: tuple[Tone, Tone] = ("plain", "unsure")
 def _words(result: TuneResult, spec: Tune) -> list[str]:
     best, start = result.best, f"{result.strategy} as it was"
     setting = listed([f"{name}={plain_number(value)}" for name, value in best.items()])
-    amount = wins(result.gain.value.value)
+    unit = UNITS[result.goal]
+    amount = f"{unit.amount(result.gain.value.value)} {unit.per}"
+    better, worse = ("more", "fewer") if unit == WINS else ("fewer", "more")
     against_the_start = {
-        "pays": f"That is {amount} wins in 100 more than {start}.",
-        "costs": f"That is {amount} wins in 100 fewer than {start}.",
+        "pays": f"That is {amount} {better} than {start}.",
+        "costs": f"That is {amount} {worse} than {start}.",
         "negligible": f"That hardly differs from {start}.",
         "undecided": f"That is not clearly different from {start}.",
     }[result.gain.verdict]
@@ -28,9 +31,13 @@ def _words(result: TuneResult, spec: Tune) -> list[str]:
         if len(values) > 2 and best[name] in (values[0], values[-1])
         if best[name] not in (0, spec.strategy.parameters[name].high)
     ]
+    outcome = f"wins {percent(result.win_rate, 1)}"
+    if result.figures:
+        in_wins = WINS.change(result.start_win_rate.value, result.win_rate.value)
+        outcome = f"has {unit.amount(result.figures[1].value)} {unit.per}, and goes {in_wins}"
     return [
         f"Of {counted(len(result.settings), 'setting')}, {setting} did best: on fresh deals it "
-        f"wins {percent(result.win_rate, 1)}.",
+        f"{outcome}.",
         "That is the setting it had." if spec.is_as_given(best) else against_the_start,
         f"A better {listed(at_an_end, 'or')} may lie beyond the values tried." if at_an_end else "",
     ]
@@ -42,8 +49,14 @@ def _winner(result: TuneResult) -> Section:
     columns = {
         "Strategy": texts(names),
         "Wins": percents(rates),
-        "Gain": [*judged_points([result.gain]), Cell("")],
     }
+    unit = UNITS[result.goal]
+    if result.figures:
+        columns[capitalised(unit.per)] = cells(reversed(result.figures), unit.scale)
+    columns["Gain" if unit == WINS else "Saved"] = [
+        *judged_points([result.gain], unit.scale),
+        Cell(""),
+    ]
     bars = [
         Bar(name, rate.rescaled(0, 100), cell.text, tone)
         for name, rate, cell, tone in zip(names, rates, columns["Wins"], _TONES, strict=True)
@@ -64,19 +77,19 @@ def _winner(result: TuneResult) -> Section:
     )
 
 
-def _profile(number: int, profile: Profile) -> Section:
+def _profile(number: int, profile: Profile, unit: Unit) -> Section:
     name, changes = profile.parameter, [point.change for point in profile.points]
     columns = {
         "Value": texts(plain_number(point.value) for point in profile.points),
-        "Against the winner's": points(changes),
+        "Against the winner's": cells(changes, unit.scale, sign="+"),
     }
-    line = {float(point.value): point.change.rescaled(0, 100) for point in profile.points}
+    line = {float(point.value): unit.scaled(point.change) for point in profile.points}
     title = f"How much {name} matters"
     lead = (
-        f"Wins in 100 games, more or fewer than the winner's, when {name} alone is changed. From "
+        f"{unit.gained} over the winner, when {name} alone is changed. From "
         f"{counted(profile.games, 'fresh game')} for each value."
     )
-    chart = Lines(title, name, "Wins in 100, from the winner's", {"": line})
+    chart = Lines(title, name, unit.gained, {"": line})
     return Section(f"parameter_{number}", title, lead, columns, chart)
 
 
@@ -105,9 +118,12 @@ def _data(result: TuneResult) -> dict[str, Data]:
 def _show(result: TuneResult) -> Document:
     played = f"{counted(result.games, 'game')} of {counted(len(result.settings), 'setting')}"
     return Document(
-        "Which setting wins most?",
+        "Which setting wins most?" if result.goal == "win" else "Which setting does best?",
         basis(result, f"{played}, {result.players} players"),
-        [_winner(result), *(_profile(*pair) for pair in enumerate(result.profiles, 1))],
+        [
+            _winner(result),
+            *(_profile(*pair, UNITS[result.goal]) for pair in enumerate(result.profiles, 1)),
+        ],
         _data(result),
     )
 

@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 
-from makao_sim.play.lineup import LineUp
 from makao_sim.play.measurements.rollouts import CAREFUL_PERSON, rounds_before_estimating
+from makao_sim.questions.coaching.appraisal import Cost
+from makao_sim.questions.coaching.playing_on import PlayingOn
+from makao_sim.questions.core.goals import WIN
 from makao_sim.questions.core.result import Source
+from makao_sim.report.words.goals import UNITS
 
 
 def who_plays_on(sources: Sequence[Source]) -> str:
@@ -18,11 +21,21 @@ def who_plays_on(sources: Sequence[Source]) -> str:
     return f"you play as {own}, and the others as {others}"
 
 
-def limits_of_playing_on(line_up: LineUp) -> list[str]:
+def limits_of_playing_on(spec: PlayingOn) -> list[str]:
+    line_up = spec.line_up
     limits = ["Cheats were not considered."] if line_up.rules.cheating else []
-    if rounds := rounds_before_estimating(line_up):
+    if rounds := rounds_before_estimating(line_up, spec.goal != WIN):
         limits.append(
             f"Each game was played for {rounds} rounds, and then scored by "
             f"{line_up.entries[0].name}'s own estimate of its chance."
         )
     return limits
+
+
+def what_it_costs(costs: Sequence[Cost], best: str = "it") -> list[str]:
+    """Where the best turn is clearly worse for another goal."""
+    return [
+        f"Beside {each.instead_of}, {best} {unit.costs} {unit.amount(each.loss.value)} {unit.per}."
+        for each in costs
+        if each.loss.low > 0 and (unit := UNITS[each.goal])
+    ]

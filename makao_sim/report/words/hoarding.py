@@ -9,7 +9,8 @@ from makao_sim.play.measurements.styles import HOARD
 from makao_sim.play.stats.estimates import Estimate
 from makao_sim.play.stats.verdicts import excludes_zero
 from makao_sim.questions.hoarding import Duel, Hoarding, HoardingResult, RightToPass, UnderRules
-from makao_sim.report.words.phrases import by_table_size, change_in_wins, percent, wins
+from makao_sim.report.words.goals import WINS
+from makao_sim.report.words.phrases import by_table_size, percent, wins
 
 _TOO_FEW = "Too few games show it."
 
@@ -22,7 +23,7 @@ def _finding(name: str, gains: Sequence[RightToPass]) -> list[str]:
     first, *others = _against_the_first(gains)
     said = f"For {name}, the right to pass {by_table_size([first])}"
     if first.verdict in ("pays", "costs"):
-        change = change_in_wins(first.twin_win_rate.value, first.win_rate.value)
+        change = WINS.change(first.twin_win_rate.value, first.win_rate.value)
         said = f"With {first.players} players, the right to pass takes {name} {change}"
     return [f"{said}.", f"It {by_table_size(others)}." if others else ""]
 

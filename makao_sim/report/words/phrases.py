@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from makao_sim.common.words import listed
 from makao_sim.play.stats.estimates import Estimate
 from makao_sim.questions.core.result import Judged
+from makao_sim.report.words.goals import WINS, Unit
 
-SMALL_CHANGE = 0.015
 FIRM = 0.05  # for a whole percentage
 _NO_EFFECT = {
     "idle": "never comes up",
@@ -22,17 +22,7 @@ def outcome_of(judged: Judged) -> str:
 
 def wins(value: float) -> str:
     """The size of a gain or loss, in 100 games."""
-    return f"{abs(100 * value):.1f}"
-
-
-def from_to(before: float, after: float) -> tuple[str, str]:
-    """Two win rates in 100 games, with a decimal where whole numbers would hide the change."""
-    decimals = int(abs(after - before) < SMALL_CHANGE)
-    return f"{100 * before:.{decimals}f}", f"{100 * after:.{decimals}f}"
-
-
-def change_in_wins(before: float, after: float) -> str:
-    return "from {} wins in 100 to {}".format(*from_to(before, after))
+    return WINS.amount(value)
 
 
 def percent(estimate: Estimate, decimals: int = 0) -> str:
@@ -51,16 +41,16 @@ def at_the_ends(judged: Sequence[Judged]) -> str:
     return by_table_size([judged[0], judged[-1]][: len(judged)])
 
 
-def by_table_size(judged: Sequence[Judged]) -> str:
+def by_table_size(judged: Sequence[Judged], unit: Unit = WINS) -> str:
     """The predicate of a sentence: what something gains or costs, at each size."""
-    phrases, unit = [], " wins in 100 games"
-    for verdict, verb in (("pays", "gains"), ("costs", "costs")):
+    phrases, per = [], f" {unit.per}{' games' if unit.scale > 1 else ''}"
+    for verdict, verb in (("pays", unit.gains), ("costs", unit.costs)):
         amounts = []
         for each in judged:
             if each.verdict == verdict:
-                players = " players" if unit else ""
-                amounts.append(f"{wins(each.value.value)}{unit} with {each.players}{players}")
-                unit = ""
+                players = " players" if per else ""
+                amounts.append(f"{unit.amount(each.value.value)}{per} with {each.players}{players}")
+                per = ""
         phrases += [f"{verb} {listed(amounts)}"] if amounts else []
     for outcome in ("idle", "negligible", "undecided"):
         if sizes := [each.players for each in judged if outcome_of(each) == outcome]:

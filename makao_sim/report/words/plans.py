@@ -1,91 +1,95 @@
 """A plan as a person follows it."""
 
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from makao_sim.common.words import capitalised, counted, listed
+from makao_sim.common.words import capitalised, counted
 from makao_sim.game.groups import one_of
 from makao_sim.game.rules.ruleset import Rules
 from makao_sim.game.rules.settings import MIN_PLAYERS
 from makao_sim.game.rules.tables import compile_rules
 from makao_sim.game.state import NOBODY, new_state
-from makao_sim.players.bases import idle_wilds
 from makao_sim.players.habits import has_runs
-from makao_sim.players.naming import Entry, parse_entries
+from makao_sim.players.naming import parse_entries
 from makao_sim.players.wording import step_in_words
 from makao_sim.questions.holding.result import AtTheTable, Plan
 from makao_sim.report.words.positions import describe_pending
 
-Passes = Literal["pass", "stop a run early"] | None  # the most that a plan asks
+HOW_TO_READ = (
+    "Go out whenever you can. Otherwise go down the steps before each card that you lay. Each "
+    "narrows the choice that those above it left; skip one that would leave you nothing."
+)
 
 
-def _simple_play(plan: Entry, rules: Rules) -> str:
-    """What its base does, as an instruction."""
-    runs, penalty = has_runs(rules), ["the heaviest penalty"] if rules.draw_penalties else []
-    if plan.base.name != "tidy":
-        attack = "lay the heaviest penalty that you can"
-        return {
-            "greedy": "lay your longest run." if runs else "lay any card that fits.",
-            "attacker": f"{attack}, or your longest run." if runs else f"{attack}.",
-            "suit-keeper": "end your turn on the suit that you hold most of.",
-        }[plan.base.name]
-    idle = int(idle_wilds(compile_rules(rules)))
-    is_kept = any(
-        term.cards(rules) & idle or hold.name == "keep-last-wild" for hold, term in plan.holds
+def _an_attack(rules: Rules) -> str:
+    demanding, cards = rules.among(rules.demand_cards), []
+    if rules.attacks:
+        cards.append(one_of(rules.attacks, rules.all_cards))
+    if demanding:
+        cards.append(f"{one_of(demanding, rules.all_cards)} while you hold a rank to demand")
+    return f"An attack is {', or '.join(cards)}."
+
+
+def _a_single(rules: Rules) -> str:
+    apart = rules.wilds | rules.among(rules.suit_cards)
+    never = f"; {one_of(rules.wilds, rules.all_cards)} is never one" if rules.wilds else ""
+    other = f", {one_of(apart, rules.all_cards)} aside," if apart else ""
+    if not has_runs(rules):
+        return f"Every card is a single card here{never}."
+    return (
+        f"A single card is one that no other card of yours{other} could come just before or after "
+        f"in a run{never}."
     )
-    aside = "" if is_kept else " (this plan does not keep it)"
-    order = [one_of(idle, rules.all_cards) + aside] if idle else []
-    order += ["the smallest group that fits"] if runs else [*penalty, "a card of your longest suit"]
-    if rules.wilds & ~idle:
-        order.append(one_of(rules.wilds & ~idle, rules.all_cards))
-    choice = f"lay {', or else '.join(order)}."
-    ties = listed([*penalty, "the longest run", "your longest suit"], "or")
-    return f"{choice} Between equals, {ties}." if runs else choice
 
 
-def _note(plan: Entry, rules: Rules) -> str:
-    tables, counts_turns = compile_rules(rules), "@turns" in plan.name
-    in_order = "; then take the steps in order" if len(plan.modifiers) > 1 else ""
-    notes = [f"Go out whenever you can{in_order}."]
-    wild = one_of(rules.wilds, rules.all_cards) if rules.wilds else ""
-    if has_runs(rules) and (counts_turns or plan.base.name == "tidy" or "group" in plan.name):
-        aside = f"; {wild} is in none" if wild else ""
-        notes.append(f"A group is cards that link up as in a run, or a lone card{aside}.")
-    elif "@groups" in plan.name:
-        notes.append(f"Each card{f' but {wild}' if wild else ''} counts as a group.")
-    if counts_turns:
-        each = "group" if has_runs(rules) else "card that is not wild"
-        bridges = int(tables.bridges)
-        less = f", less one for {one_of(bridges, rules.all_cards)}" if bridges else ""
-        notes.append(f"To go out you need a turn for each {each}{less}.")
-    naming = {"suit": tables.naming_cards, "rank": tables.demand_cards}
-    if named := [what for what, cards in naming.items() if cards]:
-        notes.append(f"Name the {listed(named, 'or')} that you hold most of.")
-    return " ".join(notes)
+def terms_in(steps: Sequence[str], rules: Rules) -> Iterator[str]:
+    """What the words of these steps mean."""
+    for word, meaning in (("an attack", _an_attack), ("single card", _a_single)):
+        if any(word in step for step in steps):
+            yield meaning(rules)
 
 
-def _facts(seen: AtTheTable, rules: Rules) -> list[str]:
+def _otherwise(rules: Rules) -> str:
+    """The base `simple`, as an instruction."""
+    tables = compile_rules(rules)
+    top = "Jokers and then Aces" if rules.jokers else "Aces"
+    highest = f"the highest ({top} on top), and then spades, hearts, diamonds, clubs"
+    sentences = [
+        f"Of the cards left, lay the one that starts your longest run; of equals, {highest}. Go on "
+        "with a run while you can."
+        if has_runs(rules)
+        else f"Of the cards left, lay {highest}."
+    ]
+    if tables.demand_cards:
+        sentences.append("Demand the rank that you hold most of; of equals, the highest.")
+    if tables.naming_cards:
+        sentences.append("Name the suit that you hold most of; of equals, in the same order.")
+    return " ".join(sentences)
+
+
+def _facts(seen: AtTheTable, plan: Plan, rules: Rules) -> list[str]:
     table = new_state(rules, MIN_PLAYERS).table
     table.penalty_cards, table.penalty_turns = seen.penalty_cards, seen.penalty_turns
     table.demand, table.demander, table.barred = seen.demand, NOBODY, seen.barred
     own = [f"you have just laid {seen.just_laid}"] if seen.just_laid else describe_pending(table)
+    own += ["two players are left"] if seen.players_left == MIN_PLAYERS < plan.players else []
     stuck = " and has just drawn" if seen.next_is_stuck else ""
     return [*own, f"the next player holds {counted(seen.next_holds, 'card')}{stuck}"]
 
 
 def put_into_words(plan: Plan, rules: Rules) -> None:
     [entry] = parse_entries([plan.name])
-    plan.steps = [step_in_words(*pair, rules) for pair in entry.modifiers]
-    simple = _simple_play(entry, rules)
-    plan.otherwise = f"Otherwise {simple}" if plan.steps else capitalised(simple)
-    plan.note = _note(entry, rules)
+    plan.steps = [f"{capitalised(step_in_words(*pair, rules))}." for pair in entry.modifiers]
+    plan.note = " ".join([HOW_TO_READ, *terms_in(plan.steps, rules)])
+    plan.otherwise = _otherwise(rules)
     for example in plan.examples:
         if example and example.seen:
-            example.facts = _facts(example.seen, rules)
+            example.facts = _facts(example.seen, plan, rules)
 
 
-def passes(plan: Plan, rules: Rules) -> Passes:
-    holds = parse_entries([plan.name])[0].holds
-    if not rules.must_lay and any(hold.name in ("draw", "hoard") for hold, _ in holds):
+def passes(plan: str, rules: Rules) -> Literal["pass", "stop a run early"] | None:
+    """The most that it asks."""
+    names = {modifier.name for modifier, _ in parse_entries([plan])[0].modifiers}
+    if names & {"draw", "hoard", "hoard-last"}:
         return "pass"
-    stops = has_runs(rules) and any(hold.way != "keeping" for hold, _ in holds)
-    return "stop a run early" if stops else None
+    return "stop a run early" if has_runs(rules) and names & {"one-at-a-time", "finish"} else None

@@ -15,6 +15,7 @@ from makao_sim.questions.coaching.appraisal import Outlook, best_place_open
 class Tried(NamedTuple):
     events: list[Event]
     outlook: Outlook
+    for_the_goal: str = ""  # what follows from it, where the goal is not to win
 
     @property
     def laid(self) -> list[str]:
@@ -27,7 +28,12 @@ class Tried(NamedTuple):
 
 def tried(view: State, turn: str, outlook: Outlook | None) -> Tried:
     assert outlook
-    return Tried(events_of_turn(view, turn.split()), outlook)
+    follows = ""
+    if outlook.came_last is not None:
+        follows = f"you then come last in {outlook.came_last:.0%} of games"
+    elif outlook.points_left is not None:
+        follows = f"you are then left with {outlook.points_left:.1f} points on average"
+    return Tried(events_of_turn(view, turn.split()), outlook, follows)
 
 
 class _Outcome(NamedTuple):
@@ -115,5 +121,7 @@ def reason(view: State, turn: Tried, others: Sequence[Tried], is_best: bool) -> 
     if turn.goes_out:
         return "Goes out."
     rival = others[0].outlook if others else None
-    follows = _what_follows(turn.outlook, rival, is_best, best_place_open(view))
+    follows = turn.for_the_goal or _what_follows(
+        turn.outlook, rival, is_best, best_place_open(view)
+    )
     return f"{_what_it_does(view, turn, others)}; {follows}."

@@ -1,10 +1,10 @@
 """What a run shows, in words."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
 from makao_sim.common.words import capitalised
 from makao_sim.questions.run import Holder, PlayerResult, holders_among
-from makao_sim.report.words.phrases import change_in_wins
+from makao_sim.report.words.goals import WINS
 
 MOST_WORDS_FOR_A_HABIT = 12
 
@@ -39,14 +39,16 @@ def _who_scores_least(players: Sequence[PlayerResult]) -> str:
     return f"{name} is left with the fewest points, {average} on average."
 
 
-def _effect(holder: Holder, holders: Sequence[Holder]) -> str:
+def _effect(holder: Holder, holders: Sequence[Holder], labels: Set[str]) -> str:
     name, value, hold = holder
     is_shared = [each.hold.habit for each in holders].count(hold.habit) > 1
     is_clear = not is_shared and len(hold.habit.split()) <= MOST_WORDS_FOR_A_HABIT
     subject = capitalised(hold.habit) if is_clear else f"For {name}, holding back"
+    if is_clear and name in labels:
+        subject = f"For {name}, {hold.habit}"
     if value.low == value.high == 0:
         return f"{subject} can never happen here, and changes nothing."
-    change = change_in_wins(hold.twin_win_rate.value, hold.twin_win_rate.value + value.value)
+    change = WINS.change(hold.twin_win_rate.value, hold.twin_win_rate.value + value.value)
     return {
         "pays": f"{subject} pays: {change}.",
         "costs": f"{subject} costs games: {change}.",
@@ -55,11 +57,11 @@ def _effect(holder: Holder, holders: Sequence[Holder]) -> str:
     }[hold.verdict]
 
 
-def finding(players: Sequence[PlayerResult]) -> list[str]:
+def finding(players: Sequence[PlayerResult], labels: Set[str] = frozenset()) -> list[str]:
     """Sentences, the most telling first. Of several holds, the best and the worst are named."""
     who, points = _who_wins(players), _who_scores_least(players)
     ranked = sorted(holders_among(players), key=lambda holder: -holder.value.value)
     if not ranked:
         return [who, points, "Add a hold, such as +keep-wilds, to see what it is worth."]
-    best, worst = (_effect(each, ranked) for each in (ranked[0], ranked[-1]))
+    best, worst = (_effect(each, ranked, labels) for each in (ranked[0], ranked[-1]))
     return [best, points or (worst if len(ranked) > 1 else ""), who]

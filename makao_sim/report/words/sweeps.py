@@ -8,6 +8,8 @@ from makao_sim.players.naming import Entry
 from makao_sim.questions.core.axis import Axis
 from makao_sim.questions.holding.habits import way_of
 from makao_sim.questions.sweep import Sweep, SweepResult, SweptGain, SweptTable
+from makao_sim.report.words import cheating
+from makao_sim.report.words.goals import UNITS, Unit
 from makao_sim.report.words.phrases import at_sizes, by_table_size, outcome_of, wins
 from makao_sim.report.words.verdicts import best_of, in_a_sentence
 
@@ -47,10 +49,12 @@ def _along_the_setting(gains: Sequence[SweptGain], words: Mapping[str, str]) -> 
     return listed(stretches)
 
 
-def _beside_the_reference(gains: Sequence[SweptGain], axis: Axis, words: Mapping[str, str]) -> str:
+def _beside_the_reference(
+    gains: Sequence[SweptGain], axis: Axis, words: Mapping[str, str], unit: Unit
+) -> str:
     usual = {gain.players: gain for gain in gains if gain.rule_set == axis.reference.label}
     standings = [f"{words[outcome_of(gain)]} with {size} players" for size, gain in usual.items()]
-    there = by_table_size([*usual.values()]) if words is _PREDICATES else listed(standings)
+    there = by_table_size([*usual.values()], unit) if words is _PREDICATES else listed(standings)
     sentences = [f"Under {_reference(axis)} it {there}."]
     news: dict[str, dict[str, list[int]]] = {}
     for gain in gains:
@@ -70,14 +74,22 @@ def _beside_the_reference(gains: Sequence[SweptGain], axis: Axis, words: Mapping
     return " ".join(sentences)
 
 
-def _about_one_strategy(gains: Sequence[SweptGain], axis: Axis, has_a_twin: bool) -> str:
+def _about_one_strategy(
+    gains: Sequence[SweptGain], axis: Axis, has_a_twin: bool, unit: Unit
+) -> str:
     words = _PREDICATES if has_a_twin else _STANDINGS
     if not (axis.setting or axis.parameter):
-        return _beside_the_reference(gains, axis, words)
+        return _beside_the_reference(gains, axis, words, unit)
     sizes = sorted({gain.players for gain in gains})
     by_size = {size: [gain for gain in gains if gain.players == size] for size in sizes}
+    if axis.setting == cheating.SETTING:
+        return " ".join(
+            cheating.at_one_size(own, axis, "it", words, unit) for own in by_size.values()
+        )
     if axis.parameter and not has_a_twin:
-        return " ".join(_highest_and_lowest(own, "it", has_a_twin) for own in by_size.values())
+        return " ".join(
+            _highest_and_lowest(own, "it", has_a_twin, unit) for own in by_size.values()
+        )
     return " ".join(
         f"With {size} players it {_along_the_setting(own, words)}." for size, own in by_size.items()
     )
@@ -88,30 +100,37 @@ def _some_of(labels: Sequence[str]) -> str:
     return listed([first, *([counted(len(others), "other")] if len(others) > 1 else others)])
 
 
-def _highest_and_lowest(gains: Sequence[SweptGain], subject: str, has_a_twin: bool) -> str:
+def _highest_and_lowest(
+    gains: Sequence[SweptGain], subject: str, has_a_twin: bool, unit: Unit
+) -> str:
     """Of one size of table."""
     worst, *_, best = sorted(gains, key=lambda gain: gain.value.value)
     lead = f"With {best.players} players, "
     if best.value.low <= worst.value.high:
         return f"{lead}these games do not show where {subject} does best."
     return (
-        f"{lead}{subject} does best at {best.rule_set} ({100 * best.value.value:+.1f} wins in 100 "
-        f"over {'its twin' if has_a_twin else 'an even share'}) and worst at {worst.rule_set} "
-        f"({100 * worst.value.value:+.1f})."
+        f"{lead}{subject} does best at {best.rule_set} ({unit.signed(best.value.value)} over "
+        f"{'its twin' if has_a_twin else 'an even share'}) and worst at {worst.rule_set} "
+        f"({unit.scale * worst.value.value:+.1f})."
     )
 
 
-def _in_brief(gains: Sequence[SweptGain], axis: Axis, subject: str, has_a_twin: bool) -> list[str]:
+def _in_brief(
+    gains: Sequence[SweptGain], axis: Axis, subject: str, has_a_twin: bool, unit: Unit
+) -> list[str]:
     """Of one strategy."""
     words = _PREDICATES if has_a_twin else _STANDINGS
     sizes = sorted({gain.players for gain in gains})
     ends = [[g for g in gains if g.players == size] for size in sorted({sizes[0], sizes[-1]})]
     if axis.parameter:
         told = [
-            _highest_and_lowest(own, who, has_a_twin)
+            _highest_and_lowest(own, who, has_a_twin, unit)
             for own, who in zip(ends, (subject, "it"), strict=False)
         ]
         return [*told, "To test the best value on fresh deals, use tune."]
+    if axis.setting == cheating.SETTING:
+        subjects = zip(ends, (subject, "it"), strict=False)
+        return [cheating.at_one_size(own, axis, who, words, unit) for own, who in subjects]
     if axis.setting and all(len([*itertools.groupby(own, outcome_of)]) <= 3 for own in ends):
         clear = [[g for g in own if outcome_of(g) != "undecided"] or own for own in ends]
         return [
@@ -120,7 +139,7 @@ def _in_brief(gains: Sequence[SweptGain], axis: Axis, subject: str, has_a_twin: 
         ]
     [usual] = [gain for gain in ends[0] if gain.rule_set == axis.reference.label]
     others, before = [gain for gain in ends[0] if gain is not usual], outcome_of(usual)
-    amount = f": {100 * usual.value.value:+.1f} wins in 100" if before in _OPPOSITE else ""
+    amount = f": {unit.signed(usual.value.value)}" if before in _OPPOSITE else ""
     flips = [gain.rule_set for gain in others if outcome_of(gain) == _OPPOSITE.get(before)]
     return [
         f"With {sizes[0]} players under {_reference(axis)}, {subject} {words[before]}{amount}.",
@@ -205,6 +224,7 @@ def _label(entry: Entry, spec: Sweep) -> str:
     has_one_twin = len({(each.twin or each).name for each in spec.measured}) == 1
     habits = [each.habit() for each in spec.measured]
     is_told_by_habit = spec.ask == "holding" and has_one_twin and len({*habits}) == len(habits)
+    is_told_by_habit &= not entry.label
     # A parameter may be the habit's own number.
     return (
         capitalised(entry.habit()) if is_told_by_habit and not spec.axis.parameter else entry.name
@@ -214,11 +234,11 @@ def _label(entry: Entry, spec: Sweep) -> str:
 def _about_gains(result: SweepResult, spec: Sweep) -> list[str]:
     labels = {entry.name: _label(entry, spec) for entry in spec.measured}
     by_name = {name: [gain for gain in result.gains if gain.name == name] for name in labels}
-    has_a_twin = spec.ask == "holding"
+    has_a_twin, unit = spec.ask == "holding", UNITS[result.goal]
     for gain in result.gains:
         gain.label = labels[gain.name]
     result.answers = {
-        f"{labels[name]}:": _about_one_strategy(own, spec.axis, has_a_twin)
+        f"{labels[name]}:": _about_one_strategy(own, spec.axis, has_a_twin, unit)
         for name, own in by_name.items()
     }
     if spec.tries_the_habits:
@@ -226,7 +246,7 @@ def _about_gains(result: SweepResult, spec: Sweep) -> list[str]:
         return _about_holding(result.gains, ways, spec.axis)
     first = spec.measured[0]
     subject = first.name if labels[first.name] == first.name else first.habit()
-    return _in_brief(by_name[first.name], spec.axis, subject, has_a_twin)
+    return _in_brief(by_name[first.name], spec.axis, subject, has_a_twin, unit)
 
 
 def sweep_in_words(result: SweepResult, spec: Sweep) -> list[str]:

@@ -1,0 +1,55 @@
+"""The opponents that a plan is fitted to and tested against."""
+
+from collections.abc import Sequence
+
+from makao_sim.play.execution.steps import Steps, together
+from makao_sim.play.lineup import USUAL_PLAYER
+from makao_sim.play.stats.estimates import Pooled, pooled
+from makao_sim.players.naming import Entry, parse_entries
+from makao_sim.questions.core.comparison import Compared, Condition, against, compare
+from makao_sim.questions.core.spec import Spec
+
+YARDSTICK = "tidy"  # the strongest of the simple bases
+# Their shares of the games. A step that only fools weak players must not outweigh the yardstick.
+SHARES = {"random": 1, USUAL_PLAYER: 1, YARDSTICK: 3, "attacker": 1}
+MOST_GAMES = 200_000  # of the budget, which bounds the wait
+SMALL_TABLE = 3  # players. Larger ones have longer games, and get fewer.
+
+
+def effort(spec: Spec, table: Condition) -> float:
+    """The games that a search or a further test may give to one strategy."""
+    return min(spec.budget.likely_games, MOST_GAMES) * min(SMALL_TABLE / table.players, 1)
+
+
+def _mix(table: Condition) -> list[tuple[Entry, int]]:
+    """The opponent who was named has one share more, unless it is too slow for a search."""
+    shares = {
+        e.spelling: (e, n) for e, n in zip(parse_entries([*SHARES]), SHARES.values(), strict=True)
+    }
+    if not (named := table.opponents[0]).base.is_slow:
+        shares[named.spelling] = named, 1 + SHARES.get(named.spelling, 0)
+    return [*shares.values()]
+
+
+def against_the_mix(
+    spec: Spec, name: str, variants: Sequence[Entry], table: Condition, share: float
+) -> Steps[list[Compared]]:
+    """At a table of each opponent, for this `share` of the effort in all."""
+    mix = _mix(table)
+    games = share * effort(spec, table) / sum(own for _, own in mix)
+    found = yield from together(
+        compare(
+            spec,
+            name,
+            variants,
+            against([opponent], [table.players], table.rules),
+            budget=spec.budget.of_games(own * games),
+            is_reported=False,
+        )
+        for opponent, own in mix
+    )
+    return [each for [each] in found]
+
+
+def gain_over(spec: Spec, tables: Sequence[Compared], index: int, baseline: int) -> Pooled:
+    return pooled([each.gain(index, spec.goal, baseline) for each in tables])

@@ -1,0 +1,56 @@
+"""The figures of each goal, as the findings say them."""
+
+from typing import NamedTuple
+
+from makao_sim.play.stats.estimates import Estimate
+
+
+class Unit(NamedTuple):
+    scale: int
+    noun: str
+    among: str  # follows the noun
+    gains: str
+    costs: str
+    gained: str  # what a gain is called
+    aim: str
+
+    @property
+    def per(self) -> str:
+        return f"{self.noun} {self.among}"
+
+    def amount(self, value: float) -> str:
+        """The size of a gain or a loss."""
+        return f"{abs(self.scale * value):.1f}"
+
+    def signed(self, value: float) -> str:
+        """A gain, as in +3.1 wins in 100."""
+        saved = "" if self.gains == "gains" else " saved"
+        return f"{self.scale * value:+.1f} {self.noun}{saved} {self.among}"
+
+    def scaled(self, estimate: Estimate) -> Estimate:
+        return estimate.rescaled(0, self.scale)
+
+    def pair(self, before: float, after: float) -> tuple[str, str]:
+        """With a decimal where whole numbers would hide the change."""
+        decimals = int(abs(after - before) * self.scale < SMALL_CHANGE)
+        return f"{self.scale * before:.{decimals}f}", f"{self.scale * after:.{decimals}f}"
+
+    def change(self, before: float, after: float) -> str:
+        return "from {} to {} {}".format(*self.pair(before, after), self.per)
+
+
+SMALL_CHANGE = 1.5
+WINS = Unit(100, "wins", "in 100", "gains", "costs", "Wins gained in 100 games", "to win")
+UNITS = {
+    "win": WINS,
+    "not-last": Unit(
+        100,
+        "last places",
+        "in 100",
+        "saves",
+        "adds",
+        "Last places saved in 100 games",
+        "not to be last",
+    ),
+    "points": Unit(1, "points", "a game", "saves", "adds", "Points saved in a game", "for points"),
+}
