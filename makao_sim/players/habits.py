@@ -154,7 +154,10 @@ def longest_suit(me: Player, table: Table, own: ModifierState) -> None:
     lay_another(me, ~leaders & ~table.rules.wilds)
 
 
-@_habit(step="end your turn on a suit that the next player last drew on, or name it")
+@_habit(
+    step="prefer a suit that would have fitted when the next player last drew{without_a_wild}, "
+    "and name such a suit"
+)
 def weak_suit(me: Player, table: Table, own: ModifierState) -> None:
     """Lays or names a suit on which the next player last drew, if it can without a wild card."""
     rules, lacking, naming = table.rules, 0, 0

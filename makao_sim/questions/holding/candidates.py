@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 from makao_sim.game.rules.ruleset import Rules
 from makao_sim.game.rules.tables import kinds
+from makao_sim.players.habits import has_runs
 from makao_sim.players.terms import ROLES, parse_modifiers
 from makao_sim.questions.core.goals import NOT_LAST, POINTS, Goal
 from makao_sim.questions.holding.kept_cards import as_a_value
@@ -37,6 +38,7 @@ _CHOOSING = {
     "keep more": ("keep={skips}", "keep={kind}", "keep=penalties@next:3-up"),
     "singles": ("singles-first",),
     "prefer": ("prefer={idle}", "prefer={kind}", "prefer=penalties"),
+    "their suit": ("weak-suit",),
     "suit": ("longest-suit", "match=rank", "match=suit"),
 }
 # Steps that pay only together would never be found one by one, so the search starts from these.
@@ -44,7 +46,7 @@ _STARTS = (
     (*_PASSING, "attack", "keep", "keep more", "singles", "prefer"),
     ("one at a time", "finish", "attack", "keep", "singles"),
     ("attack", "keep", "singles"),
-    ("attack", "dear", "keep", "singles", "suit"),
+    ("attack", "dear", "keep", "singles", "their suit", "suit"),
 )
 
 
@@ -116,6 +118,8 @@ class Candidates:
         families = _passing(rules, players, goal) | _CHOOSING
         if goal != POINTS:
             del families["dear"]
+        if has_runs(rules):  # It would take working out where each run ends.
+            del families["their suit"]
         self._families = {name: _possible(own, rules) for name, own in families.items()}
 
     def starts(self) -> list[Draft]:

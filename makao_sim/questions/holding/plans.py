@@ -105,14 +105,14 @@ def _scale(spec: Spec, plan: Plan) -> tuple[float, list[float]]:
 
 
 def plan_for(spec: Spec, table: Condition) -> Steps[Plan | None]:
-    """None, unless one is found that clearly beats the baseline on fresh deals."""
+    """None if no step pays, or if on fresh deals it is clearly worse than the baseline."""
     draft = yield from best_draft(spec, table)
     if not draft.steps:
         return None
     stages, opponents = yield from both(
         _stages(spec, table, draft), _against_each(spec, table, entry_of(draft))
     )
-    if (whole := stages[-1]).verdict != "pays":
+    if (whole := stages[-1]).verdict == "costs":
         return None
     plan = Plan(
         players=table.players,

@@ -36,8 +36,7 @@ _ZERO = Estimate(0, 0, 0)
 def _words(result: HoldResult, spec: Hold) -> list[str]:
     for plan in result.plans:
         plans.put_into_words(plan, result.rules)
-    for each in (*result.advice, *result.kinds, *(s for p in result.plans for s in p.stages)):
-        advice.put_into_words(each, result.rules)
+    advice.put_into_words(result)
     too_few = advice.too_few(spec.budget.likely_games)
     result.summary = advice.summary(result) if result.levels else [too_few]
     if result.holds:

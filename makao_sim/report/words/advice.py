@@ -58,21 +58,32 @@ def on_a_habit(advice: Advice, rules: Rules) -> str:
     return " ".join([sentence, *terms_in([habit], rules)])
 
 
-def on_a_plan(advice: Advice, rules: Rules) -> str:
-    """A step that passes pays only with its conditions and the other steps, so none is quoted."""
+def on_a_plan(advice: Advice, rules: Rules, is_the_best: bool) -> str:
+    """A step that passes pays only with its conditions and the other steps, so none is quoted. A
+    plan counts no cards, so under some rules a careful player with one habit does better."""
     what = passes(advice.strategy, rules)
-    lead = f", which says when to {what}" if what else ", which never passes"
-    return f"Follow the whole plan below{lead}: {_effect(advice)}."
+    plan = f"the whole plan below, which {f'says when to {what}' if what else 'never passes'}"
+    if advice.verdict == "pays" and is_the_best:
+        return f"Follow {plan}: {_effect(advice)}."
+    return f"Only if you would rather not count cards, follow {plan}: {_effect(advice)}."
 
 
-def put_into_words(advice: Advice, rules: Rules) -> None:
+def put_into_words(result: HoldResult) -> None:
     """A stage of several steps is worded by their numbers, since the plan has their sentences."""
-    if not advice.strategy.startswith(f"{advice.baseline}+"):
-        advice.sentence = on_a_plan(advice, rules)
-    elif len(advice.steps) > 1:
-        advice.sentence = on_a_stage(advice, len(advice.steps))
-    else:
-        advice.sentence = on_a_habit(advice, rules)
+    rules = result.rules
+    for each in (*result.advice, *result.kinds):
+        if not each.steps:
+            each.sentence = on_a_habit(each, rules)
+    for plan in result.plans:
+        *earlier, whole = plan.stages
+        for each in earlier:
+            is_alone = len(each.steps) == 1
+            each.sentence = (
+                on_a_habit(each, rules) if is_alone else on_a_stage(each, len(plan.steps))
+            )
+        habits = [each for each in (*result.advice, *earlier) if each.players == plan.players]
+        best = max(each.changes[0].gain.value for each in habits)
+        whole.sentence = on_a_plan(whole, rules, whole.changes[0].gain.value >= best)
 
 
 def on_a_stage(stage: Advice, steps: int) -> str:
@@ -94,7 +105,7 @@ def summary(result: HoldResult) -> list[str]:
     return [
         next(own) if careful.keeping else "These rules have no special cards to keep back.",
         next(own) if careful.passing else "By these rules you may not draw while you can lay.",
-        next(own) if has_a_plan else "No plan was found that clearly beats careful play.",
+        next(own) if has_a_plan else "No plan was found that does as well as careful play.",
     ]
 
 

@@ -16,8 +16,8 @@ from makao_sim.questions.holding.result import AtTheTable, Plan
 from makao_sim.report.words.positions import describe_pending
 
 HOW_TO_READ = (
-    "Go out whenever you can. Otherwise go down the steps before each card that you lay. Each "
-    "narrows the choice that those above it left; skip one that would leave you nothing."
+    "Go out whenever you can. Otherwise go down the steps before each card that you lay: each "
+    "narrows the choice that those above it left, and is skipped if it would leave no move."
 )
 
 
