@@ -24,6 +24,7 @@ from benchmarks.throughput import (
 )
 from makao_sim import game_log, move_log
 from makao_sim.game.rules.presets import PRESETS
+from makao_sim.game.rules.settings import MAX_PLAYERS
 from makao_sim.play.lineup import DEFAULT_TABLE
 from makao_sim.players.contract import Strategy
 
@@ -31,6 +32,7 @@ SEVEN_HABITS = (
     "greedy+keep-last-wild+hoard=suit-cards@groups:3-up@next:3-up+attack=3+whole-group+gather"
     "+one-at-a-time@duel+draw@duel@demand@stuck@groups:4-up@hand:1-12"
 )
+THREE_GREEDY = ("greedy+keep-wilds", "greedy+bluff=0.1", "greedy")
 AS_FAST = 0.95  # of the release, within what a ratio moves by
 
 
@@ -70,6 +72,7 @@ def throughput() -> Iterator[Measure]:
     )
     tables: list[tuple[str, list[str | Strategy], int, float]] = [
         ("`greedy` against itself", ["greedy"], 1_000_000, -math.inf),
+        ("Three `greedy`, two with holds and twins", [*THREE_GREEDY], 200_000, -math.inf),
         ("`run`'s default table, with its two twins", [*DEFAULT_TABLE], 200_000, -math.inf),
         (
             "`greedy` with seven habits against `reader`, with its twin",
@@ -111,12 +114,12 @@ def against_the_release(folder: Path) -> Iterator[Measure]:
         for what, table in tables.items():
             new, old = side_by_side(partial(ours, *table), partial(theirs, *table))
             yield Measure(f"{what}, against the release", new / old, "times", AS_FAST)
-    run = f"run {' '.join(DEFAULT_TABLE)} --seed 1"
+    run = f"run {' '.join(THREE_GREEDY)} --seed 1"
     for own in (None, folder):
         processes.wait(f"{run} --games 10", 1, release=own)
     waits = (partial(processes.wait, run, 1, release=own) for own in (None, folder))
     new, old = side_by_side(next(waits), next(waits), 5)
-    yield Measure("`run`", new, "s", most=20)
+    yield Measure("A million games of three `greedy`, two with holds", new, "s", most=20)
     yield Measure("The same against the release", old / new, "times", AS_FAST)
     waits = (partial(processes.first_compile, processes.SMALL_RUN, own) for own in (None, folder))
     new, old = side_by_side(next(waits), next(waits), 3)
@@ -139,6 +142,7 @@ def on_a_cluster() -> Iterator[Measure]:
 def commands() -> Iterator[Measure]:
     processes.wait(processes.SMALL_RUN, rounds=1)
     yield Measure("`--help`", processes.wait("--help"), "s", most=0.3)
+    yield Measure("`run`", processes.wait("run --seed 1", rounds=3), "s", most=20)
     yield Measure(f"`{processes.SMALL_RUN}`", processes.wait(processes.SMALL_RUN), "s", most=1.5)
     advice = "advise --hand 7S,8S,AH,2H,5C --top 7H --others 3,5"
     processes.wait(advice, rounds=1)
@@ -149,10 +153,12 @@ def commands() -> Iterator[Measure]:
     )
     processes.wait(f"{small_hold} --full", rounds=1)
     yield Measure("`hold`", processes.wait("hold --seed 1", rounds=3), "s", most=70)
-    waits = {
-        table: processes.wait(f"hold {table} --seed 1", rounds=1)
-        for table in (f"--rules {name} --players {n}" for name in PRESETS for n in (2, 3, 4))
-    }
+    tables = [
+        f"--rules {name} --players {players}"
+        for name, rules in PRESETS.items()
+        for players in (2, 3, max(filter(rules.can_seat, range(MAX_PLAYERS + 1))))
+    ]
+    waits = {table: processes.wait(f"hold {table} --seed 1", rounds=1) for table in tables}
     slowest = max(waits, key=waits.__getitem__)
     yield Measure(f"The slowest short answer, `hold {slowest}`", waits[slowest], "s", most=15)
     full = "hold --players 2 --full"

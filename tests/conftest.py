@@ -26,3 +26,11 @@ def bot(tmp_path):
         return f"{path}:mine"
 
     return write
+
+
+@pytest.fixture(autouse=True, scope="session")
+def the_strong_player_gets_few_games():
+    """It is slow. One test of `hold` puts its precision back."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("makao_sim.questions.holding.levels.STRONG_PRECISION", 10)
+        yield

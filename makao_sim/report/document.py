@@ -59,7 +59,7 @@ class PlanStep(NamedTuple):
 class PlanSheet:
     title: str
     stages: list[Said]  # the whole plan last
-    note: str
+    notes: list[str]  # how to read the steps, and then their terms
     steps: list[PlanStep]
     closing: str
     against: Section | None

@@ -61,7 +61,7 @@ def _said(sentences: list[Said], mark: str = "") -> str:
 
 def plan_blocks(plan: PlanSheet) -> list[str]:
     steps = "\n".join(f"{n}. {_prose(step.text)}" for n, step in enumerate(plan.steps, 1))
-    return [_prose(plan.note), steps, _prose(plan.closing), _said(plan.stages)]
+    return [*map(_prose, plan.notes), steps, _prose(plan.closing), _said(plan.stages)]
 
 
 def _at_one_size(size: AtOneSize) -> list[str]:

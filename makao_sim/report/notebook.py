@@ -30,7 +30,8 @@ def _said(sentences: list[Said]) -> Markup:
 
 def _plan(plan: PlanSheet) -> Markup:
     steps = _tagged("li", *(step.text for step in plan.steps))
-    lead, closing = _tagged("p", f"{plan.title}. {plan.note}"), _tagged("p", plan.closing)
+    lead = _tagged("p", " ".join([f"{plan.title}.", *plan.notes]))
+    closing = _tagged("p", plan.closing)
     return Markup("{}<ol>{}</ol>{}{}").format(lead, steps, closing, _said(plan.stages))
 
 

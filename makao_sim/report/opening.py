@@ -1,6 +1,7 @@
 """Showing the short answer of `hold`: a few sentences, and for each table its figures and plan."""
 
 from makao_sim.common.words import capitalised, listed
+from makao_sim.game.rules.ruleset import Rules
 from makao_sim.play.lineup import BASELINE, USUAL_PLAYER
 from makao_sim.players.labels import shown
 from makao_sim.questions.holding.result import Advice, HoldResult, Plan, Rung
@@ -25,14 +26,17 @@ def _said(advice: Advice) -> Said:
 
 
 def _opponents(typed: str, players: int) -> str:
-    careful = "a careful opponent" if players == 2 else "careful opponents"
-    return careful if typed == USUAL_PLAYER else shown(typed)
+    if typed != USUAL_PLAYER:
+        return shown(typed)
+    if players == 2:
+        return "a careful opponent who keeps cards"
+    return "careful opponents who keep cards"
 
 
 def _ladder(rungs: list[Rung], opponents: str, unit: Unit) -> Section:
     players, figures = rungs[0].players, cells((each.figure for each in rungs), unit.scale)
     scale = f"{capitalised(unit.per)} with {players} players"
-    steps = [f"{_RUNGS[r.level][0]} {unit.scale * r.figure.value:.0f}" for r in rungs]
+    steps = [f"{_RUNGS[r.level][0]} {unit.figure(r.figure.value)}" for r in rungs]
     bars = [
         Bar(_RUNGS[rung.level][1], unit.scaled(rung.figure), cell.text, _RUNGS[rung.level][2])
         for rung, cell in zip(rungs, figures, strict=True)
@@ -56,11 +60,19 @@ def _worth(result: HoldResult, kinds: list[Advice], passing: list[Advice]) -> Se
         Bar(name, unit.scaled(each.changes[0].gain), gain.text, TONES[each.verdict])
         for name, each, gain in zip(names, habits, gains, strict=True)
     ]
-    title = f"What each habit is worth with {players} players"
+    title = f"Each habit's worth with {players} players"
     columns = {"Habit": texts(names), unit.gained: gains}
     return Section(
         f"worth_{players}", title, "", columns, NamedBars(title, unit.gained, bars, two_sided=True)
     )
+
+
+def _kinds(kinds: list[Advice], rules: Rules) -> Said:
+    """Their commands differ in one word, so a comment stands for all but the first."""
+    best, *others = sorted(kinds, key=lambda each: -each.changes[0].gain.value)
+    habits = [each.strategy.removeprefix(each.baseline) for each in others]
+    comment = f"  # or {', '.join(habits)}" if others else ""
+    return Said(words.kind_by_kind([best, *others], rules), best.command + comment)
 
 
 def _against(plan: Plan, unit: Unit) -> Section:
@@ -75,7 +87,7 @@ def _against(plan: Plan, unit: Unit) -> Section:
         for index, title in ((1, "The plan"), (0, "A careful player"), (2, "tidy"))
     }
     figures = [
-        f"{unit.scale * each.figures[1].value:.0f} against {name}"
+        f"{unit.figure(each.figures[1].value)} against {name}"
         for name, each in zip(names, plan.against, strict=True)
     ]
     lead = f"Its {unit.per}: {listed(figures)}."
@@ -111,7 +123,7 @@ def _plan(plan: Plan, unit: Unit) -> PlanSheet:
     return PlanSheet(
         title=f"Your plan for {plan.players} players",
         stages=stages,
-        note=plan.note,
+        notes=[plan.note, *plan.terms],
         steps=_steps(plan, unit),
         closing=plan.otherwise,
         against=_against(plan, unit) if plan.against else None,
@@ -124,13 +136,12 @@ def _at_one_size(result: HoldResult, players: int) -> AtOneSize:
     kinds = [each for each in result.kinds if each.players == players]
     habits = [each for each in result.advice if each.players == players and not each.steps]
     passing = [each for each in habits if "+bluff" in each.strategy]
-    best = max(kinds, key=lambda each: each.changes[0].gain.value, default=None)
     return AtOneSize(
         players,
         sentences=[] if players == first.players else [*map(_said, habits)],
         ladder=_ladder(rungs, first.opponents, unit) if rungs else None,
         worth=_worth(result, kinds, passing) if kinds else None,
-        kinds=Said(words.kind_by_kind(kinds, result.rules), best.command) if best else None,
+        kinds=_kinds(kinds, result.rules) if kinds else None,
         plan=next((_plan(each, unit) for each in result.plans if each.players == players), None),
     )
 

@@ -106,7 +106,8 @@ def _print_said(console: Console, said: Said, given: set[str], style: str = "") 
 
 
 def _print_plan(console: Console, plan: PlanSheet, given: set[str], full: bool) -> None:
-    console.print(Text.assemble((f"\n{plan.title}. ", "bold"), printable(plan.note)))
+    notes = printable(" ".join(plan.notes))
+    console.print(Text.assemble((f"\n{plan.title}. ", "bold"), notes))
     numbered = Table.grid(padding=(0, 1))
     for number, step in enumerate(plan.steps, 1):
         numbered.add_row(f"{number}.", printable(step.text))

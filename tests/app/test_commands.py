@@ -14,6 +14,7 @@ from makao_sim.questions import kinds
 from makao_sim.questions.tournament import DEFAULT_FIELD
 from tests.support import cli, cli_json, refusal
 
+GREEDY_TABLE = ("greedy+keep-wilds", "greedy+bluff=0.1", "greedy")
 SAMPLE_RECORD = Path(__file__).parent.parent / "samples" / "record-format-1.json"
 
 
@@ -43,8 +44,7 @@ def test_a_run_prints_every_part_and_ends_with_the_finding():
     command = ("run", "--games", "20k", "--seed", 1)
     text, finding = " ".join(cli(*command).stdout.split()), cli_json(*command)["finding"]
     assert text.endswith(finding)
-    assert "Jokers for last pays: from" in finding
-    assert "10% of the time costs" in finding
+    assert finding.startswith("For neutral, keeping Aces for last pays: from")
     for heading in ("Mean place", "Comes last", "Keep value", "Median", "Unfinished", "Advantage"):
         assert heading in text
 
@@ -94,12 +94,12 @@ def test_the_sample_record_opens_whole_and_is_played_again_the_same():
     stored = json.loads(SAMPLE_RECORD.read_text())
     added = {"points": None, "rules": msgspec.to_builtins(DEFAULT_RULES) | stored["rules"]}
     assert msgspec.to_builtins(msgspec.convert(stored, GameRecord)) == stored | added
-    again = cli_json("replay", "--seed", stored["seed"], "--game", stored["game"])
+    again = cli_json("replay", *GREEDY_TABLE, "--seed", stored["seed"], "--game", stored["game"])
     assert again | {"version": stored["version"]} == stored | added
 
 
 def test_a_replay_shows_what_was_kept_and_drawn():
-    text = cli("replay", "--seed", 5).stdout
+    text = cli("replay", *GREEDY_TABLE, "--seed", 5).stdout
     assert "drew (could lay JC) and got 8D" in text
     assert "Over after 19 turns. Places: 1. seat 1, 2. seat 0, 3. seat 2" in text
 

@@ -1,15 +1,11 @@
-import io
 import json
 import shlex
 import shutil
 from pathlib import Path
 
 import pytest
-from rich.console import Console
 
 from makao_sim import load
-from makao_sim.report.storage.results import read_result
-from makao_sim.report.terminal import print_result
 from tests.support import cli, cli_json, refusal
 
 PUBLISHED = Path(__file__).parents[2] / "reports" / "holding" / "result.json"
@@ -24,6 +20,11 @@ def test_the_json_has_the_fixed_names_and_its_command_repeats_it():
     assert {"level", "strategy", "players", "keeping", "passing"} <= {*result["levels"][0]}
     assert {"players", "name", "steps", "baseline", "opponents"} <= {*result["plans"][0]}
     assert {"win_rate", "baseline_win_rate"} <= {*result["plans"][0]}
+    assert {"opponents", "win_rate", "baseline_win_rate"} <= {*result["plans"][0]["against"][0]}
+    assert {"sentence", "strategy", "baseline", "opponents", "players", "gain", "verdict"} <= {
+        *result["advice"][0]
+    }
+    assert {"level", "strategy", "players", "win_rate"} <= {*result["ladder"][0]}
     assert {"name", "players", "opponents", "value", "adjusted_p", "verdict"} <= {
         *result["holds"][0]
     }
@@ -43,23 +44,16 @@ def test_the_details_fit_the_window_at_every_size(tmp_path):
 def test_the_details_follow_the_short_answer(tmp_path):
     published = shutil.copy(PUBLISHED, tmp_path)  # `report` writes beside the result.
     short, full = (cli("report", published, *more).stdout for more in ([], ["--full"]))
-    assert len(short.splitlines()) <= 40 < len(full.splitlines())
-    assert full.startswith(short.partition("\nSeed ")[0])
+    assert len(short.splitlines()) <= 50 < len(full.splitlines())
+    assert full.startswith(short.partition("\nIts wins in 100")[0])
     assert "plan for 6 players" in full
-
-
-def test_the_longest_answer_has_40_lines_in_a_narrow_terminal():
-    result = read_result(PUBLISHED)
-    print_result(Console(file=(printed := io.StringIO()), width=80), result)
-    rows = sum(-(-len(line) // 80) or 1 for line in printed.getvalue().splitlines())
-    assert len(result.plans[0].steps) == 5
-    assert rows <= 40
 
 
 def test_the_short_answer_opens_the_output_and_a_base_turns_the_details_on():
     arguments = "hold", "--players", 2, "--games", 1000, *SMALL
     short = " ".join(cli(*arguments).stdout.split())
-    assert short.startswith(cli_json(*arguments)["finding"])
+    told = [f"{each['sentence']} {each['command']}" for each in cli_json(*arguments)["advice"]]
+    assert short.startswith(" ".join(told[:3]))
     assert "Which habits pay" not in short
     assert "Which habits pay" in cli(*arguments, "attacker").stdout
 
@@ -97,6 +91,8 @@ def test_a_precision_is_reached():
         ("--opponents nobody", "There is no strategy 'nobody'"),
         ("--opponents random " * 7, "at most 6"),
         ("--games 5 --precision 1", "not both"),
+        ("--goal last", "There is no goal 'last'"),
+        ("--goal points", "count no points"),
     ],
 )
 def test_wrong_input(arguments, message):

@@ -87,7 +87,7 @@ def test_users_strategies_cheat_even_when_their_only_honest_move_is_forced():
         cheats = [step for record in played for step in record.steps if step.caught is not None]
         assert {step.caught for step in cheats} == {True, False}
         assert all(step.move.startswith(sign) and step.move in step.legal for step in cheats)
-    assert run("examples/cheats.py:last_card", games=200).moves == run("greedy", games=200).moves
+    assert run("examples/cheats.py:last_card", games=200).moves == run("neutral", games=200).moves
 
 
 @pytest.mark.parametrize("move", ["cheat(0)", "take_only(30)"])

@@ -20,6 +20,13 @@ THREE, FIVE = "10H 10D 10C", "10H 10D 10C QH QC"
         ("keep=7+keep=8", ["7S 8S 5D"], "", "8S draw"),
         ("keep=penalties", ["2S KS 7S"], "", "7S draw"),
         ("hoard=7", ["7S KC"], "", "draw"),
+        ("hoard-last=A", ["AS KC 5D"], "", "draw"),
+        ("hoard-last=A", ["AS AH KC 5D"], "", "AS AH draw"),
+        ("prefer=JK", ["7S JK"], "", "JK draw"),
+        ("singles-first", ["5S 6S QS KC"], "", "QS draw"),
+        ("singles-first", ["5S 6S KC"], "", "5S 6S draw"),
+        ("draw@singles:2-up", ["5S 6S QS KC"], "", "draw"),
+        ("draw@singles:2-up", ["5S 6S AH KC"], "", "5S 6S AH draw"),
         ("spend=JK", ["7S JK"], "", "JK"),
         ("spend=JK", ["7S KC"], "", "7S draw"),
         ("spend=6", ["5S 6S KC"], "5S", "6S"),
@@ -75,6 +82,27 @@ def test_a_finish_is_for_a_duel_alone():
 )
 def test_tidy(hand, expected):
     assert choices("tidy", position("9S", hand)) == moves(expected)
+
+
+@pytest.mark.parametrize(
+    ("hand", "played", "expected"),
+    [
+        ("5S 6S QS KC", "", "6S"),
+        ("7S 9D KC", "", "9D"),
+        ("9H 9D KC", "", "9H"),
+        ("7S JK KC", "", "JK"),
+        ("JS 6D 6H QC", "JS", "demand:6"),
+        ("JS 6D QC", "JS", "demand:Q"),
+    ],
+)
+def test_simple_has_one_move(hand, played, expected):
+    game = position("9S", hand)
+    assert choices("simple", game.play(played) if played else game) == moves(expected)
+
+
+def test_the_dearest_card_goes_first():
+    game = position("9S", "2S QS 9H", rules={"card_points": "Q:10 9:9 2:2"})
+    assert choices("chaos+dearest", game) == moves("QS draw")
 
 
 def test_keeping_aces_and_jokers_is_keeping_wilds():
@@ -134,14 +162,14 @@ def test_a_wrong_habit_gets_the_cause(typed, message):
 @pytest.mark.parametrize(
     ("habit", "rules", "words"),
     [
-        ("keep=wilds", "bulgarian", "Keep Aces and Jokers until nothing else fits."),
-        ("keep=wilds", "crazy-eights", "Keep 8s until nothing else fits."),
-        ("attack=1", "prsi", "Once the next player is down to 1 card, lay a 7 or Ace."),
+        ("keep=wilds", "bulgarian", "keep Aces and Jokers until nothing else fits"),
+        ("keep=wilds", "crazy-eights", "keep 8s until nothing else fits"),
+        ("attack=1", "prsi", "once the next player is down to 1 card, prefer an attack"),
         (
             "hoard=suit-cards@next:3-up",
             "mau-mau",
-            "Lay another card or draw rather than spend a Jack, if the next player holds 3 cards "
-            "or more.",
+            "if the next player holds 3 cards or more, do not lay a Jack: lay another card, or "
+            "nothing",
         ),
     ],
 )

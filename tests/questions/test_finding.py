@@ -27,19 +27,22 @@ def player(name, wins, gain=None, verdict=None, half_width=0.01):
         ([player("a", 0.4), player("b", 0.6)], "The best player is b, with 60.0 wins in 100,"),
         ([player("a", 0.505), player("b", 0.495)], "do not show which strategy wins most"),
         ([player("a", 0.4), player("a", 0.6)], "Every player plays a,"),
-        ([player("a", 0.5, 0.031, "pays"), player("b", 0.5)], "a pays: from 50 wins in 100 to 53."),
+        ([player("a", 0.5, 0.031, "pays"), player("b", 0.5)], "a pays: from 50 to 53 wins in 100."),
         (
             [player("a", 0.5, -0.02, "costs"), player("b", 0.5)],
-            "Habit a costs games: from 50 wins in 100 to 48.",
+            "Habit a costs games: from 50 to 48 wins in 100.",
         ),
         ([player("a", 0.5, 0.02, "undecided"), player("b", 0.5)], "Habit a needs more games"),
         ([player("a", 0.5, 0.001, "negligible"), player("b", 0.5)], "hardly matters"),
         (
             [player("a", 0.5, -0.02, "costs"), player("b", 0.5, 0.01, "pays")],
-            "to 51.0. Habit a costs",
+            "to 51.0 wins in 100. Habit a costs",
         ),
         ([player("a", 0.5, 0.0, "negligible"), player("b", 0.5)], "can never happen"),
-        ([player(n, 0.25, ord(n) / 1e3, "pays") for n in "abcd"], "to 35. Habit a pays"),
+        (
+            [player(n, 0.25, ord(n) / 1e3, "pays") for n in "abcd"],
+            "to 35 wins in 100. Habit a pays",
+        ),
     ],
 )
 def test_the_words_follow_the_figures(players, expected):

@@ -56,7 +56,7 @@ def study(tmp_path, keys):
 def test_the_study_finds_that_passing_by_habit_costs(tmp_path):
     keys = 'strategy = "reader+bluff"\nopponents = "greedy"\ngames = 4000\nover = "turn_limit=20"'
     result = cli_json("experiment", study(tmp_path, keys), "--out", tmp_path / "out")
-    assert "takes reader+bluff from 61 wins in 100 to 56. It costs" in result["finding"]
+    assert "takes reader+bluff from 61 to 56 wins in 100. It costs" in result["finding"]
     assert [each["verdict"] for each in result["right_to_pass"]] == ["costs", "costs"]
     assert "greedy" in [duel["opponent"] for duel in result["duels"]]
     duel, four = result["right_to_pass"]

@@ -2,33 +2,42 @@
 
 import itertools
 import re
+import shlex
 from pathlib import Path
 
 import msgspec
 import numpy as np
 import pytest
 
-from makao_sim import move_log
+from makao_sim import Game, move_log
 from makao_sim.game.cards import card_names
-from makao_sim.game.rules.presets import PRESETS
+from makao_sim.game.rules.presets import DEFAULT_RULES, PRESETS
 from makao_sim.game.rules.reading import find_rules
+from makao_sim.game.rules.tables import kinds
 from makao_sim.play import tryout
 from makao_sim.play.execution.executor import Executor
-from makao_sim.play.stats.estimates import Estimate
+from makao_sim.play.lineup import BASELINE
 from makao_sim.players.catalogue import BASES
 from makao_sim.players.naming import parse_entries
-from makao_sim.questions.holding import candidates
-from makao_sim.questions.holding.habits import BASELINE
+from makao_sim.questions.core.goals import GOALS
+from makao_sim.questions.holding import candidates, levels
 from makao_sim.questions.holding.kept_cards import cards_to_save
+from makao_sim.questions.holding.levels import STRONG_PRECISION
 from makao_sim.report.opening import opening_of
-from makao_sim.report.words import plans
-from makao_sim.report.words.short_answer import summary
+from makao_sim.report.words import advice, plans
 from tests.drawn_rules import drawn_table
-from tests.support import ask, is_short, run
+from tests.support import ask, cli_json, run
+
+FOR_POINTS = str(Path(__file__).parents[2] / "examples/rules/crazy-eights-webcasty.toml")
 
 
 def short_answer(executor=None, **given):
     return ask("hold", executor, is_brief=True, **given)
+
+
+def repeated(piece):
+    """The first player of the games that its command plays."""
+    return cli_json(*shlex.split(piece.command)[1:])["strategies"][0]
 
 
 @pytest.fixture(scope="module")
@@ -41,25 +50,86 @@ def duel(executor):
     return short_answer(players=[2], seed=1, executor=executor)
 
 
-def test_the_plan_for_a_duel_wins_61_in_100_and_run_confirms_it(duel):
+@pytest.fixture(scope="module")
+def full():
+    return ask("hold", opponents="reader", players=2, games=5000, seed=2)
+
+
+def test_the_plan_for_a_duel_wins_60_in_100_and_run_confirms_it(duel):
     [plan] = duel.plans
-    assert len(plan.steps) == plan.name.count("+") <= 5
+    assert len(plan.steps) == plan.name.count("+")
     confirmed = run(plan.name, plan.opponents, games=30_000, seed=5).strategies[0].win_rate
-    assert confirmed.high > 0.61
+    assert confirmed.high > 0.6
     assert confirmed.value == pytest.approx(plan.win_rate.value, abs=0.015)
-    assert plan.baseline_win_rate.high < plan.win_rate.low < plan.master_win_rate.low
 
 
-def test_the_levels_have_the_known_figures(duel):
-    casual, careful, strong = duel.levels
-    assert [each.strategy for each in duel.levels] == ["random", "neutral", "master"]
-    assert careful.keeping.value == pytest.approx(0.07, abs=0.007)
-    assert casual.passing.high < 0 < strong.passing.low
-    assert strong.keeping is None
+def test_it_beats_tidy_and_does_better_than_tidy_against_each_opponent(duel):
+    [plan] = duel.plans
+    against = {each.opponents: each for each in plan.against}
+    assert {*against} == {"random", "reader+keep-wilds", "tidy", "attacker", plan.name}
+    assert against["tidy"].win_rate.low > 0.53
+    assert all(each.win_rate.low > each.tidy_win_rate.high for each in plan.against)
+
+
+def test_its_stages_are_one_step_three_and_all_and_each_wins_more(duel):
+    [plan] = duel.plans
+    assert [len(stage.steps) for stage in plan.stages] == [1, 3, len(plan.steps)]
+    for earlier, later in itertools.pairwise(plan.stages):
+        assert {*earlier.steps} < {*later.steps}
+        assert earlier.gain.high < later.gain.low
+
+
+def test_each_sentence_has_the_figure_of_the_games_that_its_command_plays(duel):
+    [plan] = duel.plans
+    assert duel.summary == [each.sentence for each in duel.advice[:3]]
+    for each in (*duel.advice, plan.stages[1], duel.kinds[0]):
+        played, [change] = repeated(each), each.changes
+        assert (played["name"], each.baseline) == (each.strategy, plan.baseline)
+        assert played["win_rate"]["value"] == pytest.approx(change.after.value)
+        assert change.before == plan.baseline_win_rate
+        assert change.after.value - change.before.value == pytest.approx(each.gain.value)
+        assert advice.from_to(change) in each.sentence
+
+
+def test_the_words_of_the_default_duel(duel):
+    keeping, passing, planned = duel.summary
+    assert keeping.startswith("Keep Aces until nothing else fits, unless you can go out: ")
+    assert keeping.endswith("from 44 to 51 wins in 100.")
+    assert passing.startswith("Do not draw on purpose 10% of the time")
+    assert planned.startswith("Follow the whole plan below, which says when to pass")
+
+
+def test_each_kind_of_card_is_judged_alone(duel):
+    verdicts = {each.strategy.removeprefix("neutral+keep="): each.verdict for each in duel.kinds}
+    assert len(verdicts) == len(kinds(DEFAULT_RULES))
+    assert (verdicts["A"], verdicts["2"], verdicts["KH/KS"]) == ("pays", "costs", "costs")
+    assert verdicts["J"] in ("negligible", "undecided")
+
+
+def test_a_bare_run_gives_the_figure_of_the_first_sentence(duel):
+    first, player = duel.advice[0], run(games=60_000).strategies[0]
+    assert player.hold.twin == first.baseline
+    assert player.keep_value.value == pytest.approx(first.gain.value, abs=0.007)
+
+
+def test_the_ladder_rises_to_the_strong_player_who_gains_by_keeping_too(full):
+    assert [each.level for each in full.ladder] == ["casual", "careful", "habit", "plan", "strong"]
+    rates = [each.win_rate.value for each in full.ladder]
+    assert rates == sorted(rates)
+    assert all(each.keeping and each.passing for each in full.levels)
+
+
+@pytest.mark.slow
+def test_the_strong_players_figures_are_good_to_two_wins_whatever_the_budget(monkeypatch):
+    monkeypatch.setattr(levels, "STRONG_PRECISION", STRONG_PRECISION)
+    result = ask("hold", opponents="random", players=2, games=1000, seed=1)
+    strong = result.levels[-1]
+    for each in (strong.win_rate, strong.keeping, strong.passing, result.ladder[-1].win_rate):
+        assert max(each.high - each.value, each.value - each.low) <= 0.02
 
 
 def test_it_searches_prunes_and_reports_on_deals_of_their_own(duel, executor):
-    seeds = {"plan-search": set(), "plan-prune": set(), "plan/": set()}
+    seeds = {"fit-search": set(), "fit-prune": set(), "stage-": set(), "whole-plan": set()}
     for (part, _), (start, own) in itertools.product(executor.tallies, seeds.items()):
         if part.key.startswith(start):
             own.add(part.measurement.line_up.seed)
@@ -67,31 +137,9 @@ def test_it_searches_prunes_and_reports_on_deals_of_their_own(duel, executor):
     assert len(set.union(*seeds.values())) == sum(map(len, seeds.values()))
 
 
-def test_it_plays_none_of_the_details(duel, executor):
+def test_it_plays_none_of_the_details_nor_the_strong_player(duel, executor):
     played = {re.match("[a-z]+", part.key)[0] for part, _ in executor.tallies}
-    assert played == {"kept", "casual", "careful", "strong", "plan"}
-
-
-def test_the_sentences_quote_the_figures(duel):
-    careful, [plan] = duel.levels[1], duel.plans
-    before = careful.win_rate.value
-    changes = [(before, before + careful.keeping.value), (before, before + careful.passing.value)]
-    changes.append((plan.baseline_win_rate.value, plan.win_rate.value))
-    for sentence, (first, second) in zip(duel.summary, changes, strict=True):
-        assert sentence.endswith(f"from {100 * first:.0f} wins in 100 to {100 * second:.0f}.")
-    assert duel.summary[0].startswith("Keep your Aces until nothing else fits or you can go out")
-    assert "drawing one turn in ten, unless you can go out," in duel.summary[1]
-    assert duel.summary[2].startswith("The plan below says when to pass: followed whole")
-
-
-def test_the_first_sentence_pays_as_worded_and_the_card_that_it_leaves_out_does_not(duel):
-    careful = duel.levels[1]
-    named, with_jokers = (
-        run(f"{careful.strategy}+keep={cards}", careful.opponents, games=60_000).strategies[0]
-        for cards in (duel.kept, f"{duel.kept}/JK")
-    )
-    assert named.keep_value.value == pytest.approx(careful.keeping.value, abs=0.007)
-    assert with_jokers.win_rate.value < named.win_rate.high
+    assert played == {"kinds", "casual", "careful", "fit", "stage", "stages", "whole", "against"}
 
 
 @pytest.mark.parametrize("preset", PRESETS)
@@ -104,17 +152,29 @@ def test_the_careful_player_neither_keeps_nor_spends_the_cards_in_question(prese
     assert own.move.isin(card_names(cards)).mean() == pytest.approx(by_chance.mean(), abs=0.05)
 
 
-def test_under_rules_with_points_it_says_what_the_advice_does_to_them():
-    rules = str(Path(__file__).parents[2] / "examples/rules/crazy-eights-webcasty.toml")
-    result = short_answer(players=[2], games=8000, seed=1, rules=rules)
-    [plan] = result.plans
-    before, after = (
-        run(name, plan.opponents, games=20_000, rules=rules).strategies[0].points.value
-        for name in (plan.baseline, plan.name)
-    )
-    assert plan.points_change.value.value == pytest.approx(after - before, abs=1.5)
-    assert all("the points left in your hand" in result.summary[each] for each in (0, 2))
-    assert "the points left in your hand" in opening_of(result).plans[0].lead
+def test_played_for_points_the_plan_saves_them_and_says_what_it_does_to_wins():
+    result = short_answer(players=[2], seed=1, rules=FOR_POINTS, goal="points")
+    whole = result.plans[0].stages[-1]
+    in_points, in_wins = whole.changes
+    assert (in_points.goal, in_wins.goal, whole.verdict) == ("points", "win", "pays")
+    assert repeated(whole)["points"]["value"] == pytest.approx(in_points.after.value)
+    assert in_points.after.value < in_points.before.value
+    assert re.search(r"points a game, .* wins", result.summary[2])
+
+
+def test_played_not_to_be_last_the_figures_are_last_places():
+    result = short_answer(players=[3], games=4000, seed=1, goal="not-last")
+    whole = result.plans[0].stages[-1]
+    assert [each.goal for each in whole.changes] == ["not-last", "win"]
+    assert repeated(whole)["last_rate"]["value"] == pytest.approx(whole.changes[0].after.value)
+    assert result.ladder[-1].figure.high < result.ladder[1].figure.low
+    assert all("last places in 100" in sentence for sentence in result.summary)
+
+
+def test_played_to_win_it_says_what_the_advice_does_to_the_other_goals():
+    result = short_answer(players=[3], games=4000, seed=1, rules=FOR_POINTS)
+    assert [each.goal for each in result.advice[0].changes] == ["win", "not-last", "points"]
+    assert re.search("wins in 100, .*last places.*points", result.summary[0])
 
 
 @pytest.mark.parametrize("is_brief", [True, False])
@@ -122,17 +182,18 @@ def test_too_few_games_give_no_verdict_and_no_plan(is_brief):
     result = ask("hold", is_brief=is_brief, opponents="random", players=2, games=4, seed=1)
     assert result.finding.startswith("Too few games to say")
     assert result.verdict == ("" if is_brief else result.finding)
-    assert (result.levels, result.plans) == ([], [])
+    assert (result.levels, result.plans, result.advice) == ([], [], [])
 
 
 @pytest.mark.parametrize("seed", range(30))
 def test_every_plan_that_the_search_can_reach_has_a_name_that_run_takes(seed):
     tables = [drawn_table(seed), (find_rules({"must_lay": True, "runs": "none"}), 3)]
-    choices = candidates.Candidates(*tables[seed == 0])
+    choices = candidates.Candidates(*tables[seed == 0], [*GOALS.values()][seed % len(GOALS)])
     for start in choices.starts():
         for draft in choices.neighbours(start):
             assert parse_entries([draft.name])[0].name == draft.name
             assert all(step not in draft.without(step).steps for step in draft.steps)
+            assert not re.search("groups|turns|finish(?!=2)", draft.name)
 
 
 @pytest.mark.slow
@@ -141,74 +202,103 @@ def test_it_answers_under_rules_drawn_at_random(seed, monkeypatch):
     monkeypatch.setattr(tryout, "CHALLENGERS", tryout.CHALLENGERS[:1])
     rules, players = drawn_table(seed)
     result = short_answer(players=[players], games=1000, seed=1, rules=rules)
-    [plan] = result.plans
     assert len(result.summary) == 3
-    assert not plan.steps or plan.win_rate.value > plan.baseline_win_rate.value
+    assert all(each.sentence and each.command for each in (*result.advice, *result.kinds))
+    assert opening_of(result).sizes[0].ladder
 
 
-@pytest.mark.parametrize("verdict", ["pays", "costs", "negligible", "undecided"])
-def test_every_form_of_the_answer_is_short_and_plain(duel, verdict):
-    gain = Estimate(*[{"pays": 0.01, "costs": -0.01}.get(verdict, 0)] * 3)
-    figures = {"keeping": gain, "passing": gain}
-    figures |= {"keeping_verdict": verdict, "passing_verdict": verdict}
-    levels = [msgspec.structs.replace(each, **figures) for each in duel.levels]
-    for passes in ("pass", None):
-        sentences = summary(levels, "Aces", duel.plans[0], passes)
-        assert is_short(" ".join(sentences))
-        assert not {*re.findall(r"[\w-]+", " ".join(sentences))} & {*BASES, "interval", "twin"}
-    assert (verdict == "pays") == sentences[0].startswith("Keep your")
+@pytest.mark.parametrize(
+    ("verdict", "start"),
+    [
+        ("pays", "Keep Aces"),
+        ("costs", "Do not keep Aces"),
+        ("negligible", "It hardly matters whether you keep Aces"),
+        ("undecided", "These games do not show whether it pays to keep Aces"),
+    ],
+)
+def test_a_sentence_follows_its_verdict_in_plain_words(duel, verdict, start):
+    said = advice.on_a_habit(msgspec.structs.replace(duel.advice[0], verdict=verdict), duel.rules)
+    assert said.startswith(start)
+    assert not {*re.findall(r"[\w-]+", said)} & {*BASES, "interval", "twin"}
+
+
+def test_a_sentence_has_every_condition_of_its_strategy(duel):
+    piece = msgspec.structs.replace(duel.advice[0], strategy="neutral+draw@stuck@hand:4-12")
+    assert advice.on_a_habit(piece, duel.rules).startswith(
+        "If the next player has just drawn on the top card and you hold 4 to 12 cards, draw"
+    )
+
+
+def test_a_plan_that_wins_less_than_one_habit_is_not_simply_advised(duel):
+    said = advice.on_a_plan(duel.plans[0].stages[-1], duel.rules, is_the_best=False)
+    assert said.startswith("Only if you would rather not count cards")
 
 
 @pytest.mark.parametrize(("rules", "players"), [("polish", 2), ("mau-mau", 3), ("romanian", 4)])
-def test_under_other_rules_it_is_no_worse_than_tidy_or_keeping_wilds(rules, players):
+def test_under_other_rules_it_is_no_worse_than_tidy(rules, players):
     [plan] = short_answer(players=[players], games="16k", seed=1, rules=rules).plans
-    wins = [
-        run(name, plan.opponents, players=players, games=30_000, rules=rules).strategies[0].win_rate
-        for name in (plan.name, "tidy", "greedy+keep-wilds")
-    ]
-    assert wins[0].high > max(each.value for each in wins[1:])
+    assert all(each.win_rate.high > each.tidy_win_rate.low for each in plan.against)
 
 
 def test_a_step_that_does_not_pay_is_pruned_even_if_the_search_keeps_it(monkeypatch):
-    def only(self):
-        return [candidates.Draft("greedy", ("keep=wilds", "spend=5"))] * 2
-
-    monkeypatch.setattr(candidates.Candidates, "starts", only)
-    monkeypatch.setattr(candidates.Candidates, "neighbours", lambda self, draft: [draft])
-    [plan] = short_answer(players=[2], games=4000, seed=1).plans
-    assert plan.name == "greedy+keep=wilds"
+    only = candidates.Draft(("keep=A", "keep=3"))
+    monkeypatch.setattr(candidates.Candidates, "starts", lambda self: [only])
+    monkeypatch.setattr(candidates.Candidates, "neighbours", lambda self, draft: [])
+    [plan] = short_answer(players=[2], games=8000, seed=1).plans
+    assert plan.name == "simple+keep=A"
 
 
-def test_the_full_result_has_the_same_answer_and_an_example_for_each_step():
-    asked = {"opponents": "reader", "players": 2, "games": 5000, "seed": 2}
-    short, full = short_answer(**asked), ask("hold", **asked)
-    assert (full.summary, full.levels) == (short.summary, short.levels)
+def test_the_full_result_has_the_same_answer(full):
+    short = short_answer(opponents="reader", players=2, games=5000, seed=2)
+    assert (full.advice, full.levels[:2]) == (short.advice, short.levels)
+    assert full.plans[0].against == short.plans[0].against
+
+
+def test_in_each_example_its_step_changes_the_move(full):
     [plan] = full.plans
-    assert (plan.name, plan.win_rate) == (short.plans[0].name, short.plans[0].win_rate)
-    assert len(plan.examples) == len(plan.step_gains) == len(plan.steps) > 1
-    for example in plan.examples:
+    base, *steps = plan.name.split("+")
+    assert len(plan.examples) == len(plan.step_gains) == len(steps) > 1
+    replayed = 0
+    for step, example in zip(steps, plan.examples, strict=True):
         assert example.move != example.instead_of
-        assert example.instead_of in [*example.hand, "draw", "stop"]
-        assert example.top not in example.hand
+        seen = example.seen
+        if not (seen.just_laid or seen.demand or seen.barred or seen.penalty_cards):
+            spare = [c for c in card_names(DEFAULT_RULES.all_cards) if c not in example.hand]
+            other = [card for card in spare if card != example.top][: seen.next_holds]
+            game = Game([example.hand, other], example.top)
+            without = "+".join([base, *(each for each in steps if each != step)])
+            replayed += (game.ask(plan.name), game.ask(without)) == (
+                example.move,
+                example.instead_of,
+            )
+    assert replayed >= len(steps) - 2  # One needs a run begun, and one a demand.
+
+
+def test_a_step_that_is_not_shown_to_pay_is_not_coloured_as_one(full):
+    plan = msgspec.structs.replace(full.plans[0], step_verdicts=[])
+    plan.step_gains = [each.rescaled(-each.value, 1) for each in plan.step_gains]
+    [size] = opening_of(msgspec.structs.replace(full, plans=[plan])).sizes
+    assert {step.gain.verdict for step in size.plan.steps} == {"undecided"}
 
 
 def test_where_one_must_lay_nothing_says_to_pass():
     rules = {"preset": "prsi", "must_lay": True}
     result = short_answer(players=[2], games=4000, seed=1, rules=rules)
-    assert result.plans[0].steps
-    assert not re.search("draw rather|Draw|Pass", " ".join(result.plans[0].steps + result.summary))
-    assert [level.passing for level in result.levels] == [None] * 3
+    steps = [step for plan in result.plans for step in plan.steps]
+    assert steps
+    assert not re.search("or nothing|although you could|to pass", " ".join(steps + result.summary))
+    assert [level.passing for level in result.levels] == [None] * 2
 
 
 @pytest.mark.parametrize(
     ("preset", "said"),
-    [("crazy-eights", "Each card but an 8 counts"), ("bulgarian", "an Ace or Joker is in none")],
+    [("prsi", "An attack is a 7 or Ace."), ("bulgarian", "an Ace or Joker is never one")],
 )
-def test_a_plan_that_counts_groups_says_what_one_is(preset, said):
-    assert said in plans._note(*parse_entries(["tidy+hoard@groups:3-up"]), PRESETS[preset])
+def test_a_plan_explains_its_terms_in_the_tables_own_cards(preset, said):
+    assert said in " ".join(plans.terms_in(["an attack", "a single card"], PRESETS[preset]))
 
 
 def test_where_nobody_may_draw_by_choice_the_plan_is_not_said_to_pass():
     rules = {"must_lay": True, "wild_cards": "none"}
     result = short_answer(players=[2], games=6000, seed=1, rules=rules)
-    assert result.summary[2].startswith("The plan below says when to stop a run early")
+    assert "the whole plan below, which says when to stop a run early" in result.summary[2]

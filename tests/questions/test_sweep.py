@@ -82,9 +82,16 @@ def test_a_flip_is_named(tmp_path):
     )
     assert "It comes out behind under sharp.toml." in cli_json(*asked, "--over", over)["finding"]
     along = cli_json(*asked, "--set", "cheating=true", "--over", "notice_chance=0,0.1,1")
-    assert "ahead at notice_chance 0 to 0.1 and comes out behind at 1." in along["finding"]
+    assert "where 10% of cheats are caught, greedy+cheat=1 comes out ahead" in along["finding"]
+    assert "it comes out behind only once 100% are caught." in along["finding"]
     again = cli_json(*shlex.split(along["reproduce"])[1:])
     assert again | {"timing": 0} == along | {"timing": 0}
+
+
+def test_cheating_is_told_by_the_chance_that_anyone_catches_it():
+    asked = "sweep", "greedy+cheat=1", "--ask", "wins", "--players", 3, "--games", 300
+    found = cli_json(*asked, "--set", "cheating=true", "--over", "notice_chance=0,0.3,1")
+    assert "where 51% of cheats are caught" in found["finding"]
 
 
 def test_the_verdict_on_holding_is_given_for_each_rule_set():

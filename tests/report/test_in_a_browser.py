@@ -32,6 +32,19 @@ note(); press("ArrowLeft"); press("ArrowRight"); swipe(200, 50); swipe(200, 190)
 byId("next").click(); note(); press("End"); press("ArrowRight"); press("Home");
 document.title = JSON.stringify(seen);
 </script>"""
+AT_PHONE_WIDTH = """<script>
+document.body.style.width = "375px";
+for (const fold of document.querySelectorAll("details")) fold.open = true;
+const faults = document.body.scrollWidth > 375 ? ["too wide"] : [];
+for (const cell of document.querySelectorAll("th, td")) for (const text of cell.childNodes) {
+  for (const word of text.data?.matchAll(/[a-z]+/gi) ?? []) {
+    const range = new Range();
+    range.setStart(text, word.index), range.setEnd(text, word.index + word[0].length);
+    if (range.getClientRects().length > 1) faults.push(word[0]);
+  }
+}
+document.title = JSON.stringify(faults);
+</script>"""
 
 pytestmark = pytest.mark.skipif(not BROWSER, reason="Chromium is not installed")
 
@@ -53,6 +66,12 @@ def test_keys_swipes_and_buttons_step_through_a_game(tmp_path):
     assert not re.search(r'(src|href)="(?!data:)', page)
 
 
-def test_the_answer_and_its_plan_print_on_one_page(tmp_path):
+@pytest.mark.parametrize("report", ["holding", "cheating"])
+def test_on_a_phone_no_word_breaks_and_nothing_sticks_out(report, tmp_path):
+    page = browse(report, tmp_path, "--dump-dom", script=AT_PHONE_WIDTH)
+    assert json.loads(re.search("<title>(.*)</title>", page)[1]) == []
+
+
+def test_each_size_of_table_prints_on_one_page(tmp_path):
     browse("holding", tmp_path, f"--print-to-pdf={tmp_path}/page.pdf")
-    assert len(re.findall(rb"/Type /Page\b", (tmp_path / "page.pdf").read_bytes())) == 1
+    assert len(re.findall(rb"/Type /Page\b", (tmp_path / "page.pdf").read_bytes())) == 4

@@ -7,7 +7,7 @@ import pytest
 
 from experiments.index import INDEX_FILE, render_index
 from makao_sim.play.retracing import retraced
-from makao_sim.report.markdown import opening_blocks, render_markdown
+from makao_sim.report.markdown import answer_blocks, plan_blocks, render_markdown
 from makao_sim.report.storage.results import RESULT_FILE, read_result
 from makao_sim.report.storage.resuming import gives
 from makao_sim.report.views import document_of
@@ -30,6 +30,7 @@ def test_a_report_is_generated_from_its_study(name, monkeypatch):
     assert is_short(" ".join(getattr(result, "summary", [result.finding])))
     page = (REPORTS / name / "report.md").read_text("utf-8")
     assert page == render_markdown(result, document_of(result))
+    assert (REPORTS / name / "report.html").exists()
     plots = {path.name for path in (REPORTS / name).glob("*.png")}
     assert set(re.findall(r"\]\((\w+\.png)\)", page)) == plots
 
@@ -63,6 +64,7 @@ def test_the_readme_counts_the_rule_sets_as_their_report_does():
 def test_the_readme_quotes_the_report():
     result = read_result(REPORTS / "holding" / RESULT_FILE)
     readme = " ".join((ROOT / "README.md").read_text("utf-8").replace("\n>", "").split())
-    for block in opening_blocks(document_of(result).opening)[:-2]:
-        assert block.startswith("##") or " ".join(block.replace("\\", "").split()) in readme
+    opening = document_of(result).opening
+    for block in (*answer_blocks(opening), *plan_blocks(opening.sizes[0].plan)):
+        assert " ".join(re.sub(r"\\|<br><sub>.*", "", block).split()) in readme
     assert read_result(REPORTS / "hoarding" / RESULT_FILE).finding in readme

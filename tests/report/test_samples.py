@@ -10,7 +10,7 @@ from makao_sim.questions import kinds
 from tests.support import cli, cli_json
 
 SAMPLES = Path(__file__).parent.parent / "samples"
-KINDS = [*kinds(), "partial", "hold-with-plans"]
+KINDS = [*kinds(), "partial", "hold-with-plans", "hold-with-advice"]
 
 
 @pytest.mark.renders

@@ -65,7 +65,8 @@ def _merit(me: Player, state: State) -> int:
     table = state.table
     clutter = int(table.barred != 0) + int(table.demand != 0) + table.has_drawn
     clutter += int(table.penalty_cards + table.penalty_turns > 0 and not table.run_length)
-    clutter += int(table.last_laid != table.top) + int(table.run_length > 1)
+    clutter += int(table.last_laid != table.top) + min(table.run_length, 2)
+    clutter += int(me.hand & table.rules.wilds != 0) + (~table.rules.plain >> table.top & 1)
     return _MOST_MERIT - abs(count(me.hand) - CLEAREST_HAND) - 3 * clutter
 
 

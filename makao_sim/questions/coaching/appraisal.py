@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import msgspec
 
+from makao_sim.game.rules.settings import MIN_PLAYERS
 from makao_sim.game.state import State
 from makao_sim.play.candidates import CandidateTurn, candidate_turns
 from makao_sim.play.context import WHOLE
@@ -115,7 +116,11 @@ class Appraisal:
 
     @property
     def _to_the_end(self) -> bool:
-        return self.goal != WIN
+        """Also for the goal of winning, where a turn's price in last places is to be told."""
+        return self.goal != WIN or (
+            self.view.table.players_left == self.view.table.players > MIN_PLAYERS
+            and not rounds_before_estimating(self.line_up, to_the_end=False)
+        )
 
     @property
     def other_goals(self) -> list[Goal]:
@@ -125,8 +130,7 @@ class Appraisal:
             self.line_up, self._to_the_end
         ):
             return []
-        others = goals_at(self.goal, rules, int(table.players))[1:]
-        return [each for each in others if each != NOT_LAST or self._to_the_end]
+        return goals_at(self.goal, rules, int(table.players))[1:]
 
     def _total(self, moments: Moments, weights: Coefficients, goal: Goal) -> Sample:
         group, unit = _MEASURES[goal]

@@ -151,6 +151,7 @@ class Plan(msgspec.Struct, kw_only=True):
     steps: list[str] = []
     otherwise: str = ""  # what settles the choices that the steps leave open
     note: str = ""  # how to read the steps
+    terms: list[str] = []  # what their words mean
     baseline: str
     opponents: str
     games: Positive

@@ -33,8 +33,7 @@ def _words(result: TuneResult, spec: Tune) -> list[str]:
     ]
     outcome = f"wins {percent(result.win_rate, 1)}"
     if result.figures:
-        in_wins = WINS.change(result.start_win_rate.value, result.win_rate.value)
-        outcome = f"has {unit.amount(result.figures[1].value)} {unit.per}, and goes {in_wins}"
+        outcome = f"{outcome}, and has {unit.amount(result.figures[1].value)} {unit.per}"
     return [
         f"Of {counted(len(result.settings), 'setting')}, {setting} did best: on fresh deals it "
         f"{outcome}.",

@@ -93,8 +93,8 @@ def on_a_stage(stage: Advice, steps: int) -> str:
         every = "Its one step" if steps == 1 else f"All {steps} steps"
         return f"{every} and the closing rule, with no cards to count: {change}."
     if len(stage.steps) == 1:
-        return f"First add step {numbers} to careful play: {change}."
-    return f"Then add steps {numbers} together: {change}."
+        return f"First, careful play with step {numbers}: {change}."
+    return f"Then careful play with steps {numbers}: {change}."
 
 
 def summary(result: HoldResult) -> list[str]:
@@ -117,7 +117,6 @@ def cards_kept(advice: Advice, rules: Rules) -> str:
 def kind_by_kind(kinds: Sequence[Advice], rules: Rules) -> str:
     """Of one size of table."""
     unit, clauses = UNITS[kinds[0].changes[0].goal], []
-    ranked = sorted(kinds, key=lambda each: -each.changes[0].gain.value)
     for verdicts, verb in (
         (["pays"], "pays"),
         (["negligible", "undecided"], "makes no clear difference"),
@@ -125,8 +124,8 @@ def kind_by_kind(kinds: Sequence[Advice], rules: Rules) -> str:
     ):
         named = [
             f"{cards_kept(each, rules)} ({unit.scale * each.changes[0].gain.value:+z.1f})"
-            for each in ranked
+            for each in kinds
             if each.verdict in verdicts
         ]
         clauses += [f"{verb} for {listed(named)}"] if named else []
-    return f"{unit.gained}: keeping one kind of card for last {'; '.join(clauses)}."
+    return f"{unit.gained} by a careful player: keeping one kind for last {'; '.join(clauses)}."

@@ -30,10 +30,14 @@ class Unit(NamedTuple):
     def scaled(self, estimate: Estimate) -> Estimate:
         return estimate.rescaled(0, self.scale)
 
+    def figure(self, value: float, is_fine: bool = False) -> str:
+        """Points differ by less than rates in 100 do, so they always get a decimal."""
+        return f"{self.scale * value:.{int(is_fine or self.scale == 1)}f}"
+
     def pair(self, before: float, after: float) -> tuple[str, str]:
         """With a decimal where whole numbers would hide the change."""
-        decimals = int(abs(after - before) * self.scale < SMALL_CHANGE)
-        return f"{self.scale * before:.{decimals}f}", f"{self.scale * after:.{decimals}f}"
+        is_small = abs(after - before) * self.scale < SMALL_CHANGE
+        return self.figure(before, is_small), self.figure(after, is_small)
 
     def change(self, before: float, after: float) -> str:
         return "from {} to {} {}".format(*self.pair(before, after), self.per)

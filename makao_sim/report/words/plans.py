@@ -80,7 +80,7 @@ def _facts(seen: AtTheTable, plan: Plan, rules: Rules) -> list[str]:
 def put_into_words(plan: Plan, rules: Rules) -> None:
     [entry] = parse_entries([plan.name])
     plan.steps = [f"{capitalised(step_in_words(*pair, rules))}." for pair in entry.modifiers]
-    plan.note = " ".join([HOW_TO_READ, *terms_in(plan.steps, rules)])
+    plan.note, plan.terms = HOW_TO_READ, [*terms_in(plan.steps, rules)]
     plan.otherwise = _otherwise(rules)
     for example in plan.examples:
         if example and example.seen:

@@ -44,8 +44,9 @@ def _effect(holder: Holder, holders: Sequence[Holder], labels: Set[str]) -> str:
     is_shared = [each.hold.habit for each in holders].count(hold.habit) > 1
     is_clear = not is_shared and len(hold.habit.split()) <= MOST_WORDS_FOR_A_HABIT
     subject = capitalised(hold.habit) if is_clear else f"For {name}, holding back"
-    if is_clear and name in labels:
-        subject = f"For {name}, {hold.habit}"
+    # Gains over different twins are not to be compared, so each then says whose it is.
+    if is_clear and (name in labels or len({each.hold.twin for each in holders}) > 1):
+        subject = f"For {name if name in labels else hold.twin}, {hold.habit}"
     if value.low == value.high == 0:
         return f"{subject} can never happen here, and changes nothing."
     change = WINS.change(hold.twin_win_rate.value, hold.twin_win_rate.value + value.value)

@@ -1,0 +1,90 @@
+"""Strategies under the user's own names, and the numbers in their conditions."""
+
+import shlex
+
+import pytest
+
+from makao_sim import InputError, compare, tidy
+from makao_sim.players.labels import split_label
+from makao_sim.players.naming import parse_entries
+from tests.support import cli, cli_json, records, run
+
+PLAN = "tidy+keep=2 as Sunday plan"
+
+
+@pytest.mark.parametrize(
+    ("typed", "parts"),
+    [
+        ("tidy AS  Gran's   way ", ("tidy", "Gran's way")),
+        ("tidy as a+b as c", ("tidy", "a+b as c")),
+        ("good as gold/bots.py:mine", ("good as gold/bots.py:mine", "")),
+        ("good as gold/bots.py:mine as Mine", ("good as gold/bots.py:mine", "Mine")),
+    ],
+)
+def test_where_a_label_begins(typed, parts):
+    assert split_label(typed) == parts
+
+
+@pytest.mark.parametrize("typed", ["tidy as", "tidy as " + "x" * 201])
+def test_an_empty_or_endless_label_is_refused(typed):
+    with pytest.raises(InputError, match="A label is text of 1 to 200"):
+        parse_entries([typed])
+
+
+def test_a_label_changes_no_figure():
+    plain, labelled = (run(name, "random", games=500) for name in ("tidy+keep=2", PLAN))
+    assert labelled.strategies[0].name == "Sunday plan"
+    assert labelled.strategies[0].keep_value == plain.strategies[0].keep_value
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ("run", PLAN, "random"),
+        ("tournament", PLAN, "random", "greedy"),
+        ("sweep", PLAN, "--over", "hand_size=4,5", "--players", 2),
+    ],
+)
+def test_it_stands_in_the_finding_and_the_tables_and_the_command_repeats_it(command, tmp_path):
+    found = cli_json(*command, "--games", 600, "--seed", 1, "--out", tmp_path)
+    assert "Sunday plan" in found["finding"]
+    assert not any("tidy+keep" in table.read_text() for table in tmp_path.glob("*.csv"))
+    assert cli_json(*shlex.split(found["reproduce"])[1:])["finding"] == found["finding"]
+
+
+def test_a_label_is_text_in_a_page_and_a_spreadsheet(tmp_path):
+    cli("run", "tidy as =<b>$x$", "random", "--games", 100, "--out", tmp_path)
+    assert "<b>$" not in (tmp_path / "report.html").read_text("utf-8")
+    assert "'=<b>$x$" in (tmp_path / "win_rates.csv").read_text("utf-8")
+
+
+def test_python_takes_a_label_too():
+    found = compare([(tidy + "keep=2").labelled("Mine"), "random"], games=500, seed=1)
+    assert "Mine" in found.finding
+
+
+@pytest.mark.parametrize("base", ["tidy", "simple", "attacker", "card_counter", "neutral"])
+def test_a_users_strategy_can_call_a_base(bot, base):
+    own, built_in = bot(f"return {base}(me, table)"), base.replace("_", "-")
+    steps = [[game.steps for game in records(name, games=20)] for name in (own, built_in)]
+    assert steps[0] == steps[1]
+
+
+@pytest.mark.parametrize(
+    ("typed", "values", "name"),
+    [
+        ("tidy+hoard@next:3-up", {"next": 5}, "tidy+hoard@next:5-up"),
+        ("tidy+draw@hand:1-6", {"hand": 9}, "tidy+draw@hand:1-9"),
+        ("tidy+draw@hand:4-12", {"hand-from": 5}, "tidy+draw@hand:5-12"),
+        ("tidy+draw@next:3+hoard@next:3", {"hoard.next": 2}, "tidy+draw@next:3+hoard@next:2"),
+        ("tidy+attack=2@hand:3-up", {"attack": 4, "hand": 1}, "tidy+attack=4@hand:1-up"),
+    ],
+)
+def test_the_number_in_a_condition_is_a_parameter(typed, values, name):
+    assert parse_entries([typed])[0].using(values).name == name
+
+
+def test_a_sweep_varies_it():
+    asked = "sweep", "tidy+hoard=A@next:3-up", "--over", "next=1,5", "--players", 2
+    always, seldom = cli_json(*asked, "--games", 8000, "--seed", 1)["gains"]
+    assert always["value"]["high"] < seldom["value"]["low"]
