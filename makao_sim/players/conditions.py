@@ -55,6 +55,10 @@ class Condition(NamedTuple):
         if not changed:
             return self.label
         first, *second = (self.numbers | dict(changed)).values()
+        if second and first > second[0]:
+            raise InputError(
+                f"{self.field}-from cannot be {first} while {self.field}-to is {second[0]}."
+            )
         if second:
             return f"{self.field}:{first}-{second[0]}"
         if self.high == DECK_SIZE:

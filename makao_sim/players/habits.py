@@ -155,8 +155,8 @@ def longest_suit(me: Player, table: Table, own: ModifierState) -> None:
 
 
 @_habit(
-    step="prefer a suit that would have fitted when the next player last drew{without_a_wild}, "
-    "and name such a suit"
+    step="prefer a card of a suit that the next player last drew on{wilds_aside}, and name such a "
+    "suit"
 )
 def weak_suit(me: Player, table: Table, own: ModifierState) -> None:
     """Lays or names a suit on which the next player last drew, if it can without a wild card."""
@@ -248,7 +248,7 @@ def whole_group(me: Player, table: Table, own: ModifierState) -> None:
 @_habit(
     parameter=Parameter("N", 3, 2, 6, whole=True),
     step="go out in {value} turns if you can: end {each_but_the_last} on an attack{or_again}, and "
-    "suppose that it goes unanswered (in a duel only)",
+    "suppose that it goes unanswered{in_a_duel}",
     needs=_has_attacks,
 )
 def finish(me: Player, table: Table, own: ModifierState) -> None:

@@ -77,7 +77,7 @@ def keep_counter(me: Player, table: Table, own: ModifierState) -> None:
     "passing",
     "drawing on purpose {percent} of the time",
     parameter=_probability(0.1),
-    step="draw on purpose {percent} of the time",
+    step="bluff by drawing on a random {percent} of your turns",
     needs=lambda rules: not rules.must_lay,
 )
 def bluff(me: Player, table: Table, own: ModifierState) -> None:

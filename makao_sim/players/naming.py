@@ -163,6 +163,8 @@ def _built_in(typed: str) -> Entry:
             f"{word_of(typed)!r} is no strategy. Name a trained player by its {PLAYER_SUFFIX} "
             "file, and a function as FILE.py:FUNCTION."
         )
+    if key == "as":
+        raise InputError('Put a strategy and its label in quotation marks, as in "tidy as Gran".')
     if key not in BASES:
         raise InputError(f"There is no strategy {word_of(typed)!r}. {suggest(key, BASES)}")
     return Entry(BASES[key], parse_term(key, BASES[key].parameter, typed))
@@ -198,6 +200,8 @@ def parse_entry(name: Named, files: dict[str, StrategyFile], is_stored: bool = F
     if not isinstance(name, str):
         raise InputError(f"{name!r} is neither a name nor a function marked with @strategy.")
     spelling, label = split_label(name)
+    if any(word.lower() in MODIFIERS for word in re.findall(r"\+\s*([\w-]+)", label)):
+        raise InputError(f"The label {label!r} has a habit in it. Put habits before the 'as'.")
     return dataclasses.replace(_from_text(spelling, files, is_stored), label=label)
 
 

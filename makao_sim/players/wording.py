@@ -57,7 +57,7 @@ def _asides(rules: Rules, fields: dict[str, str]) -> dict[str, str]:
     }
 
 
-def _filled(template: str, modifier: Modifier, term: Term, rules: Rules | None) -> str:
+def _filled(template: str, modifier: Modifier, term: Term, rules: Rules | None, **more: str) -> str:
     fields = {
         "value": _value(modifier, term),
         "percent": f"{100 * term.value:g}%",
@@ -71,7 +71,7 @@ def _filled(template: str, modifier: Modifier, term: Term, rules: Rules | None) 
     ):
         fields[every], fields[one] = _group_words(group, rules)
     fields["card"] = fields["a_card"].partition(" ")[2]
-    return template.format(**fields, **(_asides(rules, fields) if rules else {}))
+    return template.format(**fields, **more, **(_asides(rules, fields) if rules else {}))
 
 
 def habit_in_words(modifier: Modifier, term: Term, rules: Rules | None) -> str:
@@ -80,10 +80,12 @@ def habit_in_words(modifier: Modifier, term: Term, rules: Rules | None) -> str:
     return _filled(modifier.habit, modifier, term, rules) + when
 
 
-def step_in_words(modifier: Modifier, term: Term, rules: Rules) -> str:
-    """A clause that tells a person what to do, with all its conditions."""
+def step_in_words(modifier: Modifier, term: Term, rules: Rules, players: int) -> str:
+    """A clause that tells a person at a table of so many what to do, with all its conditions."""
     when = f"if {in_words(term.conditions)}, " if term.conditions else ""
-    return when + _filled(modifier.step, modifier, term, rules)
+    goes_without_saying = players == 2 or any(each.label == "duel" for each in term.conditions)
+    in_a_duel = "" if goes_without_saying else " (in a duel only)"
+    return when + _filled(modifier.step, modifier, term, rules, in_a_duel=in_a_duel)
 
 
 def described(modifier: Modifier, term: Term) -> str:

@@ -50,13 +50,16 @@ class _AtOneSize(NamedTuple):
 
     @property
     def advice(self) -> list[Advice]:
-        """On keeping, on passing and on the whole plan; then on its first habit, if that is new."""
-        found, stages = [*self.levels[1].advice.values()], self.plan.stages if self.plan else []
-        known = {each.strategy for each in found}
-        first = [
-            each for each in stages[:-1] if len(each.steps) == 1 and each.strategy not in known
-        ]
-        return [*found, *stages[-1:], *first]
+        """On keeping, on passing and on the plan; then on its first habit, if that is new. Where a
+        stage of several steps gains more than the whole plan, it comes before that."""
+        found = [*self.levels[1].advice.values()]
+        if not self.plan:
+            return found
+        *earlier, whole = self.plan.stages
+        known, gain = {each.strategy for each in found}, whole.changes[0].gain.value
+        better = [e for e in earlier if len(e.steps) > 1 and e.changes[0].gain.value > gain]
+        first = [e for e in earlier if len(e.steps) == 1 and e.strategy not in known]
+        return [*found, *better, whole, *first]
 
     @property
     def ladder(self) -> list[Rung]:

@@ -95,16 +95,21 @@ def _decision(step: int, tried: Appraisal) -> Steps[Decision]:
     moments = yield from tried.ranking()
     order, made = tried.best_first(moments), tried.turns[0]
     rival = next(column for column in order if column)
-    loss, columns, costs = NO_LOSS, (0, rival), []
+    best, loss, columns, costs = made, NO_LOSS, (0, rival), []
     if order[0] and not made.goes_out:
         moments = yield from tried.second_look(moments)
-        loss, columns = tried.gain(moments, 0, 1, tried.goal), (1, 0)
-        costs = [Cost(g.name, made.text, tried.gain(moments, 1, 0, g)) for g in tried.other_goals]
+        found, columns = tried.gain(moments, 0, 1, tried.goal), (1, 0)
+        if found.high >= 0:  # Or else the leader was just lucky, and the turn made is the best.
+            loss, best = found, tried.turns[order[0]]
+            costs = [
+                Cost(goal.name, made.text, tried.gain(moments, 1, 0, goal))
+                for goal in tried.other_goals
+            ]
     return Decision(
         turn=int(tried.view.table.turns),
         step=step,
         move=made.text,
-        best=tried.turns[order[0]].text,
+        best=best.text,
         loss=loss,
         costs=costs,
         worlds=moments.deals,

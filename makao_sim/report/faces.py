@@ -10,6 +10,7 @@ from makao_sim.game.cards import JOKER_NAME, RED_JOKER, SUITS
 _SYMBOLS = dict(zip(SUITS, "♠♥♦♣", strict=True))
 # In a sentence, and not within a strategy's name, a file's or a command.
 _CARD = re.compile(r"(?<![\w/=+.:-])(?:(10|[2-9JQKA])([SHDC])|JK([BR]?))(?![\w/=+@-]|\.\w)")
+_NAMING = re.compile(r"(?<![\w/=+@.:-])(?:demand:(10|[2-9JQKA])|suit:([SHDC]))(?![\w/=+@-])")
 _JOKERS = {"": "Joker", "B": "black Joker", "R": "red Joker"}
 STYLE = Markup("""
 .pip {
@@ -38,9 +39,14 @@ def for_a_notebook(content: Markup) -> str:
     return str(Markup(wrapper).format(_SCOPED, content))
 
 
+def _in_words(text: str) -> str:
+    """The moves that name a rank or a suit."""
+    return _NAMING.sub(lambda m: f"demand {m[1]}" if m[1] else f"name {_SYMBOLS[m[2]]}", text)
+
+
 def with_suits(text: str) -> str:
     """With the cards in it written as on their faces."""
-    return _CARD.sub(lambda c: c[1] + _SYMBOLS[c[2]] if c[1] else _JOKERS[c[3]], text)
+    return _CARD.sub(lambda c: c[1] + _SYMBOLS[c[2]] if c[1] else _JOKERS[c[3]], _in_words(text))
 
 
 def with_cards(text: str) -> Markup:
@@ -50,7 +56,7 @@ def with_cards(text: str) -> Markup:
         is_red = card[2] in ("H", "D") or card[3] == "R"
         return f'<span class="pip{" red" if is_red else ""}">{with_suits(card[0])}\ufe0e</span>'
 
-    return Markup(_CARD.sub(pip, str(escape(text))))
+    return Markup(_CARD.sub(pip, str(escape(_in_words(text)))))
 
 
 def html_table(rows: Iterable[Iterable[str]], titles: Iterable[str] = ()) -> Markup:

@@ -8,6 +8,7 @@ from makao_sim.report.cells import INTERVALS_NOTE, Cell
 from makao_sim.report.document import AtOneSize, Document, Opening, PlanSheet, Said, Section
 from makao_sim.report.faces import with_suits
 from makao_sim.report.storage.results import RESULT_FILE
+from makao_sim.report.words.advice import ABOUT_A_COMMAND
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&$~#@]|^[-+=](?=\s|$|[-=])|(?<=^\d)[.)]|:(?=//|\w+:)")
 
@@ -103,5 +104,6 @@ def render_markdown(result: Result, document: Document) -> str:
         first, *others = opening.sizes
         folds = [b for s in others for b in _folded(f"With {s.players} players", _at_one_size(s))]
         blocks = [*answer_blocks(opening), *_at_one_size(first), *folds]
+        blocks += [ABOUT_A_COMMAND] if any(each.command for each in opening.sentences) else []
         blocks += _folded("The details", details)
     return "\n\n".join(filter(None, [f"# {escaped(document.question)}", *blocks])) + "\n"

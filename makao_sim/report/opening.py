@@ -51,9 +51,14 @@ def _ladder(rungs: list[Rung], opponents: str, unit: Unit) -> Section:
     )
 
 
-def _worth(result: HoldResult, kinds: list[Advice], passing: list[Advice]) -> Section:
-    unit, players, habits = UNITS[result.goal], kinds[0].players, [*kinds, *passing]
-    names = [f"Keeping {words.cards_kept(each, result.rules)}" for each in kinds]
+def _worth(
+    result: HoldResult, steps: list[Advice], kinds: list[Advice], passing: list[Advice]
+) -> Section:
+    kinds = sorted(kinds, key=lambda each: -each.changes[0].gain.value)
+    steps = [each for each in steps if each.strategy not in {kind.strategy for kind in kinds}]
+    unit, players, habits = UNITS[result.goal], kinds[0].players, [*steps, *kinds, *passing]
+    names = [f"Step {each.steps[0]} of the plan" for each in steps]
+    names += [f"Keeping {words.cards_kept(each, result.rules)}" for each in kinds]
     names += ["Drawing just to bluff" for _ in passing]
     gains = cells((each.changes[0].gain for each in habits), unit.scale, sign="+")
     bars = [
@@ -98,7 +103,7 @@ def _against(plan: Plan, unit: Unit) -> Section:
 def _steps(plan: Plan, unit: Unit) -> list[PlanStep]:
     verdicts = plan.step_verdicts or ["pays" if g.low > 0 else "undecided" for g in plan.step_gains]
     gains = [
-        Cell(f"{cell.text} {unit.noun}{MARKS.get(verdict, '')}", cell.interval, verdict)
+        Cell(f"{cell.text} {unit.gain_noun}{MARKS.get(verdict, '')}", cell.interval, verdict)
         for cell, verdict in zip(
             cells(plan.step_gains, unit.scale, sign="+"), verdicts, strict=True
         )
@@ -114,8 +119,11 @@ def _steps(plan: Plan, unit: Unit) -> list[PlanStep]:
     ]
 
 
-def _plan(plan: Plan, unit: Unit) -> PlanSheet:
-    stages = [Said(words.on_a_stage(each, len(plan.steps)), each.command) for each in plan.stages]
+def _plan(plan: Plan, advice: list[Advice], unit: Unit) -> PlanSheet:
+    stages = [
+        Said(words.on_a_stage(each, words.is_the_best(plan, advice)), each.command)
+        for each in plan.stages
+    ]
     if not stages:  # A stored plan may have none.
         change = WINS.change(plan.baseline_win_rate.value, plan.win_rate.value)
         who = "a careful player" if plan.baseline == BASELINE else plan.baseline
@@ -134,15 +142,19 @@ def _at_one_size(result: HoldResult, players: int) -> AtOneSize:
     unit, first = UNITS[result.goal], result.levels[0]
     rungs = [each for each in result.ladder if each.players == players]
     kinds = [each for each in result.kinds if each.players == players]
-    habits = [each for each in result.advice if each.players == players and not each.steps]
-    passing = [each for each in habits if "+bluff" in each.strategy]
+    plans = [each for each in result.plans if each.players == players]
+    own = [each for each in result.advice if each.players == players]
+    passing = [each for each in own if "+bluff" in each.strategy]
+    # Any habit that the plan begins with, other than that of the first sentence.
+    steps = [e for e in own if len(e.steps) == 1 and e.strategy.startswith(f"{e.baseline}+")]
+    habits = [] if players == first.players else [each for each in own if not each.steps]
     return AtOneSize(
         players,
-        sentences=[] if players == first.players else [*map(_said, habits)],
+        sentences=[*map(_said, habits + steps)],
         ladder=_ladder(rungs, first.opponents, unit) if rungs else None,
-        worth=_worth(result, kinds, passing) if kinds else None,
+        worth=_worth(result, steps, kinds, passing) if kinds else None,
         kinds=_kinds(kinds, result.rules) if kinds else None,
-        plan=next((_plan(each, unit) for each in result.plans if each.players == players), None),
+        plan=_plan(plans[0], result.advice, unit) if plans else None,
     )
 
 

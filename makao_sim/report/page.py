@@ -15,6 +15,7 @@ from makao_sim.report import faces, plots
 from makao_sim.report.cells import INTERVALS_NOTE
 from makao_sim.report.document import Document
 from makao_sim.report.drawing import canvas
+from makao_sim.report.words.advice import ABOUT_A_COMMAND, CAREFUL_PLAY
 
 
 def _images(document: Document, width: float) -> dict[str, str]:
@@ -41,6 +42,7 @@ def render_page(result: Result, document: Document) -> str:
         keep_trailing_newline=True,
     )
     templates.filters["cards"] = lambda text: faces.with_cards(printable(text))
+    templates.globals |= {"about_a_command": ABOUT_A_COMMAND, "careful_play": CAREFUL_PLAY}
     return templates.get_template("page.html").render(
         result=result,
         document=document,

@@ -11,6 +11,7 @@ from makao_sim.report.cells import INTERVALS_NOTE, Cell
 from makao_sim.report.charts import HeatMap, Histogram
 from makao_sim.report.document import Opening, PlanSheet, Said, Section
 from makao_sim.report.views import document_of
+from makao_sim.report.words.advice import ABOUT_A_COMMAND
 
 PROSE_WIDTH = 100
 BAR_WIDTH = 40
@@ -139,6 +140,8 @@ def _print_opening(console: Console, opening: Opening, full: bool) -> None:
             _print_said(console, said, given)
         if size.plan:
             _print_plan(console, size.plan, given, full)
+    if given:
+        console.print(ABOUT_A_COMMAND, style="dim")
 
 
 def print_result(console: Console, result: Result, full: bool = False) -> None:

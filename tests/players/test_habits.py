@@ -175,4 +175,4 @@ def test_a_wrong_habit_gets_the_cause(typed, message):
 )
 def test_a_step_is_in_the_tables_own_cards(habit, rules, words):
     [entry] = parse_entries([f"tidy+{habit}"])
-    assert step_in_words(*entry.modifiers[0], find_rules(rules)) == words
+    assert step_in_words(*entry.modifiers[0], find_rules(rules), 2) == words

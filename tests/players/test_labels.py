@@ -31,6 +31,20 @@ def test_an_empty_or_endless_label_is_refused(typed):
         parse_entries([typed])
 
 
+@pytest.mark.parametrize(
+    ("names", "message"),
+    [(["tidy as Gran+keep=2"], "Put habits before"), (["tidy", "as", "Gran"], "quotation marks")],
+)
+def test_a_misplaced_label_is_explained(names, message):
+    with pytest.raises(InputError, match=message):
+        parse_entries(names)
+
+
+def test_a_range_that_would_be_empty_is_refused_by_its_names():
+    with pytest.raises(InputError, match="hand-from cannot be 7 while hand-to is 6"):
+        parse_entries(["tidy+draw@hand:4-6"])[0].using({"hand-from": 7})
+
+
 def test_a_label_changes_no_figure():
     plain, labelled = (run(name, "random", games=500) for name in ("tidy+keep=2", PLAN))
     assert labelled.strategies[0].name == "Sunday plan"

@@ -38,6 +38,7 @@ def test_a_review_counts_its_losses_in_the_goal(tmp_path):
     found = cli_json("review", path, "--seat", seat, "--goal", "not-last", "--worlds", 100)
     assert "last places in 100" in found["finding"]
     assert {"win"} == {cost["goal"] for each in found["decisions"] for cost in each["costs"]}
+    assert all(each["loss"]["high"] >= 0 for each in found["decisions"])
     assert "count no points" in refusal("review", path, "--goal", "points")
 
 

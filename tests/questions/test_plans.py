@@ -95,7 +95,7 @@ def test_the_words_of_the_default_duel(duel):
     keeping, passing, planned = duel.summary
     assert keeping.startswith("Keep Aces until nothing else fits, unless you can go out: ")
     assert keeping.endswith("from 44 to 51 wins in 100.")
-    assert passing.startswith("Do not draw on purpose 10% of the time")
+    assert passing.startswith("Do not bluff by drawing on a random 10% of your turns")
     assert planned.startswith("Follow the whole plan below, which says when to pass")
 
 
@@ -159,7 +159,10 @@ def test_played_for_points_the_plan_saves_them_and_says_what_it_does_to_wins():
     assert (in_points.goal, in_wins.goal, whole.verdict) == ("points", "win", "pays")
     assert repeated(whole)["points"]["value"] == pytest.approx(in_points.after.value)
     assert in_points.after.value < in_points.before.value
-    assert re.search(r"points a game, .* wins", result.summary[2])
+    assert re.search(r"points a game, .* wins", whole.sentence)
+    assert whole.sentence.startswith("Only if you would rather not count cards")
+    assert result.advice[2].changes[0].gain.value > in_points.gain.value
+    assert result.summary[2].startswith("Add steps")
 
 
 def test_played_not_to_be_last_the_figures_are_last_places():
@@ -229,9 +232,13 @@ def test_a_sentence_has_every_condition_of_its_strategy(duel):
     )
 
 
-def test_a_plan_that_wins_less_than_one_habit_is_not_simply_advised(duel):
-    said = advice.on_a_plan(duel.plans[0].stages[-1], duel.rules, is_the_best=False)
+def test_a_plan_without_a_clear_gain_is_not_simply_advised(duel):
+    whole = duel.plans[0].stages[-1]
+    change = msgspec.structs.replace(whole.changes[0], verdict="undecided")
+    unclear = msgspec.structs.replace(whole, verdict="undecided", changes=[change])
+    said = advice.on_a_plan(unclear, duel.rules, is_the_best=True)
     assert said.startswith("Only if you would rather not count cards")
+    assert said.endswith("(no clear change).")
 
 
 @pytest.mark.parametrize(("rules", "players"), [("polish", 2), ("mau-mau", 3), ("romanian", 4)])

@@ -43,6 +43,7 @@ class Sighting(Record):
     just_laid: CardSet
     next_holds: int
     next_is_stuck: int
+    next_drew_on: CardSet
     players_left: int
     # As in `Table`.
     penalty_cards: int
@@ -55,6 +56,7 @@ class Sighting(Record):
 def _note(seen: Sighting, table: Table) -> None:
     seen.top, seen.just_laid = table.top, int(table.run_length > 0) << table.last_laid
     seen.next_holds, seen.next_is_stuck = table.hand_size[next_seat(table)], next_is_stuck(table)
+    seen.next_drew_on = table.passed_on[next_seat(table)] & table.rules.deck
     seen.penalty_cards, seen.penalty_turns = table.penalty_cards, table.penalty_turns
     seen.demand, seen.barred, seen.players_left = table.demand, table.barred, table.players_left
 

@@ -154,12 +154,14 @@ def _batches(variants: int) -> list[list[int]]:
 
 
 def _widest_margin(
-    condition: Condition, variants: Sequence[StandIn], with_rates: bool, moments: Moments
+    condition: Condition, variants: Sequence[StandIn], of_all: bool, moments: Moments
 ) -> float:
     so_far = Compared(condition, variants, [(moments, range(len(variants)))])
     gains = [{index: 1, 0: -1} for index in range(1, len(variants))] or [{0: 1}]
-    rates = [{index: 1} for index in range(len(variants))] if with_rates else []
-    return max(margin(so_far.wins(each)) for each in gains + rates)
+    if of_all:
+        gains += [{one: 1, other: -1} for one, other in itertools.pairwise(range(len(variants)))]
+        gains += [{index: 1} for index in range(len(variants))]
+    return max(margin(so_far.wins(each)) for each in gains)
 
 
 def _part(
@@ -183,15 +185,15 @@ def compare(
     deals: str | None = None,
     to_the_end: bool = False,
     is_reported: bool = True,
-    pins_the_rates: bool = False,
+    pins_every_figure: bool = False,
 ) -> Steps[list[Compared]]:
     """The figures under each condition. The first variant is the baseline.
 
     Checkpoints know a comparison by its `name`. Those with the same name for their `deals`, which
     is otherwise `name`, play the same ones. A game stops with its winner, unless it is played
     `to_the_end`, for last places and length, or the goal needs that. What is not reported only
-    guides a search. A precision applies to the gains in wins, and with `pins_the_rates` to the
-    win rates too.
+    guides a search. A precision applies to the gains in wins, and with `pins_every_figure` also to
+    each variant's win rate and its difference from the next.
     """
     to_the_end |= spec.goal == NOT_LAST
     given = [each if isinstance(each, StandIn) else StandIn(each) for each in variants]
@@ -206,7 +208,7 @@ def compare(
                 dataclasses.replace(line_up, stand_ins=stand_ins), to_the_end, is_reported
             )
             key = condition.key(f"{name}+{number}" if number else name)
-            width = functools.partial(_widest_margin, condition, stand_ins, pins_the_rates)
+            width = functools.partial(_widest_margin, condition, stand_ins, pins_every_figure)
             parts.append(_part(key, trial, budget or spec.budget, width))
     moments = iter((yield from played(parts)))
     return [

@@ -35,7 +35,7 @@ class Goal:
         if self == POINTS and not rules.card_points:
             raise InputError(
                 f"The {label(rules)} count no points, so --goal points has nothing to go by. Give "
-                'the cards their prices, as in --set "card_points=A:15 J Q K:10 2-10:5".'
+                'the cards your own prices, as in --set "card_points=8:50 10 J Q K:10 2-7 9:5 A:1".'
             )
 
 

@@ -6,6 +6,7 @@ default rules. Steps that count groups, remember the pile or look three turns ah
 more game in 100, and are left out. Other tables may have good steps that are not here.
 """
 
+import re
 from dataclasses import dataclass
 
 from makao_sim.game.rules.ruleset import Rules
@@ -108,7 +109,7 @@ def _passing(rules: Rules, players: int, goal: Goal) -> dict[str, tuple[str, ...
     if goal != NOT_LAST or rules.end_at_first_out:
         return {name: own for name, own in _PASSING.items() if name != "finish"}
     return {
-        name: own if name == "finish" else tuple(f"{habit}@duel" for habit in own)
+        name: tuple(re.sub("@|$", r"@duel\g<0>", habit, count=1) for habit in own)
         for name, own in _PASSING.items()
     }
 

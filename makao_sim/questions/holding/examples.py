@@ -28,6 +28,7 @@ def _example(seen: Sighting) -> Example | None:
             just_laid=next(iter(card_names(seen.just_laid)), None),
             next_holds=int(seen.next_holds),
             next_is_stuck=bool(seen.next_is_stuck),
+            next_drew_on=int(seen.next_drew_on),
             players_left=int(seen.players_left),
             penalty_cards=int(seen.penalty_cards),
             penalty_turns=int(seen.penalty_turns),

@@ -74,10 +74,12 @@ def _master_may_pass(rules: Rules, players: int) -> bool:
 
 
 def strong_level(spec: Spec, table: Condition, kept: CardSet, sharper: float) -> Steps[AtALevel]:
-    """Master keeps and passes when it likes, so each right is taken away from it in turn."""
+    """Master passes and keeps when it likes, so it loses first the one right and then the other.
+    One that may pass but must spend its best cards would hoard for a finish that it cannot make."""
     master, twin = parse_entries([MASTER.name, MASTER_NO_PASS.name])
-    without = {"keeping": master.plus(f"spend={as_a_value(kept)}")} if kept else {}
-    without |= {"passing": twin} if _master_may_pass(spec.rules, table.players) else {}
+    without = {"passing": twin} if _master_may_pass(spec.rules, table.players) else {}
+    if kept:
+        without["keeping"] = without.get("passing", master).plus(f"spend={as_a_value(kept)}")
     [found] = yield from compare(
         spec,
         "strong-habits",
@@ -85,10 +87,10 @@ def strong_level(spec: Spec, table: Condition, kept: CardSet, sharper: float) ->
         [table],
         budget=Budget(MAX_GAMES, STRONG_PRECISION / sharper),
         deals=REPORTED_DEALS,
-        pins_the_rates=True,
+        pins_every_figure=True,
     )
     figures: dict[str, Any] = {}
-    gains = judge([found.gain(0, WIN, index) for index in range(1, len(without) + 1)])
+    gains = judge([found.gain(index, WIN, index + 1) for index in range(len(without))])
     for way, judgement in zip(without, gains, strict=True):
         figures |= {way: judgement["value"], f"{way}_verdict": judgement["verdict"]}
     common: dict[str, Any] = {"level": "strong", "strategy": master.name, "players": table.players}
@@ -96,7 +98,7 @@ def strong_level(spec: Spec, table: Condition, kept: CardSet, sharper: float) ->
         **common,
         opponents=table.opponents[0].typed,
         games=found.games,
-        win_rate=found.win_rate(len(without) if "passing" in without else 0),
+        win_rate=found.win_rate(int("passing" in without)),
         **figures,
     )
     rung = Rung(**common, win_rate=found.win_rate(0), figure=found.figure(0, spec.goal))

@@ -127,6 +127,7 @@ class AtTheTable(msgspec.Struct, kw_only=True):
     just_laid: str | None
     next_holds: int
     next_is_stuck: bool
+    next_drew_on: int = 0
     players_left: int | None = None
     penalty_cards: int
     penalty_turns: int
@@ -158,7 +159,7 @@ class Plan(msgspec.Struct, kw_only=True):
     win_rate: Estimate
     baseline_win_rate: Estimate
     master_win_rate: Estimate | None = None
-    stages: list[Advice] = []  # the whole plan last
+    stages: Annotated[list[Advice], Meta(max_length=3)] = []  # the whole plan last
     against: list[Against] = []
     # By step, and only with the details.
     step_gains: list[Estimate] = []  # for the goal
@@ -168,6 +169,8 @@ class Plan(msgspec.Struct, kw_only=True):
     def __post_init__(self) -> None:
         if {len(self.step_gains), len(self.examples)} not in ({0}, {len(self.steps)}):
             raise ValueError("there must be a gain and an example for each step")
+        if not all(stage.steps for stage in self.stages):
+            raise ValueError("each stage must have steps")
         if len(self.step_verdicts) not in (0, len(self.step_gains)):
             raise ValueError("there must be a verdict for each gain")
 

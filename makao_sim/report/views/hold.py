@@ -70,8 +70,8 @@ def _levels(result: HoldResult) -> Section:
     lead = (
         "Wins gained in 100 games. The casual and the careful player keep the cards of the first "
         "sentence until nothing else fits, or draw on purpose one turn in ten. The strong player "
-        "picks its moments, and is set against itself when it must lay those cards, or may not "
-        "pass."
+        "picks its moments: it is set against itself when it may not pass, and that against one "
+        "who must also lay those cards."
     )
     is_marked = any(
         "?" in cell.text or "~" in cell.text for own in columns.values() for cell in own

@@ -71,7 +71,7 @@ def _reason(decision: Decision, state: State, happened: list[Event]) -> str:
         lead = "Better" if decision.is_costly else "About as good"
         which = f"{decision.best}, which" if rival.laid else "a turn that"
         why = f"{lead} is {which} {_uncapitalised(reason(state, rival, [made], is_best=True))}"
-    why = " ".join([why, *what_it_costs(decision.costs)])
+    why = " ".join([why, *what_it_costs(decision.costs, decision.best)])
     kinds = [event.kind for event in happened]
     if "missed-call" not in kinds:
         return why
@@ -171,8 +171,9 @@ def _choices(result: ReviewResult) -> Section:
         {"": [unit.scaled(each.loss) for each in drawn]},
     )
     lead = (
-        f"{given_up} against the best turn found, judged only on what the "
-        f"seat could see. From there on, {who_plays_on(result.sources)}."
+        f"{given_up} against the best turn found, judged only on what "
+        f"{_uncapitalised(_who(result, result.seat))} could see. From there on, "
+        f"{who_plays_on(result.sources)}."
     )
     if later:
         lead += f" From turn {later.turn} someone is out, and the best place left is at stake."

@@ -79,7 +79,6 @@ def _the_setting(result: SweepResult) -> str:
 def _gains(result: SweepResult, number: int, gains: list[SweptGain]) -> Section:
     title, over = gains[0].label, "its twin" if result.ask == "holding" else "an even share"
     unit = UNITS[result.goal]
-    axis = unit.gained if result.ask == "holding" else f"{unit.gained}, over an even share"
     lead = f"{unit.gained} by {gains[0].name} over {over}, against {result.opponents}."
     columns = {}
     for size, own in by_size(gains).items():
@@ -91,7 +90,7 @@ def _gains(result: SweepResult, number: int, gains: list[SweptGain]) -> Section:
         title,
         lead + _the_setting(result) + unfinished_note(gains, "rule_set"),
         _labelled(result, columns),
-        _chart(result, title, axis, gains, lambda gain: unit.scaled(gain.value)),
+        _chart(result, title, unit.gained, gains, lambda gain: unit.scaled(gain.value)),
         marks_note(gains),
     )
 

@@ -5,17 +5,26 @@ from collections.abc import Sequence
 from makao_sim.common.words import capitalised, counted, listed
 from makao_sim.game.groups import all_of
 from makao_sim.game.rules.ruleset import Rules
+from makao_sim.play.lineup import BASELINE
 from makao_sim.players.naming import parse_entries
 from makao_sim.players.wording import step_in_words
 from makao_sim.questions.hold import FEWEST_GAMES
-from makao_sim.questions.holding.result import Advice, Change, HoldResult
+from makao_sim.questions.holding.result import Advice, Change, HoldResult, Plan
 from makao_sim.report.words.goals import UNITS
 from makao_sim.report.words.plans import passes, terms_in
 
+CAREFUL_PLAY = (
+    "Careful play is to remember what has gone, and leave the card that the next player is least "
+    "likely to match."
+)
+ABOUT_A_COMMAND = (
+    f"A command plays the games behind the second figure. For the first, put {BASELINE} in the "
+    "place of its first strategy."
+)
 _CLEAR = ("pays", "costs")
 _ON_A_HABIT = {
     "pays": "{Habit}, unless you can go out: {effect}.",
-    "costs": "Do not {habit}: even if you go out whenever you can, {effect}.",
+    "costs": "Do not {habit}: {effect}, even one who always goes out when able.",
     "negligible": "It hardly matters whether you {habit}, unless you can go out: {effect}.",
     "undecided": "These games do not show whether it pays to {habit}, unless you can go out.",
 }
@@ -34,8 +43,10 @@ def from_to(change: Change) -> str:
 
 def _in_every_goal(advice: Advice) -> str:
     own, *others = advice.changes
-    said = from_to(own)
+    said = from_to(own) + ("" if own.verdict in _CLEAR else " (no clear change)")
     for other in others:
+        if advice.players == 2 and {own.goal, other.goal} == {"win", "not-last"}:
+            continue  # In a duel they are one thing.
         if other.verdict in _CLEAR:
             joint = "but" if {own.verdict, other.verdict} == {*_CLEAR} else "and"
             said += f", {joint} {from_to(other)}"
@@ -51,7 +62,7 @@ def _effect(advice: Advice) -> str:
 def on_a_habit(advice: Advice, rules: Rules) -> str:
     [entry] = parse_entries([advice.strategy])
     [(modifier, term)] = entry.modifiers
-    habit = step_in_words(modifier, term, rules)
+    habit = step_in_words(modifier, term, rules, advice.players)
     sentence = _ON_A_HABIT[advice.verdict].format(
         habit=habit, Habit=capitalised(habit), effect=_effect(advice)
     )
@@ -68,6 +79,12 @@ def on_a_plan(advice: Advice, rules: Rules, is_the_best: bool) -> str:
     return f"Only if you would rather not count cards, follow {plan}: {_effect(advice)}."
 
 
+def is_the_best(plan: Plan, advice: Sequence[Advice]) -> bool:
+    """Whether the whole plan gains at least as much as any habit or earlier stage."""
+    own = [each for each in (*advice, *plan.stages) if each.players == plan.players]
+    return plan.stages[-1].changes[0].gain.value >= max(e.changes[0].gain.value for e in own)
+
+
 def put_into_words(result: HoldResult) -> None:
     """A stage of several steps is worded by their numbers, since the plan has their sentences."""
     rules = result.rules
@@ -76,25 +93,29 @@ def put_into_words(result: HoldResult) -> None:
             each.sentence = on_a_habit(each, rules)
     for plan in result.plans:
         *earlier, whole = plan.stages
+        whole.sentence = on_a_plan(whole, rules, is_the_best(plan, result.advice))
         for each in earlier:
-            is_alone = len(each.steps) == 1
+            several = f"Add steps {_numbers(each)} of the plan below to careful play"
             each.sentence = (
-                on_a_habit(each, rules) if is_alone else on_a_stage(each, len(plan.steps))
+                f"{several}: {_effect(each)}." if len(each.steps) > 1 else on_a_habit(each, rules)
             )
-        habits = [each for each in (*result.advice, *earlier) if each.players == plan.players]
-        best = max(each.changes[0].gain.value for each in habits)
-        whole.sentence = on_a_plan(whole, rules, whole.changes[0].gain.value >= best)
 
 
-def on_a_stage(stage: Advice, steps: int) -> str:
-    """Of a plan with so many steps."""
-    change, numbers = from_to(stage.changes[0]), listed([*map(str, stage.steps)])
-    if not stage.strategy.startswith(f"{stage.baseline}+"):
-        every = "Its one step" if steps == 1 else f"All {steps} steps"
-        return f"{every} and the closing rule, with no cards to count: {change}."
-    if len(stage.steps) == 1:
-        return f"First, careful play with step {numbers}: {change}."
-    return f"Then careful play with steps {numbers}: {change}."
+def _numbers(stage: Advice) -> str:
+    return listed([*map(str, stage.steps)])
+
+
+def on_a_stage(stage: Advice, is_the_best: bool) -> str:
+    """`is_the_best` is said of the whole plan."""
+    change = from_to(stage.changes[0])
+    if stage.strategy.startswith(f"{stage.baseline}+"):
+        if len(stage.steps) == 1:
+            return f"First, careful play with step {_numbers(stage)}: {change}."
+        return f"Then careful play with steps {_numbers(stage)}: {change}."
+    every = "its one step" if len(stage.steps) == 1 else f"all {len(stage.steps)} steps"
+    if is_the_best:
+        return f"{capitalised(every)} and the closing rule, with no cards to count: {change}."
+    return f"Only if you would rather not count cards, {every} and the closing rule: {change}."
 
 
 def summary(result: HoldResult) -> list[str]:

@@ -18,14 +18,17 @@ class Unit(NamedTuple):
     def per(self) -> str:
         return f"{self.noun} {self.among}"
 
+    @property
+    def gain_noun(self) -> str:
+        return self.noun if self.gains == "gains" else f"{self.noun} saved"
+
     def amount(self, value: float) -> str:
         """The size of a gain or a loss."""
         return f"{abs(self.scale * value):.1f}"
 
     def signed(self, value: float) -> str:
         """A gain, as in +3.1 wins in 100."""
-        saved = "" if self.gains == "gains" else " saved"
-        return f"{self.scale * value:+.1f} {self.noun}{saved} {self.among}"
+        return f"{self.scale * value:+.1f} {self.gain_noun} {self.among}"
 
     def scaled(self, estimate: Estimate) -> Estimate:
         return estimate.rescaled(0, self.scale)

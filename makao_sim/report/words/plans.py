@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from makao_sim.common.words import capitalised, counted
-from makao_sim.game.groups import one_of
+from makao_sim.common.words import capitalised, counted, listed
+from makao_sim.game.cards import SUIT_WORDS
+from makao_sim.game.groups import one_of, parse_group
 from makao_sim.game.rules.ruleset import Rules
 from makao_sim.game.rules.settings import MIN_PLAYERS
 from makao_sim.game.rules.tables import compile_rules
@@ -12,6 +13,7 @@ from makao_sim.game.state import NOBODY, new_state
 from makao_sim.players.habits import has_runs
 from makao_sim.players.naming import parse_entries
 from makao_sim.players.wording import step_in_words
+from makao_sim.questions.hold import QUICK_GAMES
 from makao_sim.questions.holding.result import AtTheTable, Plan
 from makao_sim.report.words.positions import describe_pending
 
@@ -74,13 +76,19 @@ def _facts(seen: AtTheTable, plan: Plan, rules: Rules) -> list[str]:
     own = [f"you have just laid {seen.just_laid}"] if seen.just_laid else describe_pending(table)
     own += ["two players are left"] if seen.players_left == MIN_PLAYERS < plan.players else []
     stuck = " and has just drawn" if seen.next_is_stuck else ""
-    return [*own, f"the next player holds {counted(seen.next_holds, 'card')}{stuck}"]
+    not_drawn_on = int(compile_rules(rules).plain) & ~seen.next_drew_on
+    weak = [suit for suit in SUIT_WORDS if not parse_group(suit) & not_drawn_on]
+    drew = [f"they last drew on {listed(weak)}"] if weak and "+weak-suit" in plan.name else []
+    return [*own, f"the next player holds {counted(seen.next_holds, 'card')}{stuck}", *drew]
 
 
 def put_into_words(plan: Plan, rules: Rules) -> None:
     [entry] = parse_entries([plan.name])
-    plan.steps = [f"{capitalised(step_in_words(*pair, rules))}." for pair in entry.modifiers]
+    steps = (step_in_words(*pair, rules, plan.players) for pair in entry.modifiers)
+    plan.steps = [f"{capitalised(step)}." for step in steps]
     plan.note, plan.terms = HOW_TO_READ, [*terms_in(plan.steps, rules)]
+    if plan.games < QUICK_GAMES:
+        plan.note += " With so few games, the search may have missed steps that pay."
     plan.otherwise = _otherwise(rules)
     for example in plan.examples:
         if example and example.seen:

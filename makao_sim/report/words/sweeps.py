@@ -245,7 +245,7 @@ def _about_gains(result: SweepResult, spec: Sweep) -> list[str]:
         ways = {entry.name: way_of(entry) for entry in spec.measured}
         return _about_holding(result.gains, ways, spec.axis)
     first = spec.measured[0]
-    subject = first.name if labels[first.name] == first.name else first.habit()
+    subject = _quoted([first.name])[0] if labels[first.name] == first.name else first.habit()
     return _in_brief(by_name[first.name], spec.axis, subject, has_a_twin, unit)
 
 
