@@ -30,7 +30,8 @@ def bot(tmp_path):
 
 @pytest.fixture(autouse=True, scope="session")
 def the_strong_player_gets_few_games():
-    """It is slow. One test of `hold` puts its precision back."""
+    """It is slow. The tests that need its figures to be close put these back."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("makao_sim.questions.holding.levels.STRONG_PRECISION", 10)
+        patch.setattr("makao_sim.questions.exploit.FEWEST_FINAL_GAMES", 200)
         yield

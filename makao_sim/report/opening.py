@@ -72,12 +72,14 @@ def _worth(
     )
 
 
-def _kinds(kinds: list[Advice], rules: Rules) -> Said:
+def _kinds(kinds: list[Advice], plans: list[Plan], rules: Rules) -> Said:
     """Their commands differ in one word, so a comment stands for all but the first."""
     best, *others = sorted(kinds, key=lambda each: -each.changes[0].gain.value)
     habits = [each.strategy.removeprefix(each.baseline) for each in others]
     comment = f"  # or {', '.join(habits)}" if others else ""
-    return Said(words.kind_by_kind([best, *others], rules), best.command + comment)
+    sentences = [words.kind_by_kind([best, *others], rules)]
+    sentences += [words.ONLY_WITHIN for plan in plans if words.goes_against(plan, kinds, rules)]
+    return Said(" ".join(sentences), best.command + comment)
 
 
 def _against(plan: Plan, unit: Unit) -> Section:
@@ -153,7 +155,7 @@ def _at_one_size(result: HoldResult, players: int) -> AtOneSize:
         sentences=[*map(_said, habits + steps)],
         ladder=_ladder(rungs, first.opponents, unit) if rungs else None,
         worth=_worth(result, steps, kinds, passing) if kinds else None,
-        kinds=_kinds(kinds, result.rules) if kinds else None,
+        kinds=_kinds(kinds, plans, result.rules) if kinds else None,
         plan=_plan(plans[0], result.advice, unit) if plans else None,
     )
 

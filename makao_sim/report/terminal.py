@@ -136,7 +136,7 @@ def _print_opening(console: Console, opening: Opening, full: bool) -> None:
     for number, size in enumerate(opening.sizes if full else opening.sizes[:1]):
         if number:
             console.print(f"\nWith {size.players} players", style="bold")
-        for said in filter(None, [*size.sentences, size.kinds]):
+        for said in filter(None, [*(size.sentences if full else []), size.kinds]):
             _print_said(console, said, given)
         if size.plan:
             _print_plan(console, size.plan, given, full)

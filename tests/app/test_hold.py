@@ -44,8 +44,8 @@ def test_the_details_fit_the_window_at_every_size(tmp_path):
 def test_the_details_follow_the_short_answer(tmp_path):
     published = shutil.copy(PUBLISHED, tmp_path)  # `report` writes beside the result.
     short, full = (cli("report", published, *more).stdout for more in ([], ["--full"]))
-    assert len(short.splitlines()) <= 50 < len(full.splitlines())
-    assert full.startswith(short.partition("\nIts wins in 100")[0])
+    assert len(short.splitlines()) <= 52 < len(full.splitlines())
+    assert full.startswith(short.partition("\nWins gained")[0])
     assert "plan for 6 players" in full
 
 

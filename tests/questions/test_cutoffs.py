@@ -16,9 +16,10 @@ LOW_LIMIT = "--set", "turn_limit=12", "--seed", 1
         "tournament greedy random --games 100",
         "train --players 2 --games 10 --out {}",
         "exploit greedy --games 10",
+        "hoarding greedy+bluff --opponents random --players 2 --over jokers=0 --games 100",
         *(
             f"experiment experiments/{name}.toml --games 100"
-            for name in ("luck", "seats", "forgetting", "opening-cards", "hoarding")
+            for name in ("luck", "seats", "forgetting", "opening-cards")
         ),
     ],
 )

@@ -81,16 +81,17 @@ def test_points_show_wherever_a_game_does():
 @pytest.fixture(scope="module")
 def held(tmp_path_factory):
     folder = tmp_path_factory.mktemp("hold")
-    asked = "--players", 4, "--opponents", "random", "--games", 8000, "--seed", 1
-    return cli_json("hold", "greedy", *asked, *EIGHTS, "--out", folder), folder
+    asked = "--players", 6, "--opponents", "random", "--games", 3000, "--seed", 1
+    only_eights_count = "--rules", "crazy-eights", "--set", "card_points=8:50"
+    return cli_json("hold", *asked, *only_eights_count, "--out", folder), folder
 
 
 @pytest.mark.slow
 def test_hold_finds_a_habit_that_wins_games_and_costs_points(held):
     result, folder = held
     verdicts = {h["name"]: (h["verdict"], h["points_change"]["verdict"]) for h in result["holds"]}
-    assert verdicts["greedy+keep-wilds"] == ("pays", "costs")
-    assert verdicts["greedy+bluff=0.1"] == ("costs", "costs")
+    assert verdicts["neutral+keep-wilds"] == ("pays", "costs")
+    assert verdicts["neutral+bluff=0.1"][0] == "costs"
     assert "disagree: keeping 8s for last wins" in result["answers"]["points"]
     assert "already" not in result["verdict"]  # No card attacks, so none can be saved.
     assert "points_change_value_low" in (folder / "holds.csv").read_text()

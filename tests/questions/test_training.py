@@ -90,7 +90,8 @@ def test_a_challenger_that_has_learnt_nothing_gains_nothing_on_its_like():
 
 
 @pytest.mark.slow
-def test_it_says_how_the_expert_is_beaten():
+def test_it_says_how_the_expert_is_beaten(monkeypatch):
+    monkeypatch.setattr("makao_sim.questions.exploit.FEWEST_FINAL_GAMES", 1000)
     outcome = cli("exploit", "expert", "--games", 1, "--seed", 1, "--out", "out")
     result = cli_json("report", "out")
     assert result["gain"]["value"] > 0.1

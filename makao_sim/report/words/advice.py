@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from makao_sim.common.words import capitalised, counted, listed
+from makao_sim.game.cards import CardSet
 from makao_sim.game.groups import all_of
 from makao_sim.game.rules.ruleset import Rules
 from makao_sim.play.lineup import BASELINE
@@ -18,9 +19,9 @@ CAREFUL_PLAY = (
     "likely to match."
 )
 ABOUT_A_COMMAND = (
-    f"A command plays the games behind the second figure. For the first, put {BASELINE} in the "
-    "place of its first strategy."
+    f"A command gives the second figure. With {BASELINE} as its first strategy, it gives the first."
 )
+ONLY_WITHIN = "Where the plan says otherwise, that pays beside its other steps."
 _CLEAR = ("pays", "costs")
 _ON_A_HABIT = {
     "pays": "{Habit}, unless you can go out: {effect}.",
@@ -130,9 +131,21 @@ def summary(result: HoldResult) -> list[str]:
     ]
 
 
-def cards_kept(advice: Advice, rules: Rules) -> str:
+def _kept(advice: Advice, rules: Rules) -> CardSet:
     [(_, term)] = parse_entries([advice.strategy])[0].modifiers
-    return all_of(term.cards(rules), rules.all_cards)
+    return term.cards(rules)
+
+
+def cards_kept(advice: Advice, rules: Rules) -> str:
+    return all_of(_kept(advice, rules), rules.all_cards)
+
+
+def goes_against(plan: Plan, kinds: Sequence[Advice], rules: Rules) -> bool:
+    """Whether it keeps a kind that the careful player should not, or sheds one that they should."""
+    [entry] = parse_entries([plan.name])
+    paying = sum(_kept(each, rules) for each in kinds if each.verdict == "pays")
+    against = {"keep": ~paying, "prefer": paying}
+    return any(term.cards(rules) & against.get(habit.name, 0) for habit, term in entry.modifiers)
 
 
 def kind_by_kind(kinds: Sequence[Advice], rules: Rules) -> str:
