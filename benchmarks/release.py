@@ -13,7 +13,7 @@ import sys
 from makao_sim import compare
 for line in sys.stdin:
     games, *names = line.split()
-    result = compare(*names, games=int(games), seed=1, jobs=1).to_dict()
+    result = compare(names, games=int(games), seed=1, jobs=1).to_dict()
     print(result["games"] / result["timing"]["seconds"], flush=True)
 """
 

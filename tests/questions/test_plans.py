@@ -74,6 +74,7 @@ def test_it_beats_tidy_and_does_better_than_tidy_against_each_opponent(duel):
 def test_its_stages_are_one_step_three_and_all_and_each_wins_more(duel):
     [plan] = duel.plans
     assert [len(stage.steps) for stage in plan.stages] == [1, 3, len(plan.steps)]
+    assert plan.stages[0].strategy == duel.advice[0].strategy
     for earlier, later in itertools.pairwise(plan.stages):
         assert {*earlier.steps} < {*later.steps}
         assert earlier.gain.high < later.gain.low

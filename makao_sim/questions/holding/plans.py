@@ -3,8 +3,8 @@
 from makao_sim.play.execution.steps import Steps, both
 from makao_sim.play.stats.verdicts import NEGLIGIBLE_SHARE_OF_A_COST, judge
 from makao_sim.players.naming import Entry, parse_entries
-from makao_sim.questions.core.comparison import Condition, against, compare
-from makao_sim.questions.core.goals import POINTS, WIN
+from makao_sim.questions.core.comparison import Compared, Condition, against, compare
+from makao_sim.questions.core.goals import POINTS, WIN, Goal
 from makao_sim.questions.core.spec import Spec
 from makao_sim.questions.holding.advice import REPORTED_DEALS, advice, baseline
 from makao_sim.questions.holding.candidates import Draft
@@ -17,10 +17,21 @@ SECOND_STAGE = 3  # steps
 # As shares of the effort.
 STAGING, AGAINST_EACH, STEP_GAINS = 1 / 5, 1 / 2, 2
 SLOW_BOOST = 5
+CLEAR_LEAD = 2  # standard errors
 
 
 def _on_the_baseline(steps: list[str], numbers: list[int]) -> Entry:
     return baseline().plus(*(steps[number - 1] for number in sorted(numbers)))
+
+
+def _best_of(found: Compared, goal: Goal, steps: list[str]) -> int:
+    """Keeping a card is the easiest to learn, so it comes first unless another is clearly better."""
+    best, *others = sorted(range(len(steps)), key=lambda index: -found.score(index, goal))
+    for index in others:
+        lead = found.gain(best, goal, index)
+        if steps[index].startswith("keep=") and lead.mean < CLEAR_LEAD * lead.standard_error:
+            return index
+    return best
 
 
 def _order_to_learn(spec: Spec, table: Condition, steps: list[str]) -> Steps[list[int]]:
@@ -34,8 +45,7 @@ def _order_to_learn(spec: Spec, table: Condition, steps: list[str]) -> Steps[lis
         [found] = yield from compare(
             spec, name, variants, [table], budget=budget, is_reported=False
         )
-        totals = [found.score(n, spec.goal) for n in range(len(left))]
-        learned.append(left[totals.index(max(totals))])
+        learned.append(left[_best_of(found, spec.goal, [steps[number - 1] for number in left])])
     return learned
 
 
