@@ -25,7 +25,7 @@ def _on_the_baseline(steps: list[str], numbers: list[int]) -> Entry:
 
 
 def _best_of(found: Compared, goal: Goal, steps: list[str]) -> int:
-    """Keeping a card is the easiest to learn, so it comes first unless another is clearly better."""
+    """Keeping a card is easiest to learn, so it comes first unless another is clearly better."""
     best, *others = sorted(range(len(steps)), key=lambda index: -found.score(index, goal))
     for index in others:
         lead = found.gain(best, goal, index)
