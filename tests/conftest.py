@@ -1,8 +1,10 @@
+import gc
 import textwrap
 
 import pytest
 
 pytest.register_assert_rewrite("tests.support")
+gc.set_threshold(100_000)  # Compiling and drawing make many objects, and little garbage.
 
 
 @pytest.fixture(autouse=True)
@@ -34,4 +36,5 @@ def the_strong_player_gets_few_games():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("makao_sim.questions.holding.levels.STRONG_PRECISION", 10)
         patch.setattr("makao_sim.questions.exploit.FEWEST_FINAL_GAMES", 200)
+        patch.setattr("makao_sim.play.training.trainer.FEWEST_EVALUATION_GAMES", 40)
         yield

@@ -55,7 +55,9 @@ def test_the_short_answer_opens_the_output_and_a_base_turns_the_details_on():
     told = [f"{each['sentence']} {each['command']}" for each in cli_json(*arguments)["advice"]]
     assert short.startswith(" ".join(told[:3]))
     assert "Which habits pay" not in short
-    assert "Which habits pay" in cli(*arguments, "attacker").stdout
+    assert (
+        "Which habits pay" in cli("hold", "attacker", "--players", 2, "--games", 9, *SMALL).stdout
+    )
 
 
 def test_retired_sections_are_shown_as_tables_and_are_never_lost(tmp_path):

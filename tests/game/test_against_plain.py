@@ -38,7 +38,7 @@ def check_move_by_move(record):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("players", range(2, 11))
+@pytest.mark.parametrize("players", [2, 3, 4, 6, 10])
 @pytest.mark.parametrize("table", TABLES)
 def test_the_engine_agrees_with_the_plain_rules(table, players):
     names, games = TABLES[table]

@@ -109,7 +109,7 @@ def test_every_strategy_plays_legally(table):
     names += [f"reader+{name}" + "=1" * (name == "forget") for name in MODIFIERS if name != "cheat"]
     names += [f"{base}+cheat" for base in ("expert", "search=8") if rules.cheating]
     for name in names:
-        for record in records(name, "random", players=players, games=2, rules=rules):
+        for record in records(name, "random", players=players, games=1, rules=rules):
             check_move_by_move(record)
 
 

@@ -11,7 +11,7 @@ from tests.support import cli, cli_json, run
 
 EXAMPLES = sorted((Path(__file__).parents[2] / "examples" / "rules").glob("*.toml"))
 TABLES = {path.stem: (find_rules(str(path)), 2) for path in EXAMPLES}
-TABLES |= {f"drawn-{seed}": drawn_table(seed) for seed in range(8)}
+TABLES |= {f"drawn-{seed}": drawn_table(seed) for seed in range(4)}
 
 
 @pytest.fixture

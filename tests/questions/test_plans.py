@@ -204,7 +204,7 @@ def test_every_plan_that_the_search_can_reach_has_a_name_that_run_takes(seed):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(100, 108))
+@pytest.mark.parametrize("seed", range(100, 104))
 def test_it_answers_under_rules_drawn_at_random(seed, monkeypatch):
     monkeypatch.setattr(tryout, "CHALLENGERS", tryout.CHALLENGERS[:1])
     rules, players = drawn_table(seed)

@@ -13,8 +13,14 @@ SAMPLES = Path(__file__).parent.parent / "samples"
 KINDS = [*kinds(), "partial", "hold-with-plans", "hold-with-advice"]
 
 
-@pytest.mark.renders
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(
+    "kind",
+    # The older samples of hold have no chart that the newest lacks.
+    [
+        k if k in ("hold", "hold-with-plans") else pytest.param(k, marks=pytest.mark.renders)
+        for k in KINDS
+    ],
+)
 def test_it_opens_whole_and_is_drawn(kind, tmp_path):
     sample = shutil.copy(SAMPLES / f"{kind}-format-1.json", tmp_path / "result.json")
     assert cli_json("report", tmp_path) == json.loads(sample.read_text())
