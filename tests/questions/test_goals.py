@@ -35,7 +35,8 @@ def test_a_review_counts_its_losses_in_the_goal(tmp_path):
     record = cli_json("replay", "chaos", "tidy", "--players", 3, "--seed", 1)
     (path := tmp_path / "game.json").write_text(json.dumps(record))
     seat = record["strategies"].index("chaos")
-    found = cli_json("review", path, "--seat", seat, "--goal", "not-last", "--worlds", 100)
+    asked = "--seat", seat, "--goal", "not-last", "--worlds", 400, "--seed", 1
+    found = cli_json("review", path, *asked)
     assert "last places in 100" in found["finding"]
     assert {"win"} == {cost["goal"] for each in found["decisions"] for cost in each["costs"]}
     assert all(each["loss"]["high"] >= 0 for each in found["decisions"])
