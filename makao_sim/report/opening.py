@@ -54,7 +54,6 @@ def _ladder(rungs: list[Rung], opponents: str, unit: Unit) -> Section:
 def _worth(
     result: HoldResult, steps: list[Advice], kinds: list[Advice], passing: list[Advice]
 ) -> Section:
-    kinds = sorted(kinds, key=lambda each: -each.changes[0].gain.value)
     steps = [each for each in steps if each.strategy not in {kind.strategy for kind in kinds}]
     unit, players, habits = UNITS[result.goal], kinds[0].players, [*steps, *kinds, *passing]
     names = [f"Step {each.steps[0]} of the plan" for each in steps]
@@ -74,10 +73,10 @@ def _worth(
 
 def _kinds(kinds: list[Advice], plans: list[Plan], rules: Rules) -> Said:
     """Their commands differ in one word, so a comment stands for all but the first."""
-    best, *others = sorted(kinds, key=lambda each: -each.changes[0].gain.value)
+    best, *others = kinds
     habits = [each.strategy.removeprefix(each.baseline) for each in others]
     comment = f"  # or {', '.join(habits)}" if others else ""
-    sentences = [words.kind_by_kind([best, *others], rules)]
+    sentences = [words.kind_by_kind(kinds, rules)]
     sentences += [words.ONLY_WITHIN for plan in plans if words.goes_against(plan, kinds, rules)]
     return Said(" ".join(sentences), best.command + comment)
 
@@ -144,11 +143,12 @@ def _at_one_size(result: HoldResult, players: int) -> AtOneSize:
     unit, first = UNITS[result.goal], result.levels[0]
     rungs = [each for each in result.ladder if each.players == players]
     kinds = [each for each in result.kinds if each.players == players]
+    kinds.sort(key=lambda each: -each.changes[0].gain.value)
     plans = [each for each in result.plans if each.players == players]
     own = [each for each in result.advice if each.players == players]
     passing = [each for each in own if "+bluff" in each.strategy]
     # Any habit that the plan begins with, other than that of the first sentence.
-    steps = [e for e in own if len(e.steps) == 1 and e.strategy.startswith(f"{e.baseline}+")]
+    steps = [e for e in own if len(e.steps) == 1 and e.adds_to_the_baseline]
     habits = [] if players == first.players else [each for each in own if not each.steps]
     return AtOneSize(
         players,

@@ -108,6 +108,11 @@ class Advice(msgspec.Struct, kw_only=True):
     changes: Annotated[list[Change], NOT_EMPTY]  # the goal's first
     steps: list[int] = []  # of a plan, if it is one of its stages
 
+    @property
+    def adds_to_the_baseline(self) -> bool:
+        """The whole plan has a base of its own."""
+        return self.strategy.startswith(f"{self.baseline}+")
+
     def change_in(self, goal: Goal) -> Change:
         return next(each for each in self.changes if each.goal == goal.name)
 

@@ -109,7 +109,7 @@ def _numbers(stage: Advice) -> str:
 def on_a_stage(stage: Advice, is_the_best: bool) -> str:
     """`is_the_best` is said of the whole plan."""
     change = from_to(stage.changes[0])
-    if stage.strategy.startswith(f"{stage.baseline}+"):
+    if stage.adds_to_the_baseline:
         if len(stage.steps) == 1:
             return f"First, careful play with step {_numbers(stage)}: {change}."
         return f"Then careful play with steps {_numbers(stage)}: {change}."

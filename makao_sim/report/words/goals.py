@@ -37,13 +37,10 @@ class Unit(NamedTuple):
         """Points differ by less than rates in 100 do, so they always get a decimal."""
         return f"{self.scale * value:.{int(is_fine or self.scale == 1)}f}"
 
-    def pair(self, before: float, after: float) -> tuple[str, str]:
-        """With a decimal where whole numbers would hide the change."""
-        is_small = abs(after - before) * self.scale < SMALL_CHANGE
-        return self.figure(before, is_small), self.figure(after, is_small)
-
     def change(self, before: float, after: float) -> str:
-        return "from {} to {} {}".format(*self.pair(before, after), self.per)
+        """With a decimal where whole numbers would hide it."""
+        is_small = abs(after - before) * self.scale < SMALL_CHANGE
+        return f"from {self.figure(before, is_small)} to {self.figure(after, is_small)} {self.per}"
 
 
 SMALL_CHANGE = 1.5
