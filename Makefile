@@ -16,13 +16,17 @@ GAME := reports/hoarding-game
 FAMILY := reports/family-rules
 NOTEBOOK := examples/when_to_attack.ipynb
 
-MASTERS := bulgarian bulgarian-literal short-demands hungarian polish romanian prsi mau-mau crazy-eights
-FIRST_PLAYER := out/players/first/player.npz
+PLAYERS := out/players
+# Version 0.1.0 had a master for each preset, and today's practised against these.
+EARLIER := $(foreach rules,bulgarian polish romanian prsi mau-mau hungarian,$(PLAYERS)/0.1.0/master-$(rules).npz)
 
-.PHONY: run hold reports $(REPORTS) $(GAME) $(FAMILY) docs notebook players $(MASTERS) test test-slow test-pythons test-oldest lint bench clean
+.PHONY: run serve hold reports $(REPORTS) $(GAME) $(FAMILY) docs notebook players test test-slow test-pythons test-oldest lint bench clean
 
 run: $(VENV)/installed
 	$(BIN)/makao-sim run --seed 1 --out out/default --force
+
+serve: $(VENV)/serving
+	$(BIN)/makao-sim serve
 
 hold: $(VENV)/installed
 	$(BIN)/makao-sim hold --seed 1 --out out/hold --force
@@ -49,20 +53,31 @@ notebook: $(VENV)/installed-test
 	$(BIN)/python -c 'import nbclient, nbformat; notebook = nbformat.read("$(NOTEBOOK)", 4); \
 		nbformat.write(nbclient.execute(notebook, record_timing=False), "$(NOTEBOOK)")'
 
-players: $(MASTERS)
+# Stage 0 is the network for larger tables, and the others are for two players.
+players: $(PLAYERS)/4/player.npz
+	cp $< makao_sim/players/learned/shipped/master.npz
 
-# They were trained by the last release, whose way of practising repeats them.
-AS_RELEASED := PYTHONPATH=$(VENV)/release-$(RELEASE) $(BIN)/python -P -m makao_sim
+$(PLAYERS)/0/player.npz: | $(VENV)/installed
+	$(BIN)/makao-sim train --players 4 --any-rules --games 2M --seed 1 --out $(@D) --resume
 
-$(FIRST_PLAYER): | $(VENV)/installed $(VENV)/release-$(RELEASE)
-	$(AS_RELEASED) train --from expert --games 300k --seed 1 --out $(@D) --force
+TRAIN_ON = $(BIN)/makao-sim train --from $< --players 2 --out $(@D) --resume
+AGAINST_TWO := --against $(firstword $(EARLIER)) --against expert
 
-$(MASTERS): TRAINING = --rules $@ --games 60k --seed 1
-short-demands: TRAINING = --set demand_lasts=next-player --games 60k --seed 1
-bulgarian: TRAINING = --games 600k --seed 2
-$(MASTERS): $(FIRST_PLAYER)
-	$(AS_RELEASED) train --from $< $(TRAINING) --out out/players/$@ --force
-	cp out/players/$@/player.npz makao_sim/players/learned/shipped/master-$@.npz
+$(PLAYERS)/1/player.npz: $(PLAYERS)/0/player.npz
+	$(TRAIN_ON) --games 400k --seed 1
+
+$(PLAYERS)/2/player.npz: $(PLAYERS)/1/player.npz | $(EARLIER)
+	$(TRAIN_ON) $(AGAINST_TWO) --games 200k --seed 2
+
+$(PLAYERS)/3/player.npz: $(PLAYERS)/2/player.npz
+	$(TRAIN_ON) --any-rules $(AGAINST_TWO) --games 1M --seed 3
+
+$(PLAYERS)/4/player.npz: $(PLAYERS)/3/player.npz
+	$(TRAIN_ON) --any-rules $(addprefix --against ,expert $< $(EARLIER)) --games 2M --seed 4
+
+$(PLAYERS)/0.1.0/%:
+	mkdir -p $(@D)
+	git show 681c421:makao_sim/strategies/learned/shipped/$* > $@
 
 test: $(VENV)/installed-test
 	$(PYTEST) -m "not slow"
@@ -106,8 +121,13 @@ $(VENV)/installed: pyproject.toml | $(VENV)/pyvenv.cfg
 	$(BIN)/pip install --quiet --editable .
 	@touch $@
 
+$(VENV)/serving: pyproject.toml | $(VENV)/pyvenv.cfg
+	@echo "Installing into $(VENV), which takes a minute or two."
+	$(BIN)/pip install --quiet --editable '.[web]'
+	@touch $@ $(VENV)/installed
+
 $(VENV)/installed-%: pyproject.toml | $(VENV)/pyvenv.cfg
-	$(BIN)/pip install --quiet --no-compile --editable '.[$*,dask,gymnasium,parquet,pettingzoo]'
+	$(BIN)/pip install --quiet --no-compile --editable '.[$*,dask,gymnasium,parquet,pettingzoo,web]'
 	@touch $@
 
 $(VENV)/release-%: | $(VENV)/pyvenv.cfg

@@ -52,7 +52,7 @@ def test_the_commands(examples, tmp_path, monkeypatch):
     for folder in ("examples", "experiments"):
         (tmp_path / folder).symlink_to(ROOT / folder)
     monkeypatch.chdir(tmp_path)
-    for name, page in (("ours", "tutorials/your-table"), ("bluffing", "how-to/studies")):
+    for name, page in (("ours", "how-to/house-rules"), ("bluffing", "how-to/studies")):
         [text] = fenced("toml", ROOT / "docs" / f"{page}.md")
         (tmp_path / f"{name}.toml").write_text(text)
     for line in "".join(examples).splitlines():

@@ -1,14 +1,18 @@
 """One game in which a person has a seat, and strategies have the others."""
 
+import itertools
 from collections.abc import Sequence
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from makao_sim.app.game import Game
 from makao_sim.common.errors import InputError
+from makao_sim.game.apply import apply_move
 from makao_sim.game.cards import (
     CARD_NAMES,
     JOKER_NAME,
+    card_name,
     suit_letter,
     why_no_card,
 )
@@ -28,7 +32,7 @@ from makao_sim.play.lineup import LineUp, new_line_up
 from makao_sim.play.records import PERSON, GameRecord, record_of
 from makao_sim.players.learned.players import MASTER
 
-_UNFORESEEN = ("draw", "take", "cheat:", "call-bluff")  # What follows these depends on chance.
+UNFORESEEN = ("draw", "take", "cheat:", "call-bluff")  # What follows these depends on chance.
 
 
 def _seated(
@@ -95,6 +99,24 @@ def _why(before: Game, after: Game, is_a_pair: bool) -> str:
     return " A pair needs a third card to follow it." if is_forbidden else ""
 
 
+class _Made(NamedTuple):
+    before: Game
+    move: str
+    numbers: list[int]  # as `record_of` takes them
+    was_a_choice: bool
+
+
+def _made(before: Game, move: str) -> _Made:
+    state, legal = before._state, before._moves_by_name()
+    numbers = [*legal_moves(state), *possible_cheats(state), legal[move]]
+    return _Made(before, move, numbers, len(legal) > 1)
+
+
+class SeenTurn(NamedTuple):
+    events: list[Event]
+    is_chosen: bool  # by the person
+
+
 class InteractiveGame:
     def __init__(
         self,
@@ -107,10 +129,28 @@ class InteractiveGame:
         self.line_up = _seated(strategies, players, seat, seed, rules)
         self._context = interruptibly(lambda: _dealt(self.line_up))
         self._called_in_turn = 0
-        self._history: list[tuple[Game, str]] = []  # each move, and the game before it
+        self._history: list[_Made] = []
         self.seat, self.seed, self.rules = seat, self.line_up.seed, self.line_up.rules
         self.game = Game._of(self._context.state, self.rules)
         interruptibly(lambda: (self.game.legal_moves(), self.view()))
+
+    @classmethod
+    def resumed(cls, record: GameRecord) -> Self:
+        """From where its own record ends. The others are not asked again for their moves."""
+        seat = record.strategies.index(PERSON)
+        others = record.strategies[:seat] + record.strategies[seat + 1 :]
+        session = cls(others, None, seat, record.seed, record.rules)
+        game, state = session.game, session._context.state
+        for step in record.steps:
+            if step.move not in game.legal_moves():
+                break
+            session._history.append(_made(game.copy(), step.move))
+            state.forgetfulness[step.seat] = state.may_forget[step.seat] = step.missed_call
+            apply_move(state, session._history[-1].numbers[-1])
+        again = session.record()
+        if (again.hands, again.steps, again.drawn) != (record.hands, record.steps, record.drawn):
+            raise InputError("This game cannot go on: its seed does not give its cards.")
+        return session
 
     def name_at(self, seat: Seat) -> str:
         return self.line_up.entries[seat].name
@@ -120,7 +160,7 @@ class InteractiveGame:
 
     def _since(self, earlier: list[Game], moves: list[str]) -> list[Event]:
         """What the person saw of these moves. `earlier` has the game before each."""
-        self._history += zip(earlier, moves, strict=True)
+        self._history += map(_made, earlier, moves)
         states = [*(game._state for game in earlier), self._context.state]
         return as_seen_by(self.seat, events_of(states, moves))
 
@@ -135,13 +175,35 @@ class InteractiveGame:
         self._context, self.game._state = trial, trial.state
         return self._since(earlier, moves)
 
+    def _states(self) -> list[State]:
+        return [*(each.before._state for each in self._history), self._context.state]
+
+    @property
+    def own_moves(self) -> int:
+        """So far. The number of all moves would give the others' stops away."""
+        return sum(each.before.to_move == self.seat for each in self._history)
+
+    def last_turns(self, most: int) -> list[SeenTurn]:
+        history, states = self._history, self._states()
+        numbers = [each.before.turns for each in history]
+        turns = [[*own] for _, own in itertools.groupby(range(len(history)), numbers.__getitem__)]
+        seen = []
+        for first, *rest in turns[-most:]:
+            own = history[first : first + len(rest) + 1]
+            events = events_of(states[first : first + len(own) + 1], [each.move for each in own])
+            is_chosen = own[0].before.to_move == self.seat and any(e.was_a_choice for e in own)
+            seen.append(SeenTurn(as_seen_by(self.seat, events), is_chosen))
+        return seen
+
+    def sits_out_for(self, seat: Seat) -> str:
+        """The card that last added to the turns that this seat must sit out."""
+        pairs = reversed([*itertools.pairwise(state.table for state in self._states())])
+        hits = (now.attack for then, now in pairs if now.sitting_out[seat] > then.sitting_out[seat])
+        return card_name(next(hits))
+
     def record(self) -> GameRecord:
         """Of the game so far."""
-        states = np.array([*(game._state for game, _ in self._history), self._context.state])
-        moves = [
-            [*legal_moves(game._state), *possible_cheats(game._state), game._moves_by_name()[move]]
-            for game, move in self._history
-        ]
+        states, moves = np.array(self._states()), [each.numbers for each in self._history]
         seats = range(self.line_up.players)
         names = [PERSON if seat == self.seat else self.name_at(seat) for seat in seats]
         return record_of(states, moves, names, self.rules, command="play", seed=self.seed, game=0)
@@ -158,7 +220,7 @@ class InteractiveGame:
         for word in typed:
             move = _meant(word, trial)
             # A refusal must not give away the card drawn, or whether a cheat would be noticed.
-            if moves and move != "stop" and moves[-1].startswith(_UNFORESEEN):
+            if moves and move != "stop" and moves[-1].startswith(UNFORESEEN):
                 raise InputError(f"{move!r} cannot follow {moves[-1]} on one line.")
             if trial.turns == turn and not trial.over:
                 _check(move, trial, self.seat)

@@ -32,6 +32,10 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def uncapitalised(text: str) -> str:
+    return text[:1].lower() + text[1:]
+
+
 def _quoted(word: str) -> str:
     if re.fullmatch(r"[\w@%+=:,./-]+", word):
         return word

@@ -16,7 +16,8 @@ Kind = Literal[
     "laid", "answered",  # a card; the second on a penalty
     "stood-for",  # the card that its Joker did
     "called-a-bluff", "called-in-vain",  # with the seat that had drawn, as the number
-    "drew", "took", "stopped",  # with the cards that it could have laid
+    "drew", "took", "stopped",  # with the cards that it could have laid, and any turns taken
+    "was-skipped",  # another seat, which sits out
     "demanded", "named",  # a rank, a suit
     "cheated", "caught",  # the first with the number of cards owed, if it took fewer
     "called", "missed-call",
@@ -50,7 +51,8 @@ def _the_move(before: State, move: str, after: State) -> Iterator[Event]:
     elif word in _NAMINGS:
         yield Event(_NAMINGS[word], seat, (what,))
     else:
-        yield Event(_PASSES[word], seat, (*card_names(legal_moves(before)[0]),))
+        turns = int(table.penalty_turns) if word == "take" else 0
+        yield Event(_PASSES[word], seat, (*card_names(legal_moves(before)[0]),), turns)
     if word == "cheat" or (word == "take" and what):
         yield Event("cheated", seat, number=int(table.penalty_cards) if word == "take" else 0)
 
@@ -60,6 +62,20 @@ def _has_called(before: State, after: State, has_laid: bool) -> bool:
     then, now = before.table, after.table
     is_due = (has_laid or then.run_length) and not now.run_length and now.hand_size[then.seat] == 1
     return bool(is_due and then.rules.missed_call_cards)
+
+
+def _skipped(before: State, after: State, has_laid: bool) -> list[int]:
+    then, now = before.table, after.table
+    # One more turn to sit out leaves the count of the seat that it hits as it was.
+    hits = (has_laid or then.run_length) and now.rules.penalty_turns[now.last_laid]
+    is_served = hits and now.turns > then.turns and not now.penalty_turns
+    return [
+        seat
+        for seat in range(then.players)
+        if seat != then.seat and then.sitting_out[seat]
+        if now.sitting_out[seat] != then.sitting_out[seat]
+        or (is_served and seat == now.next_in[then.seat])
+    ]
 
 
 def events_of_move(before: State, move: str, after: State) -> Iterator[Event]:
@@ -77,6 +93,7 @@ def events_of_move(before: State, move: str, after: State) -> Iterator[Event]:
         if number := int(after.table.hand_size[seat] - before.table.hand_size[seat]) + len(gone):
             got = Counter([*names_held(after, seat), *gone]) - Counter(names_held(before, seat))
             yield Event("got", seat, (*sorted(got.elements(), key=CARD_NAMES.index),), number)
+    yield from (Event("was-skipped", seat) for seat in _skipped(before, after, bool(laid)))
     if after.table.place[mover] and not after.table.hand_size[mover]:
         yield Event("went-out", mover)
 

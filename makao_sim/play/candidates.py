@@ -12,7 +12,6 @@ from makao_sim.game.calling import may_call
 from makao_sim.game.legal import legal_moves
 from makao_sim.game.listing import MAX_TURNS, Turn, Turns, hand_after, list_turns
 from makao_sim.game.moves import CALL_BLUFF, DRAW, FIRST_ACTION, STOP, move_name, move_numbers
-from makao_sim.game.rules.ruleset import Rules
 from makao_sim.game.state import State, hand_of, local_state
 from makao_sim.native.jit import kernel
 from makao_sim.native.records import copy_record, new_record
@@ -21,12 +20,12 @@ from makao_sim.players.contract import Player
 from makao_sim.players.learned.choice import copy_for_trying, scorer_for
 from makao_sim.players.learned.options import (
     Options,
-    best_option,
     score_option,
     take_stock,
     weigh_turns,
 )
 from makao_sim.players.learned.players import MASTER
+from makao_sim.players.learned.replies import chosen_option
 from makao_sim.players.learned.weights import Weights
 
 MOST_LISTED_TURNS = 200
@@ -99,13 +98,13 @@ def _list_and_score(
         scores[index] = (
             math.inf if turn.goes_out else score_option(options, scorer, trial, view, turn, False)
         )
-    return best_option(options)
+    return chosen_option(options, scorer, view, me)
 
 
-def candidate_turns(view: State, rules: Rules) -> list[CandidateTurn]:
+def candidate_turns(view: State) -> list[CandidateTurn]:
     """The first is what master would play, a call aside."""
     options, turns, scores = new_record(Options), new_record(Turns), np.zeros(MAX_TURNS)
-    master = MASTER.player_for(rules).weights()
+    master = MASTER.player().weights()
     best = _list_and_score(view, new_record(Player), master, options, turns, scores)
     order = np.argsort(-scores[: turns.count], kind="stable")
     listed = [CandidateTurn(copy_record(turns.each[index])) for index in order]

@@ -18,13 +18,8 @@ from makao_sim.native.records import new_record
 from makao_sim.play.context import FIRST_STAND_IN, GameContext
 from makao_sim.play.controls import AS_USUAL
 from makao_sim.play.execution.measurement import CutOff
-from makao_sim.play.tryout import as_played, strongest
 from makao_sim.players.agent import has_the_same_base, new_agent
-from makao_sim.players.compatibility import (
-    check_compatibility,
-    has_python_code,
-    needs_a_tryout,
-)
+from makao_sim.players.compatibility import check_compatibility, has_python_code
 from makao_sim.players.contract import Named
 from makao_sim.players.naming import Entry, parse_entries
 
@@ -92,16 +87,6 @@ class LineUp:
         against = listed([*dict.fromkeys(others)])
         return f"{first} against {against} with {self.players} players{rules}"
 
-    def at_the_table(self, entry: Entry) -> Entry:
-        return as_played(entry, self.rules, self.players)
-
-    @property
-    def stand_by(self) -> str | None:
-        """Who plays as `master`, where that is not simply its network."""
-        if not any(needs_a_tryout(entry, self.rules) for entry in self.everyone):
-            return None
-        return strongest(self.rules, self.players)
-
     def with_twins(self) -> "LineUp":
         twins = (StandIn(e.twin, player=player) for player, e in enumerate(self.entries) if e.twin)
         return dataclasses.replace(self, stand_ins=tuple(twins))
@@ -144,15 +129,13 @@ class LineUp:
         context.state, context.seed = new_state(self.rules, self.players), self.seed
         context.stand_in, context.stand_in_count = NOBODY, len(self.stand_ins)
         for player, entry in enumerate(self.entries):
-            context.agents[player] = new_agent(self.at_the_table(entry), self.rules)
+            context.agents[player] = new_agent(entry, self.rules)
             context.team[player] = self.team_of(player)[0]
         # A Python strategy may keep notes on its game outside view.memory, and a cheat is chosen
         # before the modifiers are asked.
         needs_whole_games = self.rules.cheating or has_python_code(self.everyone)
         for index, each in enumerate(self.stand_ins):
-            agent = context.agents[FIRST_STAND_IN + index] = new_agent(
-                self.at_the_table(each.entry), self.rules
-            )
+            agent = context.agents[FIRST_STAND_IN + index] = new_agent(each.entry, self.rules)
             own = context.stand_ins[index]
             own.player, own.evidence, own.planted = each.player, each.evidence, each.planted
             is_alike = has_the_same_base(agent, context.agents[each.player])

@@ -32,9 +32,17 @@ def _decoded(path: Path, text: str) -> GameRecord:
     return msgspec.json.decode(text, type=GameRecord)
 
 
-def read_record(place: Path, game: int | None = None) -> GameRecord:
-    """Of a file with several, the one with that number, or else the first."""
-    path = place / GAME_FILE if place.is_dir() else place
+def game_files(place: Path) -> list[Path]:
+    """A file itself, or a folder's games: game-9.json before game-10.json."""
+    if not place.is_dir():
+        return [place]
+    found = sorted(place.glob("game*.json"), key=lambda path: (len(path.name), path.name))
+    return found or [place / GAME_FILE]
+
+
+def read_record(path: Path, game: int | None = None, is_checked: bool = True) -> GameRecord:
+    """Of a file with several, the one with that number, or else the first. The check, that it can
+    have been played, needs compiled code."""
     text = read_text(path)
     try:
         records = [_decoded(path, each) for each in _objects(text)]
@@ -47,7 +55,7 @@ def read_record(place: Path, game: int | None = None) -> GameRecord:
     record = next((each for each in records if game in (None, each.game)), None)
     if not record:
         raise InputError(f"{path} has no game." if game is None else f"{path} has no game {game}.")
-    return _if_possible(record, str(path))
+    return _if_possible(record, str(path)) if is_checked else record
 
 
 def _if_possible(record: GameRecord, name: str) -> GameRecord:

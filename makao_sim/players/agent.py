@@ -57,7 +57,7 @@ def new_agent(entry: Entry, rules: Rules) -> Agent:
         choose, weights = compiled(base, entry.term.label)
     else:
         may_pass = all(modifier is not NO_PASS for modifier, _ in entry.modifiers)
-        choose, weights = base.choose, base.load_weights and base.load_weights(rules, may_pass)
+        choose, weights = base.choose, base.load_weights and base.load_weights(may_pass)
     agent.address = address_of(choose, (Player, Table), types.int64)
     agent.may_choose_to_cheat = isinstance(base, UsersStrategy)
     agent.has_memory = base not in HAND_WRITTEN.values()

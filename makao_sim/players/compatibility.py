@@ -6,7 +6,7 @@ from makao_sim.common.errors import InputError
 from makao_sim.game.rules.presets import CORRECTED_SINCE_FORMAT_1, differences
 from makao_sim.game.rules.ruleset import Rules
 from makao_sim.game.rules.writing import label
-from makao_sim.players.learned.players import MASTER, MASTER_NO_PASS, LearnedStrategy
+from makao_sim.players.learned.players import LearnedStrategy
 from makao_sim.players.modifiers import CHEAT
 from makao_sim.players.naming import Entry
 from makao_sim.players.users.interpreted import PythonStrategy
@@ -31,7 +31,7 @@ def check_compatibility(entries: Iterable[Entry], rules: Rules) -> None:
 
 def _learned(entry: Entry, rules: Rules) -> Rules:
     base = entry.base
-    about = base.player_for(rules).about if isinstance(base, LearnedStrategy) else None
+    about = base.player().about if isinstance(base, LearnedStrategy) else None
     return about.rules if about and not about.any_rules else rules
 
 
@@ -44,16 +44,6 @@ def meets_other_rules(entry: Entry, rules: Rules) -> bool:
     """One that was trained under a preset plays freely under its correction too."""
     corrected = CORRECTED_SINCE_FORMAT_1.get(_learned(entry, rules).preset, ())
     return bool(_unlearned(entry, rules) - _SAME_RACE - {*corrected})
-
-
-def master_has_learned(rules: Rules) -> bool:
-    """A hoarder needs time, so an earlier turn limit is new to it."""
-    learned = MASTER.player_for(rules).about.rules
-    return {*differences(rules, learned)} <= _SAME_RACE and rules.turn_limit >= learned.turn_limit
-
-
-def needs_a_tryout(entry: Entry, rules: Rules) -> bool:
-    return entry.base in (MASTER, MASTER_NO_PASS) and not master_has_learned(rules)
 
 
 def learned_otherwise(entry: Entry, rule_sets: Iterable[Rules]) -> Rules | None:

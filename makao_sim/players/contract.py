@@ -12,7 +12,6 @@ from typing import Annotated, Any
 
 from makao_sim.game.cards import CardSet
 from makao_sim.game.moves import FIRST_ACTION, ActionSet, Move
-from makao_sim.game.rules.ruleset import Rules
 from makao_sim.game.state import Table
 from makao_sim.native.records import Record
 from makao_sim.native.streams import Stream
@@ -65,7 +64,7 @@ class Strategy:
     choose: Choose
     parameter: Declared = None
     # By the rules, and whether it may pass. It gives the same record each time.
-    load_weights: Callable[[Rules, bool], Record] | None = None
+    load_weights: Callable[[bool], Record] | None = None
     summary: str = ""  # in place of the docstring's
     is_slow: bool = False  # by a hundred times or more, so that it is given fewer games
     home: str = ""  # of a built-in one, as MODULE:NAME

@@ -14,7 +14,6 @@ from makao_sim.play.execution.workers import interruptibly
 from makao_sim.play.measurements.rollouts import CAREFUL_PERSON
 from makao_sim.play.stats.estimates import Estimate
 from makao_sim.play.stats.moments import Moments
-from makao_sim.players.compatibility import master_has_learned
 from makao_sim.players.naming import parse_entries
 from makao_sim.questions.coaching.appraisal import (
     Appraisal,
@@ -51,7 +50,7 @@ class AdviceResult(Result, kw_only=True):
     moves: Annotated[list[RatedTurn], NOT_EMPTY]
     best: RatedTurn  # the first of `moves`, scored again in fresh worlds
     too_close: list[str]
-    master_move: str | None = None  # only under rules that its network has learned
+    master_move: str | None = None  # A stored result may lack it.
     place: Positive = 1  # the best still open, which is what the rates are of
     goal: GoalName = "win"
     costs: list[Cost] = []  # for each other goal that has another best turn
@@ -153,5 +152,5 @@ class Advise(PlayingOn):
                 Cost(goal.name, turn.text, tried.gain(again, column, 0, goal))
                 for column, (goal, turn) in enumerate(tried.rivals(ranking).items(), 1)
             ],
-            master_move=tried.found[0].text if master_has_learned(self.rules) else None,
+            master_move=tried.found[0].text,
         )

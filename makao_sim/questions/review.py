@@ -5,80 +5,81 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import msgspec
 import numpy as np
 
 from makao_sim.common.errors import InputError
+from makao_sim.game.rules.ruleset import Rules
 from makao_sim.game.worlds import view_of
 from makao_sim.play.candidates import CandidateTurn, turn_of
 from makao_sim.play.execution.steps import Steps, together
-from makao_sim.play.record_files import checked_record, read_record
+from makao_sim.play.lineup import LineUp, seated
+from makao_sim.play.record_files import checked_record, game_files, read_record
 from makao_sim.play.records import PERSON, GameRecord, Replay, choices
 from makao_sim.play.retracing import retraced
-from makao_sim.play.stats.estimates import Estimate
-from makao_sim.questions.coaching.appraisal import (
-    Appraisal,
-    Cost,
-    Outlook,
-    best_place_open,
-    outlook,
-)
+from makao_sim.questions.coaching.appraisal import Appraisal, best_place_open
+from makao_sim.questions.coaching.decisions import Decision, judged
 from makao_sim.questions.coaching.playing_on import PlayingOn
+from makao_sim.questions.coaching.progress import Progress, progress_over
 from makao_sim.questions.core.goals import POINTS, GoalName
 from makao_sim.questions.core.options import Reading, ValueType, option
-from makao_sim.questions.core.result import Count, Positive, Result
-from makao_sim.questions.core.values import NUMBER
+from makao_sim.questions.core.result import Count, Result
+from makao_sim.questions.core.values import NUMBER, several
 
 # All the choices of a game share the games of so many calls for advice.
 POSITIONS_WORTH = 4
-NO_LOSS = Estimate(0.0, 0.0, 0.0)
-
-
-class Decision(msgspec.Struct, kw_only=True):
-    turn: Positive
-    step: Count  # of the record, with which it begins
-    move: str
-    best: str
-    loss: Estimate  # for the goal
-    costs: list[Cost] = []  # of the best turn, against the one that was made
-    reason: str = ""
-    worlds: Positive
-    place: Positive = 1  # the best still open, which is what the loss is of
-    # A stored result may lack these. The rival is the best of the turns that were not made.
-    outlook: Outlook | None = None
-    rival: str | None = None
-    rival_outlook: Outlook | None = None
-
-    @property
-    def is_costly(self) -> bool:
-        return self.loss.low > 0
+MOST_GAMES = 500
+_UNNAMED = "record"
 
 
 class ReviewResult(Result, kw_only=True):
-    seat: Count
+    seat: Count  # in the first game
     goal: GoalName = "win"
     method: str = ""
     decisions: list[Decision]
-    record: GameRecord
+    progress: Progress | None = None  # A stored result may lack it.
+    record: GameRecord | None  # where there is just one game
 
     def __post_init__(self) -> None:
-        if self.seat >= len(self.record.hands):
+        if self.record and self.seat >= len(self.record.hands):
             raise ValueError("the seat must be one of the record's")
+        games = len(self.progress.games) if self.progress else int(bool(self.record))
+        if not games or any(each.game >= games for each in self.decisions):
+            raise ValueError("each decision must be of one of the games")
 
 
 class Recorded(NamedTuple):
-    as_written: str  # its file, or a word for a record that Python gave
+    file: str  # or a word for a record that Python gave
     record: GameRecord
+
+
+class Games(NamedTuple):
+    as_written: str | list[str]
+    each: list[Recorded]
     can_be_named: bool
 
 
-def _read_game(given: Any, reading: Reading) -> Recorded:
-    if isinstance(given, str | os.PathLike) and os.fspath(given).strip():
-        path = Path(reading.origin.located(os.fspath(given))).expanduser()
-        return Recorded(str(path), read_record(path, reading.values["game"]), True)
-    if not isinstance(fields := getattr(given, "to_dict", lambda: given)(), Mapping):
-        raise reading.wrong(given)
-    return Recorded("record", checked_record(fields), False)
+def _read_games(given: Any, reading: Reading) -> Games:
+    written, games, can_be_named = list[str](), list[Path | GameRecord](), True
+    for each in several(given):
+        if isinstance(each, str | os.PathLike) and os.fspath(each).strip():
+            place = Path(reading.origin.located(os.fspath(each))).expanduser()
+            written.append(str(place))
+            games += [file for file in game_files(place) if file not in games]
+        elif isinstance(fields := getattr(each, "to_dict", lambda own=each: own)(), Mapping):
+            written.append(_UNNAMED)
+            games.append(checked_record(fields))
+            can_be_named = False
+        else:
+            raise reading.wrong(each)
+        if len(games) > MOST_GAMES:
+            raise InputError(f"A review takes at most {MOST_GAMES} games.")
+    read = [
+        Recorded(str(each), read_record(each, reading.values["game"]))
+        if isinstance(each, Path)
+        else Recorded(_UNNAMED, each)
+        for each in games
+    ]
+    return Games(written if len(written) > 1 else written[0], read, can_be_named)
 
 
 def _own_choices(replay: Replay, seat: int) -> Iterator[tuple[int, CandidateTurn]]:
@@ -91,88 +92,85 @@ def _own_choices(replay: Replay, seat: int) -> Iterator[tuple[int, CandidateTurn
             yield span.start, turn_of(states[span.start], [step.move for step in own])
 
 
-def _decision(step: int, tried: Appraisal) -> Steps[Decision]:
-    moments = yield from tried.ranking()
-    order, made = tried.best_first(moments), tried.turns[0]
-    rival = next(column for column in order if column)
-    best, loss, columns, costs = made, NO_LOSS, (0, rival), []
-    if order[0] and not made.goes_out:
-        moments = yield from tried.second_look(moments)
-        found, columns = tried.gain(moments, 0, 1, tried.goal), (1, 0)
-        if found.high >= 0:  # Or else the leader was just lucky, and the turn made is the best.
-            loss, best = found, tried.turns[order[0]]
-            costs = [
-                Cost(goal.name, made.text, tried.gain(moments, 1, 0, goal))
-                for goal in tried.other_goals
-            ]
-    return Decision(
-        turn=int(tried.view.table.turns),
-        step=step,
-        move=made.text,
-        best=best.text,
-        loss=loss,
-        costs=costs,
-        worlds=moments.deals,
-        place=best_place_open(tried.view),
-        outlook=outlook(moments, columns[0], tried.goal),
-        rival=tried.turns[rival].text,
-        rival_outlook=outlook(moments, columns[1], tried.goal),
-    )
-
-
 class Review(PlayingOn):
     """List what each choice of one seat cost, judged only on what that seat could see.
 
-    With --out, you can step through the game in report.html.
+    With --out, you can step through one game in report.html. Of several games, it tells what a
+    decision gives up on average, whether that falls, and which mistakes come most often.
 
       makao-sim play --out out/game
       makao-sim review out/game --out out/game
     """
 
-    game: int | None = option(NUMBER, "Which game, if FILE has several. By default the first.")
-    file: Recorded = option(
-        ValueType("FILE", "the name of a file or folder, or in Python a game record", _read_game),
-        "A game record from `replay --json`, or the folder of `play --out`. In Python it may also "
-        "be a record as a dict, or what `replay` gives.",
+    game: int | None = option(NUMBER, "Which game, if a FILE has several. By default the first.")
+    file: Games = option(
+        ValueType(
+            "FILE", "the name of a file or folder, or in Python a game record", _read_games, True
+        ),
+        "A game record from `replay --json`, or the folder of `play --out` or `serve`. Give the "
+        "oldest game first. In Python it may also be a record as a dict, or what `replay` gives.",
         is_an_argument=True,
         is_needed=True,
     )
-    seat: int = option(NUMBER, "Whose choices. By default yours, or else seat 0's.")
+    seat: int | None = option(NUMBER, "Whose choices. By default yours, or else seat 0's.")
 
     without = ("rules", "set", "games", "precision", "resume", "scheduler")
 
+    def seat_in(self, record: GameRecord) -> int:
+        usual = record.strategies.index(PERSON) if PERSON in record.strategies else 0
+        return usual if self.seat is None else self.seat
+
     def settle(self) -> None:
-        record = self.file.record
-        self.rules, players = record.rules, len(record.hands)
-        if self.seat is None:
-            self.seat = record.strategies.index(PERSON) if PERSON in record.strategies else 0
-        if not 0 <= self.seat < players:
-            raise InputError(
-                f"With {players} players the seat is from 0 to {players - 1}, not {self.seat}."
-            )
-        self.seat_the_players(players)
+        for _, record in self.file.each:
+            if not 0 <= self.seat_in(record) < (players := len(record.hands)):
+                raise InputError(
+                    f"With {players} players the seat is from 0 to {players - 1}, not {self.seat}."
+                )
+        if len(seats := {self.seat_in(each.record) for each in self.file.each}) == 1:
+            self.seat = seats.pop()
+        first = self.file.each[0].record
+        self.rules = first.rules
+        self.seat_the_players(len(first.hands))
+
+    @property
+    def rule_sets(self) -> dict[str, Rules]:
+        return {str(index): each.record.rules for index, each in enumerate(self.file.each)}
 
     @property
     def reproduce(self) -> str:
         """A record that Python gave is in the result, and a name stands for it here."""
         call = super().reproduce
-        return call if self.file.can_be_named else call.replace("'record'", "record", 1)
+        return call if self.file.can_be_named else call.replace(repr(_UNNAMED), _UNNAMED)
 
-    def answer(self) -> Steps[ReviewResult]:
-        replay = retraced(self.file.record)
-        states, own = replay.states.view(np.recarray), [*_own_choices(replay, self.seat)]
+    def _decisions(self, game: int, record: GameRecord) -> Steps[list[Decision]]:
+        replay = retraced(record)
+        states, own = replay.states.view(np.recarray), [*_own_choices(replay, self.seat_in(record))]
         if self.goal == POINTS:  # They are counted as the first player goes out.
             own = [(step, turn) for step, turn in own if best_place_open(states[step]) == 1]
         share = POSITIONS_WORTH / max(len(own), POSITIONS_WORTH)
+        line_up = LineUp(seated(self.entries, len(record.hands)), record.rules, self.seed)
         tried = {
             step: Appraisal(
-                view_of(states[step]), self.line_up, self.worlds, turn, f"{step}/", share, self.goal
+                view_of(states[step]),
+                line_up,
+                self.worlds,
+                turn,
+                f"{game}/{step}/",
+                share,
+                self.goal,
             )
             for step, turn in own
         }
-        decisions = yield from together(
-            _decision(step, each) for step, each in tried.items() if len(each.turns) > 1
-        )
+        return together(judged(each, n, game) for n, each in tried.items() if len(each.turns) > 1)
+
+    def answer(self) -> Steps[ReviewResult]:
+        games, (files, records) = [], zip(*self.file.each, strict=True)
+        for game, record in enumerate(records):
+            games.append((yield from self._decisions(game, record)))
         return ReviewResult(
-            seat=self.seat, goal=self.goal.name, decisions=decisions, record=self.file.record
+            seat=self.seat_in(records[0]),
+            goal=self.goal.name,
+            decisions=[each for own in games for each in own],
+            progress=progress_over(files, games),
+            record=records[0] if len(records) == 1 else None,
         )

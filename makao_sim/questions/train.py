@@ -6,8 +6,10 @@ from makao_sim.common.errors import InputError
 from makao_sim.game.rules.ruleset import most_players
 from makao_sim.play.execution.steps import Steps
 from makao_sim.play.lineup import LineUp, new_line_up
+from makao_sim.play.training.starts import MOST_USUAL
 from makao_sim.play.training.trainer import PracticeTable, Training
 from makao_sim.players.learned.files import TrainedPlayer
+from makao_sim.players.learned.master import choose_freely
 from makao_sim.players.learned.players import EXPERT, LearnedStrategy
 from makao_sim.players.naming import Entry, parse_entries
 from makao_sim.questions.core.options import option
@@ -65,12 +67,10 @@ class Train(Spec):
 
     without, usual_folder = ("precision", "scheduler"), "trained"
 
-    @property
-    def playing(self) -> list[Entry]:
-        return self.against
-
     def settle(self) -> None:
         super().settle()
+        if len(self.against) >= MOST_USUAL:
+            raise InputError(f"--against takes at most {MOST_USUAL - 1} strategies.")
         self._start()
 
     def _start(self) -> TrainedPlayer | None:
@@ -81,7 +81,12 @@ class Train(Spec):
                 f"Training cannot start from {entry.name}. Name master, expert or a {PLAYER_FILE}, "
                 "without modifiers."
             )
-        return entry.base.player_for(self.rules)
+        return entry.base.player()
+
+    @property
+    def playing(self) -> list[Entry]:
+        """With any rules, a trained hoarder is met under its own."""
+        return [e for e in self.against if not (self.any_rules and e.base.choose is choose_freely)]
 
     def _tables(self) -> tuple[PracticeTable, ...]:
         learner, *usual = parse_entries([EXPERT.name, *USUAL_OPPONENTS])
@@ -95,8 +100,10 @@ class Train(Spec):
         return (*[table(learner, most)] * SELF_PLAY_TABLES, *against_others)
 
     def _networks(self) -> list[_Network]:
-        if self.players:
-            return [_Network((self.players,), self.players, self.games)]
+        if players := self.players:
+            mix = tuple(players if size == CROWD_TEST_SIZE else size for size in CROWD_SIZES)
+            sizes = mix if self.any_rules and players > 2 else (players,)
+            return [_Network(sizes, players, self.games)]
         most, duel = most_players(self.rules), _Network((2,), 2, self.games)
         crowds = tuple(size for size in CROWD_SIZES if size <= most)
         crowd = _Network(crowds, min(CROWD_TEST_SIZE, most), max(self.games // 2, 1))
@@ -112,7 +119,7 @@ class Train(Spec):
                 1 if self.no_pass else WITHOUT_PASSING,
                 new_line_up([YARDSTICK], test_size, self.seed, self.rules),
                 about(self, start, not self.no_pass, bool(self.any_rules)),
-                start.network(network_name(test_size)) if start else None,
+                start.networks.get(network_name(test_size)) if start else None,
             )
             for sizes, test_size, games in networks
         ]

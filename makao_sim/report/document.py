@@ -103,10 +103,13 @@ class Frame:
     top: str
     facts: str
     seats: list[SeatFrame]
+    step: int  # of the record
     moves: list[str]
     told: str
     comment: str = ""
     is_costly: bool = False
+    is_costliest: bool = False
+    link: str = ""  # to a page on which the turn can be tried again
 
 
 @dataclass(frozen=True)

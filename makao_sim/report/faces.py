@@ -5,12 +5,14 @@ from collections.abc import Iterable
 
 from markupsafe import Markup, escape
 
-from makao_sim.game.cards import JOKER_NAME, RED_JOKER, SUITS
+from makao_sim.game.cards import JOKER_NAME, RED_JOKER, SUIT_WORDS, SUITS
 
 _SYMBOLS = dict(zip(SUITS, "♠♥♦♣", strict=True))
 # In a sentence, and not within a strategy's name, a file's or a command.
 _CARD = re.compile(r"(?<![\w/=+.:-])(?:(10|[2-9JQKA])([SHDC])|JK([BR]?))(?![\w/=+@-]|\.\w)")
 _NAMING = re.compile(r"(?<![\w/=+@.:-])(?:demand:(10|[2-9JQKA])|suit:([SHDC]))(?![\w/=+@-])")
+_SUITS = dict(zip(SUITS, SUIT_WORDS, strict=True))
+_RANKS = {"J": "Jack", "Q": "Queen", "K": "King", "A": "Ace"}
 _JOKERS = {"": "Joker", "B": "black Joker", "R": "red Joker"}
 STYLE = Markup("""
 .pip {
@@ -68,6 +70,13 @@ def html_table(rows: Iterable[Iterable[str]], titles: Iterable[str] = ()) -> Mar
     return Markup("<table><thead>{}</thead><tbody>{}</tbody></table>").format(head, body)
 
 
+def spoken(name: str) -> str:
+    """As in "Queen of hearts"."""
+    if name.startswith(JOKER_NAME):
+        return _JOKERS[name.removeprefix(JOKER_NAME)]
+    return f"{_RANKS.get(name[:-1], name[:-1])} of {_SUITS.get(name[-1:], '')}"
+
+
 def face(name: str, is_marked: bool = False) -> Markup:
     is_a_joker = name.startswith(JOKER_NAME)
     rank, suit = (JOKER_NAME, "★") if is_a_joker else (name[:-1], _SYMBOLS.get(name[-1:], ""))
@@ -75,7 +84,7 @@ def face(name: str, is_marked: bool = False) -> Markup:
     classes = "card" + (" red" if is_red else "") + (" marked" if is_marked else "")
     return Markup(
         '<span class="{}" role="img" aria-label="{}"><span>{}</span><span>{}\ufe0e</span></span>'
-    ).format(classes, name, rank, suit)
+    ).format(classes, spoken(name), rank, suit)
 
 
 def faces(names: Iterable[str], marked: Iterable[str] = ()) -> Markup:

@@ -11,19 +11,12 @@ from makao_sim.game.cards import CARD_NAMES
 from makao_sim.game.rules.explain import choice_note, explain
 from makao_sim.game.rules.writing import label
 from makao_sim.questions.core.result import Result
-from makao_sim.report import faces, plots
+from makao_sim.report import faces
 from makao_sim.report.cells import INTERVALS_NOTE
 from makao_sim.report.document import Document
-from makao_sim.report.drawing import canvas
 from makao_sim.report.words.advice import ABOUT_A_COMMAND, CAREFUL_PLAY
 
-
-def _images(document: Document, width: float) -> dict[str, str]:
-    return {
-        name: "data:image/svg+xml;base64,"
-        + base64.b64encode(canvas.image_bytes(figure, "svg")).decode()
-        for name, figure in plots.figures(document, width, titled=False).items()
-    }
+TEMPLATES = jinja2.PackageLoader(__package__, "templates")
 
 
 def _with_code(text: str) -> Markup:
@@ -31,29 +24,43 @@ def _with_code(text: str) -> Markup:
     return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(printable(text)))))
 
 
-def render_page(result: Result, document: Document) -> str:
-    templates = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__, "templates"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        finalize=lambda value: printable(value) if type(value) is str else value,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
+def set_up(templates: jinja2.Environment) -> jinja2.Environment:
+    """With all that the templates here need, which the coach's pages use too."""
+    templates.autoescape, templates.undefined = True, jinja2.StrictUndefined
+    templates.finalize = lambda value: printable(value) if type(value) is str else value
+    templates.trim_blocks = templates.lstrip_blocks = templates.keep_trailing_newline = True
     templates.filters["cards"] = lambda text: faces.with_cards(printable(text))
-    templates.globals |= {"about_a_command": ABOUT_A_COMMAND, "careful_play": CAREFUL_PLAY}
-    return templates.get_template("page.html").render(
+    templates.globals |= {
+        "about_a_command": ABOUT_A_COMMAND,
+        "careful_play": CAREFUL_PLAY,
+        "with_code": _with_code,
+        "face": faces.face,
+        "faces": faces.faces,
+        "card_style": faces.STYLE,
+        "card_names": CARD_NAMES,
+        "intervals_note": INTERVALS_NOTE,
+    }
+    return templates
+
+
+def render_page(result: Result, document: Document) -> str:
+    # matplotlib takes a second to import, which the coach is spared.
+    from makao_sim.report import plots
+    from makao_sim.report.drawing import canvas
+
+    def images(width: float) -> dict[str, str]:
+        return {
+            name: "data:image/svg+xml;base64,"
+            + base64.b64encode(canvas.image_bytes(figure, "svg")).decode()
+            for name, figure in plots.figures(document, width, titled=False).items()
+        }
+
+    page = set_up(jinja2.Environment(loader=TEMPLATES)).get_template("page.html")
+    return page.render(
         result=result,
         document=document,
-        with_code=_with_code,
-        face=faces.face,
-        faces=faces.faces,
-        card_style=faces.STYLE,
-        card_names=CARD_NAMES,
-        intervals_note=INTERVALS_NOTE,
-        wide=_images(document, canvas.WIDE),
-        narrow=_images(document, canvas.NARROW),
+        wide=images(canvas.WIDE),
+        narrow=images(canvas.NARROW),
         rules=explain(result.rules),
         rules_label=label(result.rules),
         choice_note=choice_note(result.rules),

@@ -1,7 +1,6 @@
 """From a question's figures to a whole result: its words, its warnings, and what it was asked."""
 
 from makao_sim.play.execution.parts import Tallies
-from makao_sim.play.measurements.base import GameMeasurement
 from makao_sim.questions.core.result import CountedResult, Result
 from makao_sim.questions.core.spec import Spec
 from makao_sim.report.views import view_of
@@ -39,9 +38,7 @@ def complete(result: Result, spec: Spec, tallies: Tallies) -> None:
     if caveat:
         result.add_caveat(caveat)
 
-    games = (part.measurement for part, _ in tallies)
     result.warnings = [
         *warnings_before_playing(spec),
-        *caveats.stand_bys(each.line_up for each in games if isinstance(each, GameMeasurement)),
         *caveats.cut_off_warnings([each for own in cut_offs.values() for each in own]),
     ]

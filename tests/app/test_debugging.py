@@ -45,8 +45,12 @@ def test_asking_plays_a_game_by_its_own_rules():
 
 def test_a_game_shows_its_cards_and_marks_those_that_fit():
     html = Game(["7S 9C", "QD"], "7H")._repr_html_()
-    shown = re.findall(r'class="card( red)?( marked)?" role="img" aria-label="(\w+)"', html)
-    assert shown == [(" red", "", "7H"), ("", " marked", "7S"), ("", "", "9C"), (" red", "", "QD")]
+    assert re.findall(r'class="card([^"]*)" role="img" aria-label="([^"]+)"', html) == [
+        (" red", "7 of hearts"),
+        (" marked", "7 of spades"),
+        ("", "9 of clubs"),
+        (" red", "Queen of diamonds"),
+    ]
 
 
 def test_a_comparison_replays_what_played_even_after_an_edit():

@@ -152,7 +152,7 @@ def test_a_function_may_share_its_name_with_a_player_that_hold_brings():
 
 @pytest.mark.parametrize("sample", sorted(SAMPLES.glob("*-format-1.json")), ids=lambda p: p.stem)
 def test_load_opens_each_kind_as_it_was_stored(sample):
-    if sample == RECORD:
+    if sample.stem.startswith(("record", "coach")):
         with pytest.raises(InputError, match="not a result"):
             load(sample)
         return

@@ -140,7 +140,7 @@ def test_an_interrupted_log_leaves_the_old_file(tmp_path, monkeypatch):
     groups, file = parquet._groups, tmp_path / "games.parquet"
     file.write_text("old")
     monkeypatch.setattr(parquet, "_groups", interrupted)
-    monkeypatch.setattr("makao_sim.app.cli.exits._leave_at_once", sys.exit)
+    monkeypatch.setattr("makao_sim.app.cli.exits.leave_at_once", sys.exit)
     assert cli("run", "--games", 10, "--log", file, "--force").exit_code == 130
     assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
 

@@ -63,7 +63,7 @@ def test_each_turn_is_on_disk_before_the_next_and_no_other_game_can_replace_it(
     command, lines, saved = ("play", "greedy", "--out", tmp_path), iter(["draw", "draw"]), []
 
     def read_line():
-        saved.append(len(read_record(tmp_path).steps))
+        saved.append(len(read_record(tmp_path / "game.json").steps))
         assert "Another run is writing" in refusal(*command, "--force")
         return next(lines, None)
 

@@ -87,7 +87,7 @@ def test_interrupted_work_goes_on_under_the_presets_that_it_began_with():
 
 def test_a_player_trained_under_a_preset_plays_freely_under_its_correction():
     old = find_rules({"format": 1, "preset": "polish"})
-    expert = EXPERT.player_for(old)
+    expert = EXPERT.player()
     player = TrainedPlayer(replace(expert.about, rules=old), expert.networks)
     [entry] = parse_entries([as_strategy("mine", player)])
     assert not meets_other_rules(entry, PRESETS["polish"])

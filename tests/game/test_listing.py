@@ -44,7 +44,7 @@ def test_under_any_rules_the_turns_are_legal_and_say_truly_whether_they_go_out(s
     rules, players = drawn_table(seed)
     game, generator = Game.deal(players, seed=seed, rules=rules), random.Random(seed)
     while not game.over and game.turns < 40:
-        seat, turns = game.to_move, candidate_turns(view_of(game._state), rules)
+        seat, turns = game.to_move, candidate_turns(view_of(game._state))
         honest = {move for move in game.legal_moves() if not move.startswith(("cheat:", "take:"))}
         openings = {turn.text.split()[0] for turn in turns}
         # What a Joker stands for may come to the same, and is then listed once.

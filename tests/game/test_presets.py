@@ -103,9 +103,7 @@ TABLES = [*((rules, 3) for rules in PRESETS.values()), *map(drawn_table, range(1
 @pytest.mark.parametrize("table", range(len(TABLES)))
 def test_every_strategy_plays_legally(table):
     rules, players = TABLES[table]
-    # Under most of these rules master is one of the others, after a tryout.
-    bases = [name for name in BASES if name not in ("master", "master-no-pass")]
-    names = [name + "=8" * (name == "search") for name in [*bases, "master-network+no-pass"]]
+    names = [name + "=8" * (name == "search") for name in BASES]
     names += [f"reader+{name}" + "=1" * (name == "forget") for name in MODIFIERS if name != "cheat"]
     names += [f"{base}+cheat" for base in ("expert", "search=8") if rules.cheating]
     for name in names:

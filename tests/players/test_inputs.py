@@ -46,7 +46,7 @@ def inputs_of(game, index=-1):
         ([LARGE, "QS"], turn_inputs.OF_A_SMALL_HAND),
         (["5S 8D", "QS"], turn_inputs.OF_A_SHORT_STOCK),
         ([LARGE, card_names(cards("2 3 4 7 8 10 J Q"))], turn_inputs.OF_A_CROWD),
-        ([LARGE, "QS", "QD"], turn_inputs.OF_AN_ENDING),
+        ([LARGE, "QS", "QD"], turn_inputs.OF_A_FINISH),
     ],
 )
 def test_the_inputs_of_each_kind_of_position_have_room(hands, end):

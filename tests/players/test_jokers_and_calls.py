@@ -23,7 +23,7 @@ from tests.support import records, run
 STAND_IN, CALLS = {"joker_stands_in": True}, {"bluff_call_cards": 4}
 FAMILY = {"decks": 2} | STAND_IN | CALLS
 SENSIBLE = [name for name in HAND_WRITTEN if name not in ("random", "chaos")]
-CAREFUL = ["card-counter", "reader", "neutral", "tidy", "search=20", "expert", "master-network"]
+CAREFUL = ["card-counter", "reader", "neutral", "tidy", "search=20", "expert", "master"]
 
 
 def turn(name, game, seed=0):
@@ -38,7 +38,7 @@ def duel(top, first, second="QS 9H 8C", pile="", **rules):
     return Game([first, second], top, pile=pile, rules=rules)
 
 
-@pytest.mark.parametrize("name", [*SENSIBLE, "search=20", "expert", "master-network"])
+@pytest.mark.parametrize("name", [*SENSIBLE, "search=20", "expert", "master"])
 @pytest.mark.parametrize(
     ("top", "hand"), [("QD", "7D JK 9D"), ("8D", "JK 6C"), ("9S", "9D 9D 9C 10D"), ("5S", "JK JK")]
 )
@@ -151,7 +151,7 @@ def test_every_base_and_habit_plays_legally(seed):
         drawn, **FAMILY, jokers=2, cheating=True, hand_size=25 if players == 2 else 3, turn_limit=60
     )
     habits = "+".join(name for name in MODIFIERS if name not in ("draw", "no-pass"))
-    for base in (*HAND_WRITTEN, "search=2", "expert", "master-network"):
+    for base in (*HAND_WRITTEN, "search=2", "expert", "master"):
         result = run(base, f"{base}+{habits}", players=players, games=players, rules=rules)
         assert result.moves > 0
 

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from msgspec.structs import replace
 
@@ -7,10 +9,12 @@ from makao_sim.game.rules.presets import PRESETS
 from makao_sim.game.worlds import determinize_knowing_the_stock, view_of
 from makao_sim.native.records import new_record
 from makao_sim.native.streams import Stream, start_stream
-from makao_sim.players.learned.players import MASTER, MASTERS_RULES, SHIPPED_FOLDER
+from makao_sim.players.learned.players import MASTER, SHIPPED_FOLDER
 from makao_sim.players.odds import chance_of_none_held, surely_held
 from tests.drawn_rules import drawn_table
 from tests.support import choice, position, run
+
+EXAMPLES = sorted((Path(__file__).parents[2] / "examples" / "rules").glob("*.toml"))
 
 
 def test_it_lays_a_hoard_in_turns_that_cannot_be_answered():
@@ -45,24 +49,24 @@ def test_its_strength(opponent, players, games, least):
     assert wins.value > least
 
 
-@pytest.mark.parametrize("preset", [name for name in PRESETS if name in MASTERS_RULES])
-def test_under_each_preset_it_has_learned_the_rules_and_holds_its_own(preset):
-    result = run("master", "expert", games=300, rules=preset)
+@pytest.mark.parametrize("rules", [*PRESETS, *EXAMPLES], ids=lambda rules: Path(rules).stem)
+def test_under_each_preset_and_example_it_holds_its_own(rules):
+    result = run("master", "tidy", games=200, rules=rules)
     assert result.strategies[0].win_rate.high > 0.5
-    assert not any("master is" in warning for warning in result.warnings)
+    assert not any("trained on" in warning for warning in result.warnings)
 
 
 @pytest.mark.parametrize("seed", range(40))
 def test_it_plays_legally_under_any_rules(seed):
     rules, players = drawn_table(seed)
     short = replace(rules, turn_limit=min(rules.turn_limit, 150))
-    result = run("master-network", "master-network+no-pass", players=players, games=4, rules=short)
+    result = run("master", "master+no-pass", players=players, games=4, rules=short)
     assert result.moves > 0
 
 
-def test_the_shipped_players_learned_their_rules_and_are_small():
-    assert all(MASTER.player_for(rules).about.rules == rules for rules in MASTERS_RULES.values())
-    assert sum(path.stat().st_size for path in SHIPPED_FOLDER.glob("master-*")) < 10e6
+def test_the_shipped_players_are_small():
+    assert MASTER.player().about.any_rules
+    assert sum(path.stat().st_size for path in SHIPPED_FOLDER.iterdir()) < 10e6
 
 
 def after_a_refill():

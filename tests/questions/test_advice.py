@@ -256,11 +256,10 @@ def test_masters_estimate_agrees_with_playing_on(monkeypatch):
         assert estimated[move]["value"] == pytest.approx(played["value"], abs=0.05)
 
 
-def test_master_is_not_quoted_under_rules_that_it_has_not_learned():
-    position = '--hand "7S 8S" --top 7H --others 3 --rules polish'
-    assert advise(position)["master_move"]
-    result = advise(f"{position} --set hand_size=7")
-    assert (result["master_move"], result["warnings"]) == (None, [])
+def test_master_is_quoted_under_any_rules():
+    result = advise('--hand "7S 8S" --top 7H --others 3 --rules polish --set hand_size=7')
+    assert result["master_move"] in [each["move"] for each in result["moves"]]
+    assert not result["warnings"]
 
 
 def test_each_turn_has_a_reason_that_is_true_of_the_games():

@@ -14,7 +14,6 @@ from makao_sim.game.cards import card_names
 from makao_sim.game.rules.presets import DEFAULT_RULES, PRESETS
 from makao_sim.game.rules.reading import find_rules
 from makao_sim.game.rules.tables import kinds
-from makao_sim.play import tryout
 from makao_sim.play.execution.executor import Executor
 from makao_sim.play.lineup import BASELINE
 from makao_sim.players.catalogue import BASES
@@ -205,8 +204,7 @@ def test_every_plan_that_the_search_can_reach_has_a_name_that_run_takes(seed):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(100, 104))
-def test_it_answers_under_rules_drawn_at_random(seed, monkeypatch):
-    monkeypatch.setattr(tryout, "CHALLENGERS", tryout.CHALLENGERS[:1])
+def test_it_answers_under_rules_drawn_at_random(seed):
     rules, players = drawn_table(seed)
     result = short_answer(players=[players], games=1000, seed=1, rules=rules)
     assert len(result.summary) == 3

@@ -1,4 +1,5 @@
 import json
+import re
 import shlex
 from pathlib import Path
 
@@ -6,12 +7,20 @@ import msgspec
 import numpy as np
 import pytest
 
+from makao_sim import Game
+from makao_sim.game.events import events_of
 from makao_sim.game.rules.presets import PRESETS
+from makao_sim.play.candidates import turn_of
 from makao_sim.play.lineup import new_line_up
 from makao_sim.play.records import Replayer
 from makao_sim.play.retracing import retraced
+from makao_sim.play.stats.estimates import Estimate
+from makao_sim.questions.coaching.decisions import Decision, kind_of_mistake
+from makao_sim.questions.coaching.progress import progress_over
+from makao_sim.report.mistakes import progress_in_words
 from makao_sim.report.storage.results import read_result
 from makao_sim.report.views import document_of
+from makao_sim.report.words.narration import told
 from tests.drawn_rules import drawn_table
 from tests.support import cli, cli_json, refusal
 
@@ -95,7 +104,7 @@ def test_a_blunder_is_found_and_no_hidden_card_changes_the_judgement(tmp_path):
     [blunder] = first["decisions"]
     assert (blunder["move"], blunder["best"]) == ("draw", "5S 6S 7S 8S 8H")
     assert blunder["loss"]["low"] > 0
-    assert first["finding"].startswith("Your costliest turn was turn 1: playing draw")
+    assert first["finding"].startswith("Your costliest turn was turn 1: drawing instead of")
 
 
 def test_once_someone_is_out_the_costs_are_in_places(tmp_path):
@@ -154,6 +163,74 @@ def test_other_wrong_input(tmp_path):
     path = saved(tmp_path, "greedy")
     assert "from 0 to 1, not 2" in refusal("review", path, "--seat", 2)
     assert "has no game 5" in refusal("review", path, "--game", 5)
-    assert "no file" in refusal("review", tmp_path)
+    (empty := tmp_path / "empty").mkdir()
+    assert "no file" in refusal("review", empty)
     path.write_text(path.read_text()[:-40])
     assert "cut off or damaged" in refusal("review", path)
+
+
+def test_several_games_give_each_ones_figures_and_the_kinds_of_mistake(tmp_path):
+    (folder := tmp_path / "games").mkdir()
+    for number in (9, 10):
+        game = cli("replay", "chaos", "tidy", "--seed", 3, "--game", number, "--json").stdout
+        (folder / f"game-{number}.json").write_text(game)
+    blunder = by_hand(tmp_path, "2C 3C 4C JC AC", "9H")
+    result = cli_json("review", folder, blunder, *QUICKLY, "--out", tmp_path / "out")
+    progress, decisions = result["progress"], result["decisions"]
+    assert [Path(each["file"]).stem for each in progress["games"]] == ["game-9", "game-10", "game"]
+    alone = cli_json("review", folder / "game-10.json", *QUICKLY)["decisions"]
+    assert [each | {"game": 0} for each in decisions if each["game"] == 1] == alone
+    mean = np.mean([each["loss"]["value"] for each in decisions])
+    assert progress["loss"]["value"] == pytest.approx(mean)
+    assert decisions[-1]["mistake"] == "missed-going-out"
+    times = [each["times"] for each in progress["mistakes"]]
+    assert times == sorted(times, reverse=True)
+    assert sum(times) == sum(each["loss"]["low"] > 0 for each in decisions)
+    assert document_of(read_result(tmp_path / "out" / "result.json")).sections[0].key == "games"
+
+
+@pytest.mark.parametrize(
+    ("made", "best", "kind"),
+    [
+        ("draw", "9D", "passed"),
+        ("9D", "draw", "did-not-pass"),
+        ("JD demand:5", "JD demand:9", "naming"),
+        ("AS stop", "9D", "spent-a-wild-card"),
+        ("9D", "AS stop", "kept-a-wild-card"),
+        ("5S stop", "5S 6S", "stopped-early"),
+        ("5S 6S", "5S stop", "laid-too-many"),
+        ("9D", "2D", "missed-an-attack"),
+        ("2D", "9D", "attacked"),
+        ("9D", "5S 6S", "card"),
+    ],
+)
+def test_the_kind_of_a_mistake(made, best, kind):
+    state = Game(["5S 6S 9D 2D JD AS", "QS QH"], "5D")._state
+    assert kind_of_mistake(state, *(turn_of(state, t.split()) for t in (made, best))) == kind
+
+
+def test_a_fall_in_the_loss_is_told_only_when_it_is_clear():
+    def games(*losses):
+        made = {"turn": 1, "step": 0, "move": "draw", "best": "5S", "worlds": 1}
+        return [
+            [Decision(**made, loss=Estimate(x, -1, 1)) for x in (0, loss) * 10] for loss in losses
+        ]
+
+    def trend(*losses):
+        return progress_in_words(progress_over([""] * len(losses), games(*losses)), "win")[1]
+
+    assert trend(0.2, 0.2, 0.02, 0.02) == "In the later half of the games it is 9.0 less."
+    assert "no clear change" in trend(0.2, 0.2, 0.19, 0.19)
+    assert "takes 4 games" in trend(0.2, 0.02)
+
+
+def test_the_page_tells_a_sit_out_and_shows_no_notation(tmp_path):
+    game = Game(["4S 4H 9H 8D 7C", "QS QD"], "9S")
+    states = [game.copy()._state, *(game.play(m).copy()._state for m in ("4S", "4H", "take", "9H"))]
+    assert told(events_of(states[2:4], ["take"])) == "began to sit out 2 turns"
+    assert told(events_of(states[3:], ["9H"])) == "laid 9H; seat 1 sat out a turn"
+    cli("review", saved(tmp_path, "chaos"), *QUICKLY, "--out", tmp_path)
+    page = (tmp_path / "report.html").read_text("utf-8").partition('id="method"')[0]
+    words = re.sub(r"(?s)<(style|script).*?</\1>|<[^>]*>", "", page)
+    assert "stopping" in words
+    assert not re.search(r"\bstop\b|demand:|suit:|\b(10|[2-9JQKA])[SHDC]\b", words)

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from makao_sim import Game
-from makao_sim.game.rules.presets import DEFAULT_RULES
 from makao_sim.native.records import dtype_of, new_record
 from makao_sim.play.execution.executor import Executor
 from makao_sim.play.execution.workers import Threads, with_idle_threads
@@ -110,10 +109,10 @@ def test_a_player_is_adapted_to_other_rules_and_keeps_the_network_that_is_not_tr
     result = cli_json("train", *options, *rules)
     assert "--from master --against greedy" in result["reproduce"]
     assert not result["warnings"]
-    adapted, master = read_player(Path("trained/player.npz")), MASTER.player_for(DEFAULT_RULES)
+    adapted, master = read_player(Path("trained/player.npz")), MASTER.player()
     assert np.array_equal(adapted.networks["duel"], master.networks["duel"])
     assert 0 < abs(adapted.networks["crowd"] - master.networks["crowd"]).max() < 0.01
-    assert cli_json("run", "master-network", "random", "--games", 2, *rules)["warnings"]
+    assert cli_json("run", "trained/player.npz", "random", "--games", 2)["warnings"]
     assert not cli_json("run", "trained/player.npz", "random", "--games", 2, *rules)["warnings"]
 
 

@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 import subprocess
 from pathlib import Path
 
@@ -11,9 +10,9 @@ import pytest
 from makao_sim.report.page import render_page
 from makao_sim.report.storage.results import RESULT_FILE, read_result
 from makao_sim.report.views import document_of
+from tests.browser import BROWSER, IN_A_BROWSER
 
 REPORTS = Path(__file__).parents[2] / "reports"
-BROWSER = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
 OFFLINE = (
     "--headless --no-sandbox --disable-gpu --no-first-run --disable-background-networking "
     "--disable-component-update --disable-sync"
@@ -46,7 +45,7 @@ for (const cell of document.querySelectorAll("th, td")) for (const text of cell.
 document.title = JSON.stringify(faults);
 </script>"""
 
-pytestmark = pytest.mark.skipif(not BROWSER, reason="Chromium is not installed")
+pytestmark = IN_A_BROWSER
 
 
 def browse(report, folder, *flags, script=""):

@@ -36,7 +36,7 @@ RUN = "run", "greedy+bluff", "random", "--games", 4000
 def quickly(monkeypatch, tmp_path):
     """Small chunks, each of which is saved, and no plots."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(exits, "_leave_at_once", sys.exit)
+    monkeypatch.setattr(exits, "leave_at_once", sys.exit)
     monkeypatch.setattr(checkpoint, "SAVE_SECONDS", 0)
     monkeypatch.setattr(Measurement, "most_chunk_deals", 40)
     monkeypatch.setattr(answering, "drawings", lambda result: {})

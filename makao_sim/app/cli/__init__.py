@@ -8,6 +8,7 @@ from makao_sim.app.cli.listings import rules, strategies
 from makao_sim.app.cli.play import play
 from makao_sim.app.cli.replay import replay
 from makao_sim.app.cli.report import report
+from makao_sim.app.cli.serve import serve
 from makao_sim.questions import headline, kinds
 from makao_sim.version import __version__
 
@@ -33,12 +34,12 @@ class _WithQuestions(Commands):
 
 @click.group(
     cls=_WithQuestions,
-    commands=[experiment, play, replay, report, rules, strategies],
+    commands=[experiment, play, replay, report, rules, serve, strategies],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, prog_name="makao-sim")
 def main() -> None:
     """Play millions of Makao games between strategies, and see whether holding cards back pays.
 
-    Start with `makao-sim hold`.
+    Start with `makao-sim serve`, in a browser, or with `makao-sim hold`.
     """

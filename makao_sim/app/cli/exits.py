@@ -20,7 +20,7 @@ class WrongInput(click.ClickException):
     exit_code = WRONG_INPUT
 
 
-def _leave_at_once(status: int) -> None:
+def leave_at_once(status: int) -> None:
     """A normal exit would wait for threads in the compiler, or in a strategy that never returns."""
     for stream in (sys.stdout, sys.stderr):
         with contextlib.suppress(OSError):
@@ -42,7 +42,7 @@ class Commands(click.Group):
                 click.echo(
                     printable(f"Error: Cannot {where}: {error.strerror or error}."), err=True
                 )
-            _leave_at_once(FAILED)
+            leave_at_once(FAILED)
 
     def invoke(self, ctx: click.Context) -> Any:
         if isinstance(sys.stdout, io.TextIOWrapper):
@@ -56,7 +56,7 @@ class Commands(click.Group):
             raise click.ClickException(printable(str(error))) from None
         except KeyboardInterrupt:
             click.echo("\nInterrupted.", err=True)
-            _leave_at_once(INTERRUPTED)
+            leave_at_once(INTERRUPTED)
 
 
 def warn(*warnings: str) -> None:

@@ -17,11 +17,12 @@ if TYPE_CHECKING:
 
 @contextlib.contextmanager
 def _saving(session: "InteractiveGame", out: Path, force: bool) -> Iterator[Callable[[], None]]:
+    from makao_sim.play.record_files import GAME_FILE
     from makao_sim.report.storage.folder import ResultFolder
     from makao_sim.report.storage.games import claimed_for_a_game, remove_the_review, save_record
 
     def save() -> None:
-        save_record(session.record(), out)
+        save_record(session.record(), out / GAME_FILE)
 
     with claimed_for_a_game(out, force):
         remove_the_review(ResultFolder(out))

@@ -17,12 +17,13 @@ from makao_sim.game.events import Event
 from makao_sim.game.rules.ruleset import Rules
 from makao_sim.play.execution.executor import Executor
 from makao_sim.questions.advise import Advise
+from makao_sim.questions.coaching.decisions import costliest
 from makao_sim.questions.core.reading import Request, read_spec
 from makao_sim.questions.review import ReviewResult
 from makao_sim.report.progress import progress_bar
 from makao_sim.report.terminal import new_console, print_section
 from makao_sim.report.views import document_of
-from makao_sim.report.views.review import costliest
+from makao_sim.report.words.names import by_seat
 from makao_sim.report.words.narration import told
 from makao_sim.report.words.positions import describe_points, describe_position
 
@@ -63,7 +64,7 @@ def _who(session: InteractiveGame, seat: int) -> str:
 
 
 def _tell(session: InteractiveGame, events: list[Event]) -> None:
-    click.echo(f"{_who(session, events[0].seat)} {told(events, session.seat)}.")
+    click.echo(f"{_who(session, events[0].seat)} {told(events, by_seat(session.seat))}.")
 
 
 def _hint(session: InteractiveGame) -> None:

@@ -21,7 +21,7 @@ def _parameter(option: Option) -> options.Decorator:
     """click only collects the words. The spec reads them, as it reads any other request."""
     metavar, is_a_list = option.type.metavar, option.type.is_a_list
     if option.is_an_argument:
-        usage = metavar if option.is_needed else f"[{metavar}]{'...' if is_a_list else ''}"
+        usage = (metavar if option.is_needed else f"[{metavar}]") + ("..." if is_a_list else "")
         nargs = -1 if is_a_list else 1
         return click.argument(option.name, metavar=usage, nargs=nargs, required=option.is_needed)
     if option.type is FLAG:

@@ -11,6 +11,7 @@ from makao_sim.game.cards import Card, CardSet
 from makao_sim.game.moves import Move
 from makao_sim.game.state import NOBODY, State, Table, top_of_the_pile
 from makao_sim.native.jit import inlined, threaded
+from makao_sim.native.memory import overwrite
 from makao_sim.native.records import Record, dtype_of, new_records
 from makao_sim.play.context import (
     FIRST_STAND_IN,
@@ -76,7 +77,15 @@ def _merit(me: Player, state: State) -> int:
 
 
 @threaded
-def _find(context: GameContext, first: int, deals: int, stop: int, best: list[Sighting]) -> None:
+def find_examples(
+    context: GameContext,
+    first: int,
+    deals: int,
+    stop: int,
+    best: list[Sighting],
+    games: list[State],
+) -> None:
+    """Improves on each stand-in's `best`, and leaves that position in `games`."""
     state, table = context.state, context.state.table
     for game in range(deals * table.players):
         start_deal(context, first + game // table.players)
@@ -95,6 +104,7 @@ def _find(context: GameContext, first: int, deals: int, stop: int, best: list[Si
                     seen.merit, seen.move, seen.instead_of = merit, move, instead
                     seen.hand, seen.doubles = own_hand(agent.player)
                     _note(seen, table)
+                    overwrite(games[step], state)
             apply_move(state, move)
 
 
@@ -121,7 +131,8 @@ class Examples(GameMeasurement[Found]):
 
     def play(self, context: GameContext, first: int, deals: int) -> Found:
         best = new_records(Sighting, len(self.line_up.stand_ins))
-        _find(context, first, deals, 0 if self.to_the_end else self.line_up.players - 1, best)
+        stop = 0 if self.to_the_end else self.line_up.players - 1
+        find_examples(context, first, deals, stop, best, new_records(State, len(best)))
         return Found(deals, np.asarray(best).view(np.int64).reshape(len(best), -1))
 
     def cut_offs(self, found: Found) -> list[CutOff]:

@@ -27,10 +27,11 @@ from makao_sim.play.context import (
     share_of,
 )
 from makao_sim.play.training.gradient import add_gradient, take_step
-from makao_sim.play.training.starts import Syllabus, start_practice
+from makao_sim.play.training.starts import Syllabus, draw_a_rule_set, set_the_table, start_practice
 from makao_sim.players.agent import show_the_moves
 from makao_sim.players.learned.choice import chance_from
 from makao_sim.players.learned.inputs import Features
+from makao_sim.players.learned.knowledge import LATE
 from makao_sim.players.learned.master import keep_finish, recall_finish
 from makao_sim.players.learned.network import Network
 from makao_sim.players.learned.options import (
@@ -44,7 +45,9 @@ from makao_sim.players.suspicion import calls_by_the_pile
 from makao_sim.players.toolkit import own_hand
 
 # Where both hands of a duel are known, little is left to chance, so later turns tell more.
-LAMBDA, LAMBDA_WHEN_KNOWN = 0.5, 0.85
+LAMBDA, LAMBDA_WHEN_KNOWN = 0.6, 0.85
+# Practice is broken off long before the turn limit, so this is all that tells against stalling.
+LATE_DISCOUNT = 0.001
 MOST_UNKNOWN_CARDS = 2
 HOARD = 14  # cards
 EXPLORING = 0.015  # The share of turns chosen at random, to learn what they are worth.
@@ -63,6 +66,7 @@ class TrainingSample(Record):
     hands_are_known: int
     is_between_hoarders: int
     holds_fewest: int
+    is_late: int
     outlook: float  # what the network made of its best turn
     target: float
 
@@ -70,9 +74,11 @@ class TrainingSample(Record):
 class Batch(Record):
     learners: int  # The first so many players learn, and the others play their own strategies.
     meets_a_hoarder: int  # among the others
+    its_rules: int  # the index of the only rule set that such a one is met under
     without_passing: float  # the share of learning seats
     discount: float  # how far each turn of its own pulls an outcome towards that of a stalled game
     is_hopeful: int  # See `schedule`.
+    has_other_rules: int  # in the game in hand
     stream: Stream
     may_pass: BySeat
     returns: Annotated[list[float], MAX_PLAYERS]
@@ -120,6 +126,7 @@ def _play_and_sample(context: GameContext, batch: Batch, scorer: Scorer) -> None
         both_hoard = min(table.hand_size[0], table.hand_size[1]) >= HOARD
         sample.is_between_hoarders = sample.hands_are_known and both_hoard and _all_may_pass(batch)
         sample.holds_fewest = _holds_fewest(table, seat)
+        sample.is_late = table.turns >= LATE * table.players
         sample.seat, sample.explored, sample.outlook = seat, chosen != best, outlook
     keep_finish(options, me, chosen)
     play_turn(state, options.turns.each[chosen])
@@ -139,9 +146,12 @@ def _set_targets(context: GameContext, batch: Batch, first_sample: int) -> None:
             0.0 if sample.explored else LAMBDA_WHEN_KNOWN if sample.hands_are_known else LAMBDA
         )
         blend = carried * sample.target + (1 - carried) * sample.outlook
-        # A game that goes on for ever is won by the fewest cards, which a hoarder must reckon with.
-        in_the_end = 1 / table.players if batch.is_hopeful else sample.holds_fewest
-        returns[sample.seat] = blend + batch.discount * (in_the_end - blend)
+        # A game that goes on for ever is won by the fewest cards. Told so under the usual rules, it
+        # would give hoarding up, but under many others a hoard cannot be laid at all.
+        is_open = batch.is_hopeful or sample.is_between_hoarders or not batch.has_other_rules
+        in_the_end = 1 / table.players if is_open else sample.holds_fewest
+        discount = LATE_DISCOUNT if sample.is_late and not batch.is_hopeful else batch.discount
+        returns[sample.seat] = blend + discount * (in_the_end - blend)
         if sample.is_between_hoarders and not batch.is_hopeful:
             # Each player's best turn looks a little too good. Left to themselves, in a long game
             # both would come to think that they are winning.
@@ -185,7 +195,10 @@ def practise(
             may_pass = not happens(stream, batch.without_passing)
             batch.may_pass[seat] = batch.may_pass[0] if is_alike and seat else may_pass
         both_may_hoard = _all_may_pass(batch) or batch.meets_a_hoarder != 0
-        most_turns = start_practice(context, syllabus, stream, game, both_may_hoard)
+        rule_set = batch.its_rules if batch.meets_a_hoarder else draw_a_rule_set(syllabus, stream)
+        batch.has_other_rules = rule_set >= syllabus.usual
+        set_the_table(context, syllabus, rule_set, game)
+        most_turns = start_practice(context, stream, game, both_may_hoard)
         while batch.count < MOST_SAMPLES and play_until_a_learner_moves(
             context, batch.learners, table.players - 1, most_turns
         ):

@@ -15,22 +15,24 @@ from makao_sim.native.memory import overwrite
 from makao_sim.native.records import Record, new_record
 from makao_sim.native.streams import Stream, below, happens
 from makao_sim.play.context import GameContext, start_deal, start_game
+from makao_sim.players.learned.knowledge import LATE
 
-# For a player of any rules. The rest of its games are under the rules that it is tested under.
+# For a player of any rules. The rest of its games are under its usual rules.
 UNDER_A_PRESET, UNDER_A_VARIED_PRESET, UNDER_DRAWN_RULES = 0.2, 0.18, 0.12
-_EACH_DRAWN = 400
+_EACH_DRAWN, MOST_USUAL = 400, 20
 # Hoarding pays only once it is far advanced, so many duels begin there: with one large hand, or
 # with the deck shared out, as between two hoarders.
 ONE_LARGE_HAND, TWO_LARGE_HANDS = 0.65, 0.35
-# A hoarder seldom lets another get far ahead. So it is seldom dealt that, and the learner comes to
-# take an opponent who has stayed small for one who does not hoard.
-ONE_LARGE_HAND_OF_TWO_HOARDERS = 0.1
+# Less often between two hoarders, so that the learner takes one who has stayed small for one who
+# does not hoard. With 0.1 it no longer learns to defend.
+ONE_LARGE_HAND_OF_TWO_HOARDERS = 0.35
 MOST_EXTRA_CARDS, MOST_EXTRA_FOR_OTHERS, MOST_LEFT_IN_THE_STOCK = 25, 11, 12
+BEGUN_LATER = 0.4  # of those games, than their hands would take to draw
 # A long game is broken off after so many rounds, or up to four times that, and its outcome is left
 # to the network. If all were placed by fewest cards, it would learn to wait for the end.
 ROUNDS = 30
 # In these shares of games the turn limit is near. Between hoarders it often decides.
-NEAR_THE_LIMIT, NEAR_THE_LIMIT_WITH_TWO_LARGE_HANDS = 0.08, 0.4
+NEAR_THE_LIMIT, NEAR_THE_LIMIT_WITH_TWO_LARGE_HANDS = 0.06, 0.3
 _FEWEST_TURNS = 6
 
 
@@ -42,17 +44,19 @@ class _RuleSet(Record):
 class Syllabus(Record):
     table_sizes: BySeat  # played in turn
     any_rules: int
-    # The usual ones, the presets, the varied presets and the drawn ones.
-    rule_sets: Annotated[list[_RuleSet], 1 + len(PRESETS) + 2 * _EACH_DRAWN]
+    usual: int  # so many rule sets, which come first
+    # Then the presets, the varied presets and the drawn ones.
+    rule_sets: Annotated[list[_RuleSet], MOST_USUAL + len(PRESETS) + 2 * _EACH_DRAWN]
 
 
 _PRESETS = len(PRESETS)
 
 
 def new_syllabus(
-    table_sizes: tuple[int, ...], rules: Rules, any_rules: bool, seed: int
+    table_sizes: tuple[int, ...], usual: list[Rules], any_rules: bool, seed: int
 ) -> Syllabus:
-    syllabus, rule_sets, generator = new_record(Syllabus), [rules], random.Random(f"rules {seed}")
+    syllabus, rule_sets, generator = new_record(Syllabus), [*usual], random.Random(f"rules {seed}")
+    syllabus.usual = len(usual)
     syllabus.table_sizes[:] = (table_sizes * MAX_PLAYERS)[:MAX_PLAYERS]
     syllabus.any_rules = any_rules
     if any_rules:
@@ -64,20 +68,22 @@ def new_syllabus(
 
 
 @inlined
-def _drawn_rule_set(stream: Stream) -> int:
-    lot = below(stream, 1000) / 1000
+def draw_a_rule_set(syllabus: Syllabus, stream: Stream) -> int:
+    """Its index."""
+    lot, first = below(stream, 1000) / 1000 if syllabus.any_rules else 1.0, syllabus.usual
     if lot < UNDER_A_PRESET:
-        return 1 + below(stream, _PRESETS)
+        return first + below(stream, _PRESETS)
     if lot < UNDER_A_PRESET + UNDER_A_VARIED_PRESET:
-        return 1 + _PRESETS + below(stream, _EACH_DRAWN)
+        return first + _PRESETS + below(stream, _EACH_DRAWN)
     if lot < UNDER_A_PRESET + UNDER_A_VARIED_PRESET + UNDER_DRAWN_RULES:
-        return 1 + _PRESETS + _EACH_DRAWN + below(stream, _EACH_DRAWN)
-    return 0
+        return first + _PRESETS + _EACH_DRAWN + below(stream, _EACH_DRAWN)
+    # Half of these are under the first, which it is tested under.
+    return 1 + below(stream, first - 1) if first > 1 and happens(stream, 0.5) else 0
 
 
 @inlined
-def _set_the_table(context: GameContext, syllabus: Syllabus, stream: Stream, game: int) -> None:
-    table, index = context.state.table, _drawn_rule_set(stream) if syllabus.any_rules else 0
+def set_the_table(context: GameContext, syllabus: Syllabus, index: int, game: int) -> None:
+    table = context.state.table
     overwrite(table.rules, syllabus.rule_sets[index].tables)
     wanted = syllabus.table_sizes[game % MAX_PLAYERS]
     table.players = min(wanted, syllabus.rule_sets[index].most_players)
@@ -107,16 +113,19 @@ def _deal_more(state: State, stream: Stream, both_may_hoard: bool) -> bool:
 
 
 @kernel
-def start_practice(
-    context: GameContext, syllabus: Syllabus, stream: Stream, game: int, both_may_hoard: bool
-) -> int:
+def start_practice(context: GameContext, stream: Stream, game: int, both_may_hoard: bool) -> int:
     """Gives the most turns that are to be played."""
     table = context.state.table
-    _set_the_table(context, syllabus, stream, game)
     start_deal(context, game)
     start_game(context, 0, NOBODY)
+    stock_size = table.stock_size
     are_large = _deal_more(context.state, stream, both_may_hoard)
+    gone_by = (stock_size - table.stock_size) * (1 if are_large else table.players)
+    if gone_by and happens(stream, BEGUN_LATER):
+        gone_by += below(stream, LATE * table.players)
+    table.turns += gone_by
     turns = (ROUNDS + below(stream, 3 * ROUNDS)) * table.players
     if happens(stream, NEAR_THE_LIMIT_WITH_TWO_LARGE_HANDS if are_large else NEAR_THE_LIMIT):
         table.rules.turn_limit = min(table.rules.turn_limit, _FEWEST_TURNS + below(stream, turns))
-    return turns + _FEWEST_TURNS
+    table.rules.turn_limit += gone_by
+    return gone_by + turns + _FEWEST_TURNS

@@ -10,6 +10,7 @@ from typing import NamedTuple, Self
 import msgspec
 import numpy as np
 
+from makao_sim.game.rules.ruleset import Rules
 from makao_sim.native.records import copy_record, dtype_of, new_record, new_records
 from makao_sim.native.streams import branch, start_stream
 from makao_sim.play.context import WHOLE
@@ -28,7 +29,7 @@ from makao_sim.play.training.starts import new_syllabus
 from makao_sim.players.learned.files import NETWORK_SIZE, About, TrainedPlayer, stored_places
 from makao_sim.players.learned.master import choose_freely
 from makao_sim.players.learned.network import Network
-from makao_sim.players.learned.players import as_strategy
+from makao_sim.players.learned.players import LearnedStrategy, as_strategy
 from makao_sim.players.learned.weights import Numbers, Scorer, set_up
 from makao_sim.players.naming import Entry
 from makao_sim.players.terms import Term
@@ -140,6 +141,14 @@ def first_weights(start: Numbers | None, player_format: int, seed: int) -> Numbe
     return numbers * stored_places(player_format)
 
 
+def _home_of(opponent: Entry, learner: About) -> Rules:
+    """A learner of any rules meets a trained hoarder under the rules that this one knows."""
+    base = opponent.base
+    if learner.any_rules and isinstance(base, LearnedStrategy) and base.choose is choose_freely:
+        return base.player().about.rules
+    return learner.rules
+
+
 def _shared_out(games: range, shares: int) -> list[range]:
     return [games[len(games) * n // shares : len(games) * (n + 1) // shares] for n in range(shares)]
 
@@ -170,7 +179,11 @@ class _Trainer:
             self._numbers[:] = state.numbers
         else:
             self._numbers[[AVERAGE, WEIGHTS]] = first_weights(training.start, about.format, seed)
-        self._syllabus = new_syllabus(training.table_sizes, about.rules, about.any_rules, seed)
+        homes = [_home_of(table.line_up.entries[-1], about) for table in training.tables]
+        usual = [about.rules]
+        usual += [each for n, each in enumerate(homes) if each not in (about.rules, *homes[:n])]
+        self._homes = [*map(usual.index, homes)]
+        self._syllabus = new_syllabus(training.table_sizes, usual, about.any_rules, seed)
         self._batches = new_records(Batch, BATCHES)
         self._batches["samples"] = 0  # type: ignore[call-overload]  # So that memory stays flat.
         contexts = [table.line_up.new_context() for table in training.tables]
@@ -187,6 +200,7 @@ class _Trainer:
             index = (turn + number) % len(tables)
             batch.learners, context = tables[index].learners, self._contexts[number][index]
             batch.meets_a_hoarder = tables[index].line_up.entries[-1].base.choose is choose_freely
+            batch.its_rules = self._homes[index]
             with reporting_faults(tables[index].line_up, context, replayable=False):
                 practise(context, batch, self._scorer, self._syllabus, games.start, games.stop)
 

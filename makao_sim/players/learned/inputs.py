@@ -8,7 +8,7 @@ from makao_sim.native.jit import inlined
 from makao_sim.native.memory import local
 from makao_sim.native.records import Record
 
-INPUTS = 1024
+INPUTS = 1088
 MAX_ACTIVE = 288
 
 

@@ -12,13 +12,14 @@ import numpy as np
 from makao_sim.game.cards import JOKERS, LOWEST_RANK, LOWEST_SUIT, MOST_CARDS, CardSet
 from makao_sim.game.copies import Copies, minus, size, within
 from makao_sim.game.rules.tables import RuleTables
-from makao_sim.game.runs import count_groups, search_runs
+from makao_sim.game.runs import count_groups, group_of, search_runs
 from makao_sim.game.state import Table, pile_of, same_rank, top_of_the_pile, unseen_by
 from makao_sim.native.bits import count, lowest, select
 from makao_sim.native.jit import inlined, kernel
 from makao_sim.native.masks import members
 from makao_sim.native.records import Record
 from makao_sim.players.contract import Player
+from makao_sim.players.learned.features import share
 from makao_sim.players.learned.inputs import (
     Features,
     Writer,
@@ -32,10 +33,12 @@ from makao_sim.players.learned.inputs import (
 )
 from makao_sim.players.learned.shape import SEARCH_STEPS
 
-SHARED_INPUTS = 300
+SHARED_INPUTS = 330
 LIGHT, MEDIUM, HEAVY, SIT_OUT, DEMAND, SUIT, WILD, STAND_IN, OTHER, ROLES = range(10)
 SAFE = 0.75  # the chance of no answer, from which a turn is taken to end safely
 _SMALL_KNOWN_HAND = 8
+LATE = 80  # rounds, by when any hoard could have been gathered and laid
+_STAGES = np.searchsorted([0, 1, 2, 3, 5, 8, 12, 18, 26, 40, 60, LATE], range(LATE + 1), "right")
 
 _FACTORIAL = np.array([float(math.factorial(n)) for n in range(MOST_CARDS + 1)])
 _ITS_INVERSE = 1 / _FACTORIAL
@@ -153,6 +156,36 @@ def _find_their_way_out(known: Knowledge, table: Table, held: int) -> None:
 
 
 @inlined
+def describe_groups(
+    out: Writer, table: Table, hand: CardSet, safe: CardSet, source: CardSet, spare: int
+) -> None:
+    """How far a hand is from a finish, in turns that end on `safe` cards or are `spare`, since the
+    other player sits them out."""
+    rules, left = table.rules, hand & table.rules.running
+    groups = unsafe_groups = dead_ends = largest = loose = near = bridges = 0
+    while left:
+        group, linked = group_of(table, lowest(left), left)
+        left &= ~group
+        groups, largest = groups + 1, max(largest, count(group))
+        unsafe_groups += not (linked | group) & hand & safe
+        dead_ends += not (linked | group) & hand & ~rules.plain
+        bridges, near = bridges | near & linked, near | linked
+    for card in members(hand & rules.running):
+        loose += count(rules.linked[card] & hand) <= 1
+    left = hand & ~rules.running & ~rules.bridges & ~safe
+    unsafe_kinds = count(ranks_of(left) & LOWEST_SUIT) + (left & JOKERS != 0)
+    spare += max(count(hand & safe & rules.sit_out_cards) - 1, 0)
+    level(out, groups, 8)
+    level(out, unsafe_groups, 5)
+    level(out, dead_ends, 5)
+    level(out, count(hand & rules.running) - largest, 10)
+    level(out, loose, 8)
+    level(out, unsafe_kinds, 6)
+    level(out, max(dead_ends + unsafe_kinds - spare + 2, 1), 9)
+    amount(out, min(3 * share(bridges, source), 1.0))
+
+
+@inlined
 def _describe_rules(out: Writer, rules: RuleTables) -> None:
     """The default rules give few inputs."""
     level(out, (52 - count(rules.deck & ~JOKERS)) // 10, 2)
@@ -212,6 +245,18 @@ def _describe_their_hand(out: Writer, known: Knowledge, table: Table, held: int)
     flag(out, known.their_way_out)
 
 
+@inlined
+def _describe_their_finish(out: Writer, known: Knowledge, table: Table, hand: CardSet) -> None:
+    rules, safe = table.rules, table.rules.again_in_a_duel
+    for role in range(DEMAND):
+        cards = known.roles[role]
+        safe |= cards if cards and not rules.answers[lowest(cards)] & hand else 0
+    can_demand = rules.demandable & ranks_of(known.sure) & ~ranks_of(hand)
+    safe |= rules.demand_cards if can_demand and not hand & rules.demand_cards else 0
+    level(out, count(known.sure & safe), 8)
+    describe_groups(out, table, known.sure, safe, known.source, 0)
+
+
 @kernel
 def describe_the_outset(features: Features, table: Table, me: Player, known: Knowledge) -> None:
     """Also fills `known`, which comes with the finish and the right to pass."""
@@ -236,5 +281,7 @@ def describe_the_outset(features: Features, table: Table, me: Player, known: Kno
     turns_left = table.rules.turn_limit - table.turns
     level(out, in_halves((turns_left + 1) / 256) - 1, 8)
     level(out, table.bluffs_caught[table.seat] if table.rules.bluff_call_cards else 0, 3)
-    level(out, 3 - table.turns // table.players, 3)
+    level(out, _STAGES[min(table.turns // table.players, LATE)], _STAGES[LATE])
+    if count(known.sure) > _SMALL_KNOWN_HAND:
+        _describe_their_finish(out, known, table, me.hand)
     close_writer(out)

@@ -3,13 +3,14 @@
 import numpy as np
 
 from makao_sim.game.moves import CALL_BLUFF, FIRST_ACTION, Move
-from makao_sim.game.state import Table, local_state
+from makao_sim.game.state import State, Table, local_state
 from makao_sim.game.worlds import copy_visible
 from makao_sim.native.jit import inlined, kernel
 from makao_sim.players.chosen_turn import NO_MOVE, next_remembered_move, remember_turn
 from makao_sim.players.contract import Player
 from makao_sim.players.learned.choice import chance_from, scorer_for, weights_at
 from makao_sim.players.learned.options import Options, best_option, new_options, weigh_turns
+from makao_sim.players.learned.replies import chosen_option
 from makao_sim.players.suspicion import calls_by_the_pile
 from makao_sim.players.toolkit import own_hand
 
@@ -36,21 +37,20 @@ def keep_finish(options: Options, me: Player, chosen: int) -> None:
 
 
 @kernel
-def _weigh(options: Options, me: Player, table: Table) -> int:
-    """Gives the index of the best."""
-    weights, world = weights_at(me.weights), local_state()
+def _weigh(options: Options, world: State, me: Player, table: Table) -> None:
+    weights = weights_at(me.weights)
     copy_visible(world, table, own_hand(me))
     options.known.may_pass = weights.may_pass
     recall_finish(options, me)
     weigh_turns(options, scorer_for(weights, table), world, me)
-    return best_option(options)
 
 
 @kernel
 def outlook(me: Player, table: Table) -> float:
     """Its own estimate of its chance to be the next out."""
     options = new_options()
-    return chance_from(options.scores[_weigh(options, me, table)])
+    _weigh(options, local_state(), me, table)
+    return chance_from(options.scores[best_option(options)])
 
 
 @kernel
@@ -60,7 +60,8 @@ def choose_freely(me: Player, table: Table) -> Move:
     move = next_remembered_move(me, table)
     if move != NO_MOVE:
         return move
-    options = new_options()
-    best = _weigh(options, me, table)
+    options, world = new_options(), local_state()
+    _weigh(options, world, me, table)
+    best = chosen_option(options, scorer_for(weights_at(me.weights), table), world, me)
     keep_finish(options, me, best)
     return remember_turn(me, table, options.turns.each[best])

@@ -7,7 +7,7 @@ nothing if this changes.
 from makao_sim.game.cards import JOKERS, LOWEST_RANK, LOWEST_SUIT, SUIT_COUNT, CardSet
 from makao_sim.game.copies import Copies, minus, plus, size, within
 from makao_sim.game.listing import Turn
-from makao_sim.game.runs import group_of, reachable
+from makao_sim.game.runs import count_groups, group_of, reachable
 from makao_sim.game.state import (
     NOBODY,
     Seat,
@@ -39,6 +39,7 @@ from makao_sim.players.learned.knowledge import (
     SHARED_INPUTS,
     SUIT,
     Knowledge,
+    describe_groups,
     lacks,
     none_among,
     ranks_of,
@@ -50,7 +51,7 @@ SMALL_HAND = 9  # In a larger one, searching for runs takes long and tells littl
 SHORT_STOCK = 12  # with the pile
 NEAR_THE_LIMIT = 64  # turns
 # Where the inputs begin that only some positions have.
-OF_A_SMALL_HAND, OF_A_SHORT_STOCK, OF_A_CROWD, OF_AN_ENDING = 700, 790, 890, 985
+OF_A_SMALL_HAND, OF_A_SHORT_STOCK, OF_A_CROWD, OF_A_FINISH, OF_THE_LIMIT = 680, 760, 870, 965, 990
 
 
 @inlined
@@ -91,35 +92,6 @@ def _describe_cards(out: Writer, table: Table, hand: Copies, known: Knowledge) -
     level(out, longest_suit, 5)
     amount(out, share(_tops_for(table, tame), _unseen(known)))
     amount(out, share(_tops_for(table, cards & rules.attacks), _unseen(known)))
-
-
-@inlined
-def _describe_groups(
-    out: Writer, table: Table, hand: CardSet, known: Knowledge, spare: int
-) -> None:
-    """How far it is from a finish. `spare` turns are its own, since the other sits them out."""
-    rules, safe, left = table.rules, known.safe, hand & table.rules.running
-    groups = unsafe_groups = dead_ends = largest = loose = near = bridges = 0
-    while left:
-        group, linked = group_of(table, lowest(left), left)
-        left &= ~group
-        groups, largest = groups + 1, max(largest, count(group))
-        unsafe_groups += not (linked | group) & hand & safe
-        dead_ends += not (linked | group) & hand & ~rules.plain
-        bridges, near = bridges | near & linked, near | linked
-    for card in members(hand & rules.running):
-        loose += count(rules.linked[card] & hand) <= 1
-    left = hand & ~rules.running & ~rules.bridges & ~safe
-    unsafe_kinds = count(ranks_of(left) & LOWEST_SUIT) + (left & JOKERS != 0)
-    spare += max(count(hand & safe & rules.sit_out_cards) - 1, 0)
-    level(out, groups, 8)
-    level(out, unsafe_groups, 5)
-    level(out, dead_ends, 5)
-    level(out, count(hand & rules.running) - largest, 10)
-    level(out, loose, 8)
-    level(out, unsafe_kinds, 6)
-    level(out, max(dead_ends + unsafe_kinds - spare + 2, 1), 9)
-    amount(out, min(3 * share(bridges, known.source), 1.0))
 
 
 @inlined
@@ -246,6 +218,9 @@ def _describe_a_short_stock(
     level(out, count(refill[0] & rules.plain & ~ranks_of(theirs)), 2)
     level(out, count(refill[0] & rules.plain & ~ranks_of(own)), 2)
     level(out, count(known.sure & same_rank(table.last_laid)), 3)
+    level(out, count(ranks_of(theirs & rules.demandable) & ~ranks_of(own) & LOWEST_SUIT), 3)
+    # Whether the cards that are laid would join up their runs.
+    level(out, count_groups(table, (known.sure | pile_of(table)[0]) & rules.running), 5)
 
 
 @inlined
@@ -265,16 +240,41 @@ def _describe_a_crowd(out: Writer, table: Table, seat: Seat, known: Knowledge) -
 
 
 @inlined
-def _describe_an_ending(out: Writer, known: Knowledge, lead: int, turns_left: int) -> None:
-    """By a finish, or at the turn limit."""
+def _describe_the_finish(out: Writer, known: Knowledge) -> None:
     finishes = known.chance * known.begins_the_finish
     amount(out, finishes)
     amount(out, finishes * finishes * finishes)
     level(out, in_halves(finishes) if finishes else 0, 6)
     level(out, (in_halves(known.merit) + 2) // 2 * known.begins_the_finish, 9)
+
+
+@inlined
+def _largest_group(table: Table, hand: CardSet) -> int:
+    largest, left = 0, hand & table.rules.running
+    while left:
+        group = group_of(table, lowest(left), left)[0]
+        largest, left = max(largest, count(group)), left & ~group
+    return largest
+
+
+@inlined
+def _describe_the_limit(
+    out: Writer, table: Table, seat: Seat, hand: CardSet, known: Knowledge, turns_left: int
+) -> None:
+    """There the fewest cards win, so it matters who moves last and how many they can shed."""
+    lead = table.hand_size[table.next_in[seat]] - table.hand_size[seat]
     nearness = (turns_left < 2) + (turns_left < 6) + (turns_left < 20)
-    standing = (lead > -4) + (lead >= 0) + (lead > 0) + (lead >= 4)
-    level(out, (1 + 5 * nearness + standing) * (turns_left < NEAR_THE_LIMIT), 20)
+    moves_last = (turns_left + table.sitting_out[table.seat] + (table.seat == seat)) % 2 == 0
+    own, theirs = _largest_group(table, hand), _largest_group(table, known.sure)
+    level(out, 1 + (turns_left if turns_left < 8 else 7 + turns_left // 8), 15)
+    level(out, 1 + 2 * nearness + moves_last, 8)
+    for ahead in (lead, lead + own * (turns_left > 1) - theirs * (turns_left > 0)):
+        standing = (ahead > -6) + (ahead > -3) + (ahead >= 0) + (ahead > 0) + (ahead > 2)
+        level(out, 1 + 7 * nearness + standing + (ahead > 5), 28)
+        amount(out, min(max(ahead / 16, 0.0), 1.0))
+        amount(out, min(max(-ahead / 16, 0.0), 1.0))
+    amount(out, min(own / 16, 1.0))
+    amount(out, min(theirs / 16, 1.0))
 
 
 @kernel
@@ -300,7 +300,7 @@ def describe_the_turn(
     level(out, laid + 1 if laid else known.could_lay, 4)
     level(out, table.sitting_out[seat], 3)
     _describe_cards(out, table, hand, known)
-    _describe_groups(out, table, hand[0], known, table.sitting_out[following])
+    describe_groups(out, table, hand[0], known.safe, known.source, table.sitting_out[following])
     _describe_position(out, table, hand[0], known)
     _describe_the_reply(out, table, seat, hand[0], known)
     if count(hand[0]) <= SMALL_HAND:
@@ -312,8 +312,11 @@ def describe_the_turn(
     if table.players_left > 2:
         go_on_from(out, OF_A_CROWD)
         _describe_a_crowd(out, table, seat, known)
+    if known.begins_the_finish:
+        go_on_from(out, OF_A_FINISH)
+        _describe_the_finish(out, known)
     turns_left = before.rules.turn_limit - before.turns
-    if known.begins_the_finish or turns_left < NEAR_THE_LIMIT:
-        go_on_from(out, OF_AN_ENDING)
-        _describe_an_ending(out, known, table.hand_size[following] - held, turns_left)
+    if turns_left < NEAR_THE_LIMIT:
+        go_on_from(out, OF_THE_LIMIT)
+        _describe_the_limit(out, table, seat, hand[0], known, turns_left)
     close_writer(out)

@@ -43,7 +43,7 @@ class Scorer(Record):
     most_tries: float
     few_scores: int  # of turns, for a large hand against a small one
     patience: float  # in log-odds, that a run loses with each card tried after it
-    spare: int  # Keeps the next record on a line of the cache.
+    looks_at_replies: int
 
 
 class Weights(Record):
@@ -65,4 +65,4 @@ def set_up(scorer: Scorer, numbers: Numbers, player_format: int) -> None:
         scorer.describe_the_turn = address_of(describe_the_turn, turn, types.none)
         round_weights(scorer.rounded, scorer.network)
         scorer.fewest_tries, scorer.most_tries, scorer.few_scores = 0.1, 1.5, 12
-        scorer.patience = 0.1
+        scorer.patience, scorer.looks_at_replies = 0.1, True

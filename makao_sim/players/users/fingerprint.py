@@ -7,7 +7,6 @@ from types import FunctionType
 
 import numpy as np
 
-from makao_sim.game.rules.presets import DEFAULT_RULES
 from makao_sim.players.contract import Strategy
 from makao_sim.players.learned.players import LearnedStrategy
 from makao_sim.players.users.walk import PLAIN, Node, instructions, is_users, walk
@@ -16,7 +15,7 @@ from makao_sim.players.users.walk import PLAIN, Node, instructions, is_users, wa
 def _content(node: Node) -> bytes:
     value = None if node.is_only_named else node.value
     if isinstance(value, LearnedStrategy):
-        return value.player_for(DEFAULT_RULES).sha256.encode()
+        return value.player().sha256.encode()
     if isinstance(value, Strategy):
         return repr(value.parameter).encode()
     if isinstance(value, FunctionType) and is_users(value):

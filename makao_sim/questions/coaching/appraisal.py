@@ -109,8 +109,9 @@ class Appraisal:
     goal: Goal = WIN
 
     def __post_init__(self) -> None:
-        self.found = candidate_turns(self.view, self.line_up.rules)
-        self.turns = _shortlist(self.found, usual_turn(self.line_up, self.view))
+        self.found = candidate_turns(self.view)
+        self.usual = usual_turn(self.line_up, self.view)
+        self.turns = _shortlist(self.found, self.usual)
         if made := self.made:
             self.turns = [made, *(turn for turn in self.turns if turn.outcome != made.outcome)]
 
@@ -169,9 +170,20 @@ class Appraisal:
         return (yield from self._tried("ranking", self.turns, 0, worlds))
 
     def best_first(self, ranking: Moments, goal: Goal | None = None) -> list[int]:
+        """A turn that was made is set against the usual one, unless another is clearly better
+        still. So chance never makes a judgement contradict the player's own plan."""
         goal, turns = goal or self.goal, self.turns
         scores = goal.sign * ranking.sums[_MEASURES[goal][0]]
-        return sorted(range(len(turns)), key=lambda n: (not turns[n].goes_out, -scores[n]))
+        order = sorted(range(len(turns)), key=lambda n: (not turns[n].goes_out, -scores[n]))
+        if self.made and self.usual and not turns[order[0]].goes_out:
+            usual = [turn.outcome for turn in turns].index(self.usual.outcome)
+            if self.gain(ranking, order[0], usual, goal).low <= 0:
+                order.sort(key=lambda n: n != usual)
+        return order
+
+    def lead(self, turn: CandidateTurn, over: CandidateTurn, worlds: int) -> Steps[Estimate]:
+        moments = yield from self._tried("lead", [turn, over], 0, worlds)
+        return self.gain(moments, 0, 1, self.goal)
 
     def rivals(self, ranking: Moments) -> dict[Goal, CandidateTurn]:
         """For each other goal, its best turn, where that is not the leader."""

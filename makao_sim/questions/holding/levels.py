@@ -8,8 +8,6 @@ from makao_sim.game.rules.ruleset import Rules
 from makao_sim.play.execution.budget import MAX_GAMES, Budget
 from makao_sim.play.execution.steps import Steps
 from makao_sim.play.stats.verdicts import judge
-from makao_sim.play.tryout import NEVER_PASSING, strongest
-from makao_sim.players.compatibility import master_has_learned
 from makao_sim.players.habits import has_runs
 from makao_sim.players.learned.players import MASTER, MASTER_NO_PASS
 from makao_sim.players.naming import Entry, parse_entries
@@ -67,17 +65,12 @@ def simple_level(
     return AtALevel(level, Rung(**common, figure=first.changes[0].before), by_way)
 
 
-def _master_may_pass(rules: Rules, players: int) -> bool:
-    if rules.must_lay and not has_runs(rules):
-        return False  # There is neither a draw nor a stop to choose.
-    return master_has_learned(rules) or strongest(rules, players) not in NEVER_PASSING
-
-
 def strong_level(spec: Spec, table: Condition, kept: CardSet, sharper: float) -> Steps[AtALevel]:
     """Master passes and keeps when it likes, so it loses first the one right and then the other.
     One that may pass but must spend its best cards would hoard for a finish that it cannot make."""
     master, twin = parse_entries([MASTER.name, MASTER_NO_PASS.name])
-    without = {"passing": twin} if _master_may_pass(spec.rules, table.players) else {}
+    may_pass = has_runs(spec.rules) or not spec.rules.must_lay  # by a stop, or by a draw
+    without = {"passing": twin} if may_pass else {}
     if kept:
         without["keeping"] = without.get("passing", master).plus(f"spend={as_a_value(kept)}")
     [found] = yield from compare(

@@ -4,14 +4,13 @@ import contextlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from makao_sim.common.atomic import write_files
 from makao_sim.common.errors import InputError
 from makao_sim.play.record_files import GAME_FILE, read_record
 from makao_sim.play.records import GameRecord
 from makao_sim.questions.review import ReviewResult
 from makao_sim.report.storage.folder import ResultFolder, stored_in
 from makao_sim.report.storage.results import to_json
-from makao_sim.report.storage.writing import cannot_write, claimed_file
+from makao_sim.report.storage.writing import claimed_file, save_file
 
 
 @contextlib.contextmanager
@@ -29,13 +28,12 @@ def remove_the_review(folder: ResultFolder) -> None:
     """Of the game that is about to be replaced, so that the new one can be reviewed there."""
     review = stored_in(folder.path)
     with contextlib.suppress(InputError):  # Then there is no game that it could be of.
-        if isinstance(review, ReviewResult) and review.record == read_record(folder.path):
+        if isinstance(review, ReviewResult) and review.record == read_record(
+            folder.path / GAME_FILE
+        ):
             with folder.locked(review.kind):
                 folder.remove(review)
 
 
-def save_record(record: GameRecord, folder: Path) -> None:
-    try:
-        write_files({folder / GAME_FILE: to_json(record, indent=None).encode()})
-    except OSError as error:
-        raise cannot_write(folder, error) from None
+def save_record(record: GameRecord, path: Path) -> None:
+    save_file(path, to_json(record, indent=None))

@@ -66,8 +66,10 @@ def _why_in_doubt(part: Part[Any]) -> str:
     return ""
 
 
-def _going_on_with(training: Training, saved: Arrays | None) -> Arrays:
+def _going_on_with(training: Training, saved: Arrays | None) -> Arrays | None:
     """Today's learner goes on from the saved network and its inputs, with a fresh optimiser."""
+    if not saved and training.start is not None and training.about.format > 2:
+        return None  # Today's master has other inputs than that release's.
     numbers, games, evaluated = training.start, 0, np.zeros((0, len(Evaluation._fields)), np.int64)
     if saved and "tests" in saved:
         numbers, games = widened(saved["numbers"][0], 1), int(saved["counts"][0])

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from makao_sim.common.atomic import FileInUseError, remove_drafts
+from makao_sim.common.atomic import FileInUseError, remove_drafts, write_files
 from makao_sim.common.errors import InputError, OutsideError
 
 
@@ -21,6 +21,14 @@ def cannot_write(folder: Path, error: OSError) -> Exception:
             "close it and try again. Nothing was changed."
         )
     return InputError(f"Cannot write to {folder}: {error.strerror}. Choose another folder.")
+
+
+def save_file(path: Path, text: str) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_files({path: text.encode()})
+    except OSError as error:
+        raise cannot_write(path.parent, error) from None
 
 
 @contextlib.contextmanager

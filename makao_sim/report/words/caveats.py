@@ -6,18 +6,12 @@ from makao_sim.common.words import counted, listed
 from makao_sim.game.rules.ruleset import Rules
 from makao_sim.game.rules.writing import label
 from makao_sim.play.execution.measurement import CutOff
-from makao_sim.play.execution.workers import interruptibly
 from makao_sim.play.lineup import LineUp
-from makao_sim.players.compatibility import learned_otherwise, needs_a_tryout, unrepeatable
-from makao_sim.players.learned.players import MASTER, MASTER_NO_PASS
+from makao_sim.players.compatibility import learned_otherwise, unrepeatable
 from makao_sim.players.naming import Entry
 
 TOLERATED = 0.01  # of games cut off
 MOST_FOR_ONE_DECK = 4  # players
-TRYOUT = (
-    "Where no network has learned the rules, a tryout picks the strongest player to be master. "
-    "The first one for a table can take a minute."
-)
 
 
 def _worth_telling(cut_offs: Sequence[CutOff]) -> list[CutOff]:
@@ -63,11 +57,9 @@ def unfamiliar_rules(entries: Sequence[Entry], rule_sets: Sequence[Rules]) -> li
     """For the trained players that meet other rules than they learned."""
     by_rules: dict[str, dict[str, None]] = {}
     for entry in entries:
-        is_master = entry.base in (MASTER, MASTER_NO_PASS)
-        if not is_master and (learned := learned_otherwise(entry, rule_sets)):
+        if learned := learned_otherwise(entry, rule_sets):
             by_rules.setdefault(label(learned), {})[entry.term.label] = None
-    has_a_tryout = any(needs_a_tryout(entry, rules) for entry in entries for rules in rule_sets)
-    return ([TRYOUT] if has_a_tryout else []) + [
+    return [
         f"{listed([*names])} {'was' if len(names) == 1 else 'were'} trained on the {learned}, "
         "and under others may play weakly. `makao-sim train --from master` adapts a player to any "
         "rules."
@@ -93,21 +85,11 @@ def may_not_repeat(names: Iterable[str]) -> list[str]:
     ]
 
 
-def stand_bys(line_ups: Iterable[LineUp]) -> list[str]:
-    sentences = (
-        f"With {each.players} players under the {label(each.rules)}, master is {chosen}."
-        for each in line_ups
-        if (chosen := each.stand_by)
-    )
-    return [*dict.fromkeys(sentences)]
-
-
 def about_a_table(line_up: LineUp) -> list[str]:
     """For games that give no result, as a replay's."""
     unfamiliar = unfamiliar_rules(line_up.entries, [line_up.rules])
     return [
         *unfamiliar,
         *idle_callers(line_up.entries, [line_up.rules]),
-        *interruptibly(lambda: stand_bys([line_up])),
         *may_not_repeat(unrepeatable(line_up.entries)),
     ]

@@ -1,9 +1,10 @@
 """What advice and a review both say about the games that were played on."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from makao_sim.play.measurements.rollouts import CAREFUL_PERSON, rounds_before_estimating
 from makao_sim.questions.coaching.appraisal import Cost
+from makao_sim.questions.coaching.decisions import Decision
 from makao_sim.questions.coaching.playing_on import PlayingOn
 from makao_sim.questions.core.goals import WIN
 from makao_sim.questions.core.result import Source
@@ -32,10 +33,26 @@ def limits_of_playing_on(spec: PlayingOn) -> list[str]:
     return limits
 
 
-def what_it_costs(costs: Sequence[Cost], best: str = "it") -> list[str]:
+def what_it_costs(
+    costs: Sequence[Cost], worded: Callable[[str], str] = str, best: str = ""
+) -> list[str]:
     """Where the best turn is clearly worse for another goal."""
     return [
-        f"Beside {each.instead_of}, {best} {unit.costs} {unit.amount(each.loss.value)} {unit.per}."
+        f"Beside {worded(each.instead_of)}, {worded(best) if best else 'it'} {unit.costs} "
+        f"{unit.amount(each.loss.value)} {unit.per}."
         for each in costs
         if each.loss.low > 0 and (unit := UNITS[each.goal])
     ]
+
+
+def unit_of(decision: Decision, goal: str) -> str:
+    if goal != "win":
+        return UNITS[goal].per
+    place, ending = decision.place, {2: "nd", 3: "rd"}.get(decision.place, "th")
+    return f"chances in 100 of {place}{ending} place" if place > 1 else "wins in 100"
+
+
+def loss_in_words(decision: Decision, goal: str) -> str:
+    """As in "about 7 wins in 100"."""
+    amount = UNITS[goal].scale * decision.loss.value
+    return f"about {amount:.{int(amount < 1.5)}f} {unit_of(decision, goal)}"

@@ -7,11 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from makao_sim.common.words import counted, listed, printable
-from makao_sim.game.cards import SUIT_WORDS, SUITS, card_name
+from makao_sim.game.cards import CARD_NAMES, JOKER_NAME, SUIT_WORDS, SUITS, card_name
 from makao_sim.game.events import Event, events_of
+from makao_sim.game.rules.ruleset import Rules
 from makao_sim.game.rules.writing import label
 from makao_sim.game.state import names_held
 from makao_sim.play.records import Replay
+from makao_sim.report.words.names import SEATS, Names
 from makao_sim.report.words.positions import describe_pending, describe_points
 
 TURN_TITLES = ("Turn", "Seat", "In force", "Hand", "Plays")
@@ -28,12 +30,15 @@ _WORDS = {
     "missed-call": 'missed the "Makao" call',
     "went-out": "went out",
 }
+_DOING = {
+    "draw": "drawing",
+    "take": "taking the penalty",
+    "stop": "stopping",
+    "call-bluff": "calling the draw a bluff",
+}
 
 
-def _phrase(event: Event, mover: int, reader: int | None) -> str:
-    def who(seat: int) -> str:
-        return "you" if seat == reader else f"seat {seat}"
-
+def _phrase(event: Event, mover: int, who: Names) -> str:
     names = " ".join(event.names)
     match event.kind:
         case "got":
@@ -49,22 +54,42 @@ def _phrase(event: Event, mover: int, reader: int | None) -> str:
             return f"named {SUIT_WORDS[SUITS.index(names)]}"
         case "cheated":
             return f"cheated on {counted(event.number, 'card')}" if event.number else "cheated"
-        case "drew" | "took" | "stopped" if names:
-            return f"{_WORDS[event.kind]} (could lay {names})"
+        case "drew" | "took" | "stopped":
+            turns = event.number
+            waited = f"began to sit out {turns} turns" if turns > 1 else "sat out a turn"
+            did = waited if turns else _WORDS[event.kind]
+            return f"{did} (could lay {names})" if names else did
     return f"{_WORDS[event.kind]} {names}".rstrip()
 
 
-def told(events: Sequence[Event], reader: int | None = None) -> str:
-    """What one player did, as in "laid 7S 8S and went out". The `reader`'s seat is "you"."""
+def told(events: Sequence[Event], who: Names = SEATS) -> str:
+    """What one player did, as in "laid 7S 8S and went out"."""
     merged: list[Event] = []
-    for event in events:
+    skipped = [who(event.seat) for event in events if event.kind == "was-skipped"]
+    for event in (each for each in events if each.kind != "was-skipped"):
         is_in_a_run = merged and merged[-1].kind in ("laid", "answered")
         if is_in_a_run and event.kind in ("laid", "stood-for"):
             more = event.names if event.kind == "laid" else (f"(as {event.names[0]})",)
             merged[-1] = merged[-1]._replace(names=merged[-1].names + more)
         else:
             merged.append(event)
-    return listed([_phrase(event, events[0].seat, reader) for event in merged])
+    did = listed([_phrase(event, events[0].seat, who) for event in merged])
+    return f"{did}; {listed(skipped)} sat out a turn" if skipped else did
+
+
+def turn_in_words(turn: str, rules: Rules) -> str:
+    """From "7S 8S stop" to "laying 7S 8S and stopping"."""
+    laid, rest, is_owed = list[str](), list[str](), False
+    for move in turn.split():
+        word, _, what = move.partition(":")
+        if move in CARD_NAMES:
+            laid.append(f"(as {move})" if is_owed else move)
+            is_owed = rules.joker_stands_in and move.startswith(JOKER_NAME)
+        elif word == "suit":
+            rest.append(f"naming {SUIT_WORDS[SUITS.index(what)]}")
+        else:
+            rest.append(f"demanding {what}" if word == "demand" else _DOING[word])
+    return listed([f"laying {' '.join(laid)}", *rest] if laid else rest)
 
 
 def events_in(replay: Replay, steps: range) -> list[Event]:

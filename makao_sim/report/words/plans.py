@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from makao_sim.common.words import capitalised, counted, listed
-from makao_sim.game.cards import SUIT_WORDS
-from makao_sim.game.groups import one_of, parse_group
+from makao_sim.game.groups import one_of
 from makao_sim.game.rules.ruleset import Rules
 from makao_sim.game.rules.settings import MIN_PLAYERS
 from makao_sim.game.rules.tables import compile_rules
@@ -16,7 +15,7 @@ from makao_sim.players.naming import parse_entries
 from makao_sim.players.wording import step_in_words
 from makao_sim.questions.hold import QUICK_GAMES
 from makao_sim.questions.holding.result import AtTheTable, Plan
-from makao_sim.report.words.positions import describe_pending
+from makao_sim.report.words.positions import describe_pending, suits_drawn_on
 
 HOW_TO_READ = (
     "Go out whenever you can. Otherwise go down the steps before each card that you lay: each "
@@ -103,8 +102,7 @@ def _facts(seen: AtTheTable, plan: Plan, rules: Rules) -> list[str]:
     )
     own += ["two players are left"] if seen.players_left == MIN_PLAYERS < plan.players else []
     stuck = " and has just drawn" if seen.next_is_stuck else ""
-    not_drawn_on = int(compile_rules(rules).plain) & ~seen.next_drew_on
-    weak = [suit for suit in SUIT_WORDS if not parse_group(suit) & not_drawn_on]
+    weak = suits_drawn_on(rules, seen.next_drew_on)
     drew = [f"they last drew on {listed(weak)}"] if weak and "+weak-suit" in plan.name else []
     return [*own, f"the next player holds {counted(seen.next_holds, 'card')}{stuck}", *drew]
 

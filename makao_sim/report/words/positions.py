@@ -2,15 +2,25 @@
 
 from makao_sim.common.words import counted
 from makao_sim.game.calling import may_call
-from makao_sim.game.cards import RANKS, SUIT_COUNT, SUIT_WORDS, card_name, card_names
+from makao_sim.game.cards import (
+    RANKS,
+    SUIT_COUNT,
+    SUIT_WORDS,
+    CardSet,
+    card_name,
+    card_names,
+    cards,
+)
 from makao_sim.game.groups import by_rank
 from makao_sim.game.legal import legal_moves
 from makao_sim.game.moves import MAY_PASS, MAY_STOP
+from makao_sim.game.rules.ruleset import Rules
 from makao_sim.game.state import DREW, NOBODY, TOOK, State, Table, names_held
 from makao_sim.native.masks import members
+from makao_sim.report.words.names import SEATS, Names
 
 
-def describe_pending(table: Table) -> list[str]:
+def describe_pending(table: Table, who: Names = SEATS) -> list[str]:
     """What the player to move faces besides the card in force, a phrase for each."""
     pending = []
     if table.joker_to_name:
@@ -21,7 +31,7 @@ def describe_pending(table: Table) -> list[str]:
         pending.append(f"{counted(table.penalty_cards, 'card')} to take")
     if table.penalty_turns:
         pending.append(f"{counted(table.penalty_turns, 'turn')} to sit out")
-    maker = "" if table.demander == NOBODY else f" by seat {table.demander}"
+    maker = "" if table.demander == NOBODY else f" by {who(table.demander)}"
     if len(by_rank(table.demand)) > 1:
         pending.append(f"open demand{maker}")
     elif table.demand:
@@ -32,14 +42,19 @@ def describe_pending(table: Table) -> list[str]:
     elif table.barred:
         pending.append(f"{SUIT_WORDS[members(table.barred)[0] % SUIT_COUNT]} barred")
     if may_call(table):
-        pending.append(f"the draw of seat {table.drawer} may be called")
+        pending.append(f"the draw of {who(table.drawer)} may be called")
     if table.direction < 0:
         pending.append("direction reversed")
     return pending
 
 
-def describe_points(points: list[int]) -> str:
-    return "Points: " + ", ".join(f"{each} for seat {seat}" for seat, each in enumerate(points))
+def suits_drawn_on(rules: Rules, passed_on: CardSet) -> list[str]:
+    """Of a player who last drew when these cards would have fitted."""
+    return [suit for suit in SUIT_WORDS if not cards(suit) & rules.plain & ~int(passed_on)]
+
+
+def describe_points(points: list[int], who: Names = SEATS) -> str:
+    return "Points: " + ", ".join(f"{each} for {who(seat)}" for seat, each in enumerate(points))
 
 
 def _how_the_run_stands(view: State) -> str:

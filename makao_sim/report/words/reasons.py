@@ -4,13 +4,17 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from makao_sim.common.words import capitalised, counted, listed
+from makao_sim.common.words import capitalised, counted, listed, uncapitalised
 from makao_sim.game.cards import card_names, cards
 from makao_sim.game.copies import within
 from makao_sim.game.events import Event, events_of_turn
 from makao_sim.game.groups import any_of
+from makao_sim.game.rules.ruleset import Rules
 from makao_sim.game.state import State, hand_of
 from makao_sim.questions.coaching.appraisal import Outlook, best_place_open
+from makao_sim.questions.coaching.decisions import Decision
+from makao_sim.report.words.coaching import what_it_costs
+from makao_sim.report.words.narration import turn_in_words
 
 
 class Tried(NamedTuple):
@@ -103,8 +107,11 @@ def _what_it_does(view: State, turn: Tried, others: Sequence[Tried]) -> str:
     return capitalised(listed(clauses))
 
 
-def _what_follows(own: Outlook, rival: Outlook | None, is_better: bool, place: int) -> str:
-    """The outcome that most sets it apart from its rival, in the direction of the ranking."""
+def _what_follows(
+    own: Outlook, rival: Outlook | None, is_better: bool, place: int
+) -> tuple[str, str]:
+    """The outcome that most sets it apart from its rival, in the direction of the ranking; and the
+    rival's figure for that."""
 
     def shares(outcome: str) -> tuple[float, float]:
         return getattr(own, outcome), getattr(rival, outcome, 0)
@@ -118,19 +125,44 @@ def _what_follows(own: Outlook, rival: Outlook | None, is_better: bool, place: i
     share, rivals = shares(outcome)
     if weight(outcome) < TELLING:
         aim = "winning" if place == 1 else f"place {place}"
-        return f"your chance of {aim} is then {own.next_out:.0%}"
+        theirs = f"{rival.next_out:.0%}" if rival else ""
+        return f"your chance of {aim} is then {own.next_out:.0%}", theirs
+    theirs = how_often(rivals) if rivals else "none"
     if not share:
-        return f"{_OUTCOMES[outcome].if_never} in the games tried"
+        return f"{_OUTCOMES[outcome].if_never} in the games tried", theirs
     only = "only " if share < min(rivals, 0.5) else ""
-    return f"{_OUTCOMES[outcome].words} in {only}{how_often(share)}"
+    return f"{_OUTCOMES[outcome].words} in {only}{how_often(share)}", theirs
 
 
-def reason(view: State, turn: Tried, others: Sequence[Tried], is_best: bool) -> str:
-    """`others` are the turns that it is set against, the best first."""
+def reason(
+    view: State, turn: Tried, others: Sequence[Tried], is_best: bool, rival_is: str = ""
+) -> str:
+    """`others` are the turns that it is set against, the best first. With a name for that one, its
+    figure is told too."""
     if turn.goes_out:
         return "Goes out."
     rival = others[0].outlook if others else None
-    follows = turn.for_the_goal or _what_follows(
-        turn.outlook, rival, is_best, best_place_open(view)
-    )
-    return f"{_what_it_does(view, turn, others)}; {follows}."
+    follows, theirs = _what_follows(turn.outlook, rival, is_best, best_place_open(view))
+    if rival_is and not turn.for_the_goal:
+        follows += f", against {theirs} after {rival_is}"
+    return f"{_what_it_does(view, turn, others)}; {turn.for_the_goal or follows}."
+
+
+def judgement(decision: Decision, view: State, rules: Rules) -> str:
+    """Why the turn that was made is the best, or why another is."""
+    assert decision.rival
+    made = tried(view, decision.move, decision.outlook)
+    rival = tried(view, decision.rival, decision.rival_outlook)
+    if decision.best == decision.move or made.goes_out:
+        return reason(view, made, [rival], is_best=True)
+    lead = "Better" if decision.is_costly else "About as good"
+    why = reason(view, rival, [made], True, turn_in_words(decision.move, rules))
+    best = turn_in_words(decision.best, rules)
+    if rival.laid:
+        why = f"{best}, which {uncapitalised(why)}"
+    else:  # The first words of its reason would only say the turn again.
+        does, _, follows = why.partition("; ")
+        _, keeps, what = does.partition("keeps ")
+        why = f"{best}{f', which keeps {what}' if keeps else ''}; {follows}"
+    costs = what_it_costs(decision.costs, lambda turn: turn_in_words(turn, rules), decision.best)
+    return " ".join([f"{lead} is {why}", *costs])

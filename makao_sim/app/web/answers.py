@@ -1,0 +1,142 @@
+"""`hold` for a table. It runs in a process of its own, which gives way to a game and can be ended
+at any point."""
+
+import contextlib
+import hashlib
+import multiprocessing
+import os
+import signal
+from collections.abc import Iterator
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import psutil
+
+from makao_sim.app.runner.answering import carry_out
+from makao_sim.app.runner.feedback import OnProgress
+from makao_sim.app.runner.options import RunOptions
+from makao_sim.app.web.table import SEED, Table
+from makao_sim.common.errors import InputError, OutsideError
+from makao_sim.game.rules.presets import DEFAULT_RULES, differences
+from makao_sim.questions.core.reading import Request, read_spec
+from makao_sim.questions.core.result import Result
+from makao_sim.questions.holding.result import HoldResult, Plan
+from makao_sim.report.storage.folder import stored_in
+from makao_sim.report.storage.resuming import has_progress
+
+HOLD_OPTIONS = {"seed": SEED}
+_PROCESSES = multiprocessing.get_context("spawn")  # A fork would copy the server's locks.
+_LOW_PRIORITY = getattr(psutil, "IDLE_PRIORITY_CLASS", 19)
+
+
+class _Counting:
+    """The `Feedback` of the run."""
+
+    def __init__(self, counts: Any) -> None:
+        self._counts = counts
+
+    def _count(self, played: int, expected: int) -> None:
+        self._counts[:] = played, expected
+        if (server := multiprocessing.parent_process()) and not server.is_alive():
+            os._exit(1)
+
+    @contextlib.contextmanager
+    def playing(self) -> Iterator[OnProgress]:
+        yield self._count
+
+    def warn(self, *warnings: str) -> None:
+        """They are on the page."""
+
+    note = warn
+
+    def saved(self, out: Path, result: Result) -> None:
+        """The server finds it there."""
+
+    def salvage(self, result: Result) -> None:
+        """A part of an answer is not shown."""
+
+
+def _hold(given: dict[str, Any], folder: Path, counts: Any, errors: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to act on.
+    psutil.Process().nice(_LOW_PRIORITY)
+    spec = read_spec(Request("hold", given))
+    try:
+        with contextlib.suppress(InputError):  # It may have been begun by another version.
+            if has_progress(folder):
+                carry_out(spec, RunOptions(out=folder, resume=True), _Counting(counts))
+                return
+        carry_out(spec, RunOptions(out=folder, force=True), _Counting(counts))
+    except (InputError, OutsideError) as error:
+        errors.send(str(error))
+
+
+class Work:
+    """On one table's answer."""
+
+    def __init__(self, table: Table, folder: Path) -> None:
+        self.folder, self._counts = folder, _PROCESSES.RawArray("q", 2)
+        self._errors, sender = _PROCESSES.Pipe(duplex=False)
+        given = msgspec.structs.asdict(table) | HOLD_OPTIONS
+        self._process: BaseProcess = _PROCESSES.Process(
+            target=_hold, args=(given, folder, self._counts, sender), daemon=True
+        )
+        self._process.start()
+        self._error = "The work ended unexpectedly. The terminal may say why."
+
+    @property
+    def goes_on(self) -> bool:
+        return self._process.is_alive()
+
+    @property
+    def games(self) -> tuple[int, int]:
+        """Played, and expected so far."""
+        return self._counts[0], self._counts[1]
+
+    @property
+    def error(self) -> str:
+        """If it has ended without an answer."""
+        with contextlib.suppress(EOFError, OSError):
+            self._error = self._errors.recv() if self._errors.poll() else self._error
+        return self._error
+
+    def cancel(self) -> None:
+        self._process.kill()
+        self._process.join()
+
+
+class Answers:
+    """Each is an ordinary result, in a folder named after what it rests on."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._read = folder, dict[Path, HoldResult]()
+        self._work: Work | None = None
+
+    def folder_of(self, table: Table) -> Path:
+        rests_on = [differences(table.rules, DEFAULT_RULES), table.players, table.goal]
+        return self._folder / hashlib.sha256(msgspec.json.encode(rests_on)).hexdigest()[:12]
+
+    def result(self, table: Table) -> HoldResult | None:
+        folder = self.folder_of(table)
+        if folder not in self._read and isinstance(stored := stored_in(folder), HoldResult):
+            self._read[folder] = stored
+        return self._read.get(folder)
+
+    def plan(self, table: Table) -> Plan | None:
+        return next(iter(result.plans), None) if (result := self.result(table)) else None
+
+    def work_on(self, table: Table) -> Work | None:
+        return self._work if self._work and self._work.folder == self.folder_of(table) else None
+
+    def start(self, table: Table) -> None:
+        """In place of any work on another table."""
+        if not (self.result(table) or ((work := self.work_on(table)) and work.goes_on)):
+            self.cancel()
+            self._work = Work(table, self.folder_of(table))
+
+    def cancel(self) -> None:
+        work, self._work = self._work, None
+        if work:
+            work.cancel()

@@ -1,0 +1,126 @@
+"""Ask about a position from a real table."""
+
+import dataclasses
+import re
+from typing import Any, NamedTuple
+
+from flask import Blueprint, render_template, request
+from flask.typing import ResponseReturnValue
+
+from makao_sim.app.runner.answering import answer
+from makao_sim.app.web.board import Board
+from makao_sim.app.web.coach import coach
+from makao_sim.common.errors import InputError
+from makao_sim.common.words import capitalised
+from makao_sim.game.cards import SUIT_WORDS, card_names
+from makao_sim.game.rules.ruleset import Rules
+from makao_sim.game.rules.tables import UNTIL_OWN, compile_rules
+from makao_sim.game.seen import NOTHING
+from makao_sim.play.execution.executor import Executor
+from makao_sim.questions.advise import AdviceResult, Advise
+from makao_sim.questions.core.reading import Request, read_spec
+from makao_sim.report.cells import texts
+from makao_sim.report.views import document_of
+from makao_sim.report.words.narration import turn_in_words
+
+pages = Blueprint("ask", __name__, url_prefix="/ask")
+MOST_PENALTY_CARDS = 40
+_OPTION = re.compile(r"[^.?]*--[a-z][^.]*\.")  # a sentence about the command line
+
+
+class FollowUp(NamedTuple):
+    """A question that arises on some top cards. It is named after its option of `advise`."""
+
+    name: str
+    question: str
+    tops: list[str]
+    answers: dict[str, str]
+
+
+def _follow_ups(rules: Rules, players: int) -> list[FollowUp]:
+    tables = compile_rules(rules)
+    under_a_joker = tables.deck if tables.transparent & tables.attacks else 0
+    outlasting = tables.deck & ~tables.ends_demand if tables.demand_cards else 0
+    demanding = card_names(tables.demand_cards | outlasting)
+    ranks = {name[:-1]: name[:-1] for name in card_names(tables.demandable)}
+    ranks |= {"open": "Any rank that can be demanded"} if tables.open_demand else {}
+    amounts = {str(number): str(number) for number in range(1, MOST_PENALTY_CARDS + 1)}
+    suits, nothing = {suit: capitalised(suit) for suit in SUIT_WORDS}, {NOTHING: "None"}
+    makers = {"0": "You"} | {str(seat): f"Player {seat + 1}" for seat in range(1, players)}
+    found = [
+        FollowUp(
+            "penalty",
+            "How many cards must you take, or turns sit out?",
+            card_names(tables.attacks | under_a_joker),
+            nothing | amounts,
+        ),
+        FollowUp("demand", "Which rank is demanded?", demanding, nothing | ranks),
+        FollowUp(
+            "demander",
+            "Who demanded it?",
+            demanding if tables.demand_lasts == UNTIL_OWN else [],
+            makers,
+        ),
+        FollowUp("barred", "Which suit is barred?", card_names(tables.bar_cards), nothing | suits),
+        FollowUp("named", "Which suit is named?", card_names(tables.naming_cards), nothing | suits),
+    ]
+    return [each for each in found if each.tops]
+
+
+def _position(rules: Rules, follow_ups: list[FollowUp]) -> dict[str, Any]:
+    """As the options of `advise`."""
+    asked = request.args
+    top, joker, hand = asked.get("top", ""), asked.get("joker", ""), asked.getlist("hand")
+    if not (hand and top):
+        raise InputError("Tap your cards, and the card on top of the pile.")
+    seats = zip(asked.getlist("others"), asked.getlist("sitting_out"), strict=False)
+    still_in = [(cards, turns or "0") for cards, turns in seats if cards.strip("0 ")]
+    if not still_in:
+        raise InputError("Say how many cards the others hold.")
+    return {each.name: asked.get(each.name) for each in follow_ups if top in each.tops} | {
+        "hand": " ".join(hand),
+        "top": f"{joker}:{top}" if joker and rules.stand_ins else top,
+        "pile": "" if rules.stand_ins else joker,
+        "others": ",".join(cards for cards, _ in still_in),
+        "sitting_out": ",".join(turns for _, turns in still_in),
+        "just_drew": "just_drew" in asked,
+    }
+
+
+def _advice(follow_ups: list[FollowUp]) -> dict[str, Any]:
+    tutor, rules = coach().tutor(), coach().table.rules
+    given = {name: value for name, value in _position(rules, follow_ups).items() if value}
+    spec = read_spec(Request("advise", given | tutor.options | {"rules": rules}))
+    result = answer(spec, Executor(tutor.workers))
+    assert isinstance(spec, Advise)
+    assert isinstance(result, AdviceResult)
+    [section] = document_of(result).sections
+    turns = texts(capitalised(turn_in_words(each.move, rules)) for each in result.moves)
+    return {
+        "board": Board(spec.view, rules),
+        "hint": tutor.hint(spec.view),
+        "section": dataclasses.replace(section, columns=section.columns | {"Turn": turns}),
+    }
+
+
+@pages.get("")
+def show() -> ResponseReturnValue:
+    table = coach().table
+    rules, follow_ups, advice, error = table.rules, _follow_ups(table.rules, table.players), {}, ""
+    try:
+        advice = _advice(follow_ups) if request.args else {}
+    except InputError as wrong:
+        error = _OPTION.sub("", str(wrong)) or "These answers do not fit together."
+    lying = rules.stand_ins | rules.transparent
+    page = render_template(
+        "ask.html",
+        table=table,
+        deck=card_names(rules.all_cards),
+        tops=[*dict.fromkeys(card_names(rules.all_cards & ~lying))],
+        jokers=[*dict.fromkeys(card_names(lying))],
+        follow_ups=follow_ups,
+        advice=advice,
+        error=error,
+        tutor=coach().tutor(),
+    )
+    return page, 422 if error else 200

@@ -1,0 +1,138 @@
+"""Play: the list of games, and one game with its tutor."""
+
+from typing import Any
+
+from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from makao_sim.app.interactive import InteractiveGame
+from makao_sim.app.web.board import Board, is_a_cheat
+from makao_sim.app.web.coach import coach
+from makao_sim.app.web.games import Saved
+from makao_sim.app.web.table import OPPONENTS, WHOLE_PLAN
+from makao_sim.app.web.tutor import Tutor, stages_of
+from makao_sim.common.words import capitalised, counted
+from makao_sim.game.state import State
+from makao_sim.game.worlds import view_of
+from makao_sim.native.records import copy_record
+from makao_sim.report.words.names import around
+from makao_sim.report.words.narration import told
+from makao_sim.report.words.positions import describe_points
+
+pages = Blueprint("play", __name__, url_prefix="/play")
+TURNS_TOLD = 40
+MOVED_ON = "This game has moved on, in another tab perhaps. That move was not made."
+
+
+def saved_game(number: int) -> Saved:
+    if number not in coach().games.numbers():
+        abort(404, f"There is no game {number}.")
+    return coach().games.saved(number)
+
+
+def tapped_so_far() -> list[str]:
+    """The moves of a board's form."""
+    moves = request.form.get("moves", "").split() + request.form.getlist("move")
+    return {"undo": moves[:-1], "rethink": []}.get(request.form.get("do", ""), moves)
+
+
+@pages.get("")
+def lobby() -> ResponseReturnValue:
+    games, faults = coach().games.all()
+    plan = coach().answers.plan(coach().table)
+    stages = stages_of(plan) if plan else []
+    return render_template("lobby.html", games=games[::-1], faults=faults, stages=stages)
+
+
+@pages.post("")
+def deal() -> ResponseReturnValue:
+    own, form = coach(), request.form
+    stage = form.get("stage", own.remembered.stage, int)
+    opponents = form.get("opponents", own.remembered.opponents)
+    if opponents not in OPPONENTS or not 1 <= stage <= WHOLE_PLAN:
+        abort(400)
+    with own.lock:
+        if "opponents" in form:
+            own.remember(opponents=opponents, stage=stage, has_a_tutor="tutor" in form)
+        number = own.games.deal(own.table, own.remembered.opponents)
+    return redirect(url_for(".game", number=number), 303)
+
+
+def _told(session: InteractiveGame) -> tuple[list[str], list[str]]:
+    """The turns before the person's last choice, and those from it on."""
+    who, turns = around(session.seat, session.line_up.players), session.last_turns(TURNS_TOLD)
+    lines = [f"{capitalised(who(t.events[0].seat))} {told(t.events, who)}." for t in turns]
+    last = max((index for index, turn in enumerate(turns) if turn.is_chosen), default=0)
+    return lines[:last], lines[last:]
+
+
+def _seen_at_the_end(session: InteractiveGame) -> State:
+    state = copy_record(session.game._state)
+    state.table.seat = session.seat
+    view = view_of(state)
+    view.over = True
+    return view
+
+
+def _page(number: int, session: InteractiveGame, board: Board, tutor: Tutor, **more: Any) -> str:
+    game, (earlier, just_now) = session.game, _told(session)
+    is_tutored = coach().remembered.has_a_tutor and not game.over
+    return render_template(
+        "play.html",
+        number=number,
+        game=game,
+        place=game.places[session.seat],
+        points=game.points and describe_points(game.points, board.who),
+        own_moves=session.own_moves,
+        board=board,
+        causes={o.seat: session.sits_out_for(o.seat) for o in board.others if o.sits_out},
+        earlier=earlier,
+        just_now=just_now,
+        tutor=tutor,
+        steps=tutor.applying(board.state) if is_tutored else [],
+        **{"notice": "", "hint": [], "warning": []} | more,
+    )
+
+
+def _as_it_stands(number: int, session: InteractiveGame, notice: str = "") -> str:
+    tutor = coach().tutor_for(session.rules, session.line_up.players)
+    if session.game.over:
+        coach().reviews.of([(saved_game(number), tutor)], 0)
+    view = _seen_at_the_end(session) if session.game.over else session.view()
+    return _page(number, session, Board(view, session.rules, calls=False), tutor, notice=notice)
+
+
+@pages.get("/<int:number>")
+def game(number: int) -> ResponseReturnValue:
+    with coach().lock:
+        return _as_it_stands(number, coach().games.session(saved_game(number).number))
+
+
+def _warning(board: Board, tutor: Tutor) -> list[str]:
+    if board.misses_the_call:
+        rules, goes_out = board.rules, len(board.hand) == 1
+        cost = counted(
+            rules.missed_last_call_cards if goes_out else rules.missed_call_cards, "card"
+        )
+        return [f'You have not said "Makao", which would cost you {cost}.']
+    return [] if any(map(is_a_cheat, board.moves)) else tutor.warning(board.view, board.moves)
+
+
+@pages.post("/<int:number>")
+def move(number: int) -> ResponseReturnValue:
+    own, wish = coach(), request.form.get("do")
+    with own.lock:
+        session = own.games.session(saved_game(number).number)
+        if session.game.over or request.form.get("at", type=int) != session.own_moves:
+            return _as_it_stands(number, session, MOVED_ON), 409
+        if wish == "tutor":
+            own.remember(has_a_tutor=not own.remembered.has_a_tutor)
+        calls, tutor = "call" in request.form, own.tutor_for(session.rules, session.line_up.players)
+        board = Board(session.view(), session.rules, tapped_so_far(), calls or wish == "call")
+        if not board.is_whole:
+            hint = tutor.hint(board.state) if wish == "hint" else []
+            return _page(number, session, board, tutor, hint=hint)
+        if own.remembered.has_a_tutor and wish != "anyway" and (warning := _warning(board, tutor)):
+            return _page(number, session, board, tutor, warning=warning)
+        own.games.play(number, board.moves, board.calls)
+    return redirect(url_for(".game", number=number), 303)

@@ -1,0 +1,88 @@
+"""Review: a finished game to step through, and a mistake to try again."""
+
+import dataclasses
+
+import numpy as np
+from flask import Blueprint, abort, g, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from makao_sim.app.web.board import Board, is_a_cheat
+from makao_sim.app.web.coach import coach
+from makao_sim.app.web.games import Saved
+from makao_sim.app.web.pages import waiting
+from makao_sim.app.web.pages.play import saved_game, tapped_so_far
+from makao_sim.app.web.tutor import Tutor
+from makao_sim.game.state import State
+from makao_sim.game.worlds import view_of
+from makao_sim.play.retracing import retraced
+from makao_sim.questions.review import ReviewResult
+from makao_sim.report.document import Frame
+from makao_sim.report.views import document_of
+from makao_sim.report.words.narration import turn_in_words
+
+pages = Blueprint("review", __name__, url_prefix="/review")
+READY_WITHIN_SECONDS = 1.5
+
+
+def puzzle_name(game: Saved, step: int) -> str:
+    return f"{game.path.stem}/{step}"
+
+
+def _reviewed(number: int) -> tuple[Saved, Tutor, ReviewResult]:
+    """It shows every hand, so the game must be over."""
+    game = saved_game(number)
+    if not all(game.record.places):
+        abort(redirect(url_for("play.game", number=number)))
+    tutor = coach().tutor_for(game.record.rules, len(game.record.hands))
+    [result] = coach().reviews.of([(game, tutor)], READY_WITHIN_SECONDS)
+    if not result:
+        abort(waiting("Reviewing your game"))
+    return game, tutor, result
+
+
+def _views(game: Saved, steps: list[int]) -> dict[int, State]:
+    states = retraced(game.record).states.view(np.recarray)
+    return {step: view_of(states[step]) for step in steps}
+
+
+@pages.get("/<int:number>")
+def show(number: int) -> ResponseReturnValue:
+    game, tutor, result = _reviewed(number)
+    mistakes = {each.step: each for each in result.decisions if each.is_costly}
+    document, views = document_of(result), _views(game, [*mistakes])
+
+    def coached(frame: Frame) -> Frame:
+        if not frame.is_costly:
+            return frame
+        planned = tutor.beside_the_plan(views[frame.step], mistakes[frame.step])
+        link = url_for(".again", number=number, step=frame.step)
+        return dataclasses.replace(frame, comment=" ".join([frame.comment, *planned]), link=link)
+
+    document = dataclasses.replace(document, frames=[*map(coached, document.frames)])
+    return render_template(
+        "review.html", game=game, result=result, document=document, tutor=tutor, nonce=g.nonce
+    )
+
+
+@pages.route("/<int:number>/<int:step>", methods=["GET", "POST"])
+def again(number: int, step: int) -> ResponseReturnValue:
+    game, tutor, result = _reviewed(number)
+    mistake = next((e for e in result.decisions if e.step == step and e.is_costly), None)
+    if not mistake:
+        abort(404, "No mistake was found at that point of the game.")
+    view, rules = _views(game, [step])[step], game.record.rules
+    board = Board(view, rules, [move for move in tapped_so_far() if not is_a_cheat(move)])
+    is_right = board.is_whole and tutor.accepts(view, board.moves, mistake)
+    if is_right:
+        coach().note_as_solved(puzzle_name(game, step))
+    is_shown = is_right or request.form.get("do") == "show"
+    return render_template(
+        "again.html",
+        game=game,
+        mistake=mistake,
+        made=turn_in_words(mistake.move, rules),
+        tried=board.is_whole and turn_in_words(" ".join(board.moves), rules),
+        board=Board(view, rules) if board.is_whole or is_shown else board,
+        is_right=is_right,
+        answer=[mistake.reason, *tutor.beside_the_plan(view, mistake)] if is_shown else [],
+    )

@@ -1,0 +1,102 @@
+"""The rules as a form: a field for each setting, and each mistake beside its field."""
+
+import re
+from typing import Any, NamedTuple
+
+import msgspec
+from werkzeug.datastructures import MultiDict
+
+from makao_sim.common.errors import InputError
+from makao_sim.game.rules.explain import answers, without_effect
+from makao_sim.game.rules.questions import QUESTIONS, Question
+from makao_sim.game.rules.reading import changed
+from makao_sim.game.rules.ruleset import Rules
+from makao_sim.game.rules.settings import GROUP_SETTINGS, SETTINGS, TABLE_SETTINGS
+from makao_sim.game.rules.values import as_text, read_value
+
+Form = MultiDict[str, str]
+SPARE_ROWS = 2
+# A setting's name in a message. Those that are ordinary words count only where they are used so.
+_NAMED = re.compile(
+    r"\b(?:\w+_\w+|demandable|^\w+(?= (?:names|gives|takes|cannot|changes))|\w+(?= = ))\b"
+    r"|(?<=out of )answers"
+)
+
+
+class Field(NamedTuple):
+    key: str
+    question: Question
+    value: str
+    rows: list[tuple[str, str]] | None  # of cards, each with its amount or its answers
+    names_cards: bool
+    error: str
+
+
+class Topic(NamedTuple):
+    question: str
+    sentences: list[str]
+    fields: list[Field]
+
+
+def in_plain_words(message: str) -> str:
+    """With each setting called by its question."""
+    return _NAMED.sub(
+        lambda name: f"“{QUESTIONS[name[0]].text}”" if name[0] in QUESTIONS else name[0], message
+    )
+
+
+def notes_on(rules: Rules) -> list[str]:
+    return [*map(in_plain_words, without_effect(rules))]
+
+
+def _rows(form: Form, key: str) -> list[tuple[str, str]]:
+    rows = zip(form.getlist(f"{key}.cards"), form.getlist(f"{key}.value"), strict=False)
+    return [(cards, value) for cards, value in rows if cards.strip()]
+
+
+def _read(form: Form, key: str) -> Any:
+    if key not in TABLE_SETTINGS:
+        return read_value(key, form[key])
+    if len(entries := dict(rows := _rows(form, key))) < len(rows):
+        raise InputError("The same cards are in two rows. Keep one.")
+    try:
+        return read_value(key, entries)
+    except InputError as error:
+        raise InputError(re.sub(r", not \{.*", ".", str(error))) from None
+
+
+def read_rules(form: Form, rules: Rules) -> tuple[Rules, dict[str, str]]:
+    """`rules` as the form changes them; or else as they were, with the errors by their fields."""
+    before, changes, errors = msgspec.structs.asdict(rules), {}, {}
+    for key in ("name", *SETTINGS):
+        try:
+            if (key in form or f"{key}.cards" in form) and (now := _read(form, key)) != before[key]:
+                changes[key] = now
+        except InputError as error:
+            errors[key] = re.sub(f"^{key} ", "This ", str(error))
+    try:
+        return (rules if errors else changed(rules, changes.items())), errors
+    except InputError as error:
+        named = [key for key in _NAMED.findall(str(error).split(". ", 1)[-1]) if key in SETTINGS]
+        return rules, dict.fromkeys(named or changes, in_plain_words(str(error)))
+
+
+def _field(key: str, rules: Rules, typed: Form, error: str) -> Field:
+    value, rows = getattr(rules, key), None
+    if key in TABLE_SETTINGS:
+        rows = _rows(typed, key) if f"{key}.cards" in typed else [*value.items()]
+        rows += [("", "")] * SPARE_ROWS
+    text = typed.get(key, value if key in GROUP_SETTINGS else as_text(value))
+    return Field(key, QUESTIONS[key], text, rows, key in GROUP_SETTINGS, error)
+
+
+def topics(rules: Rules, typed: Form, errors: dict[str, str]) -> list[Topic]:
+    """What was `typed` stays in its field, so that a mistake costs none of it."""
+    return [
+        Topic(
+            each.question,
+            [sentence.replace(" [choice]", "") for sentence in each.sentences],
+            [_field(key, rules, typed, errors.get(key, "")) for key in each.settings],
+        )
+        for each in answers(rules)
+    ]

@@ -1,0 +1,113 @@
+"""The server: who is let in, what every page shares, and how it runs."""
+
+import contextlib
+import logging
+import secrets
+import threading
+from collections.abc import Callable
+from pathlib import Path
+
+import jinja2
+from flask import Flask, Response, abort, g, render_template, request
+from flask.typing import ResponseReturnValue
+from waitress.server import create_server
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge, SecurityError
+
+from makao_sim.app.web.coach import Coach, coach
+from makao_sim.app.web.pages import answer, ask, play, practice, review, table, waiting
+from makao_sim.common.errors import InputError, OutsideError
+from makao_sim.game.rules.writing import label
+from makao_sim.report import faces
+from makao_sim.report.page import TEMPLATES, set_up
+from makao_sim.report.storage.writing import locked
+
+LOOPBACK = "127.0.0.1"
+MOST_BYTES = 100_000  # of a request's body
+THREADS = 8
+READY_WITHIN_SECONDS = 0.3
+_NEED_THE_ENGINE = ("play", "review", "practice", "ask")
+_POLICY = (
+    "default-src 'none'; script-src 'self' 'nonce-{}'; style-src 'self' 'unsafe-inline'; "
+    "img-src 'self' data:; connect-src 'self'; form-action 'self'; frame-ancestors 'none'; "
+    "base-uri 'none'"
+)
+
+
+def _refuse_other_sites() -> None:
+    """A page from elsewhere may link here, and nothing more."""
+    g.nonce, headers = secrets.token_urlsafe(), request.headers
+    is_a_link = request.method == "GET" and headers.get("Sec-Fetch-Dest") == "document"
+    is_from_here = headers.get("Sec-Fetch-Site", "none") in ("none", "same-origin")
+    own = f"http://{request.host}"
+    if headers.get("Origin", own) != own or not (is_from_here or is_a_link):
+        abort(403, "Only the coach's own pages may ask that.")
+
+
+def _wait_for_the_engine() -> ResponseReturnValue | None:
+    if request.blueprint not in _NEED_THE_ENGINE:
+        return None
+    if coach().is_ready.wait(READY_WITHIN_SECONDS if request.method == "GET" else None):
+        return None
+    return waiting("Compiling the game. The first time, that takes up to a minute")
+
+
+def _with_headers(response: Response) -> Response:
+    response.headers["Content-Security-Policy"] = _POLICY.format(g.get("nonce", ""))
+    response.headers["X-Content-Type-Options"] = "nosniff"
+    response.headers["Referrer-Policy"] = "same-origin"
+    if not response.cache_control.no_cache:
+        response.cache_control.no_store = True  # Back must show a game as it is now.
+    return response
+
+
+def _error_page(error: Exception) -> ResponseReturnValue:
+    if isinstance(error, SecurityError):  # No page can be made for a foreign host.
+        return f"The coach answers only at {LOOPBACK}.", 400, {"Content-Type": "text/plain"}
+    if isinstance(error, RequestEntityTooLarge):
+        error.description = f"That is over the limit of {MOST_BYTES // 1000} kB."
+    if isinstance(error, HTTPException):
+        return render_template("error.html", message=error.description), error.code or 400
+    status = 400 if isinstance(error, InputError) else 507
+    return render_template("error.html", message=str(error)), status
+
+
+def new_app(own: Coach) -> Flask:
+    app = Flask(__package__)
+    app.extensions["coach"] = own
+    app.config.update(TRUSTED_HOSTS=[LOOPBACK, "localhost"], MAX_CONTENT_LENGTH=MOST_BYTES)
+    templates = set_up(app.jinja_env)
+    templates.loader = jinja2.ChoiceLoader([jinja2.PackageLoader(__package__), TEMPLATES])
+    templates.globals |= {"coach": own, "label": label, "spoken": faces.spoken}
+    app.before_request(_refuse_other_sites)
+    app.before_request(_wait_for_the_engine)
+    app.after_request(_with_headers)
+    for kind in (HTTPException, InputError, OutsideError):
+        app.register_error_handler(kind, _error_page)
+    for page in (table, answer, play, review, practice, ask):
+        app.register_blueprint(page.pages)
+    return app
+
+
+def serve(
+    folder: Path, port: int, prepare: Callable[[Coach], None], announce: Callable[[str], None]
+) -> None:
+    """Until Ctrl-C. `announce` gets the address."""
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    with locked(folder, folder / ".coach.lock"), contextlib.closing(Coach(folder)) as own:
+        try:
+            server = create_server(
+                new_app(own),
+                host=LOOPBACK,
+                port=port,
+                threads=THREADS,
+                # Twice the limit, so that a file a little past it gets a page that says so.
+                max_request_body_size=2 * MOST_BYTES,
+            )
+        except OSError as error:
+            raise InputError(
+                f"Cannot listen on port {port}: {error.strerror}. Choose another with --port."
+            ) from None
+        prepare(own)
+        threading.Thread(target=own.warm_up, daemon=True).start()
+        announce(f"http://{LOOPBACK}:{server.effective_port}/")  # type: ignore[union-attr]
+        server.run()

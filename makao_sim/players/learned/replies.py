@@ -1,0 +1,70 @@
+"""Looking one turn further, in a duel in which both hands are all but known."""
+
+import math
+
+from makao_sim.game.legal import legal_moves
+from makao_sim.game.listing import Turn, play_turn
+from makao_sim.game.state import State, Table, hand_of, local_state
+from makao_sim.game.worlds import copy_visible, determinize_knowing_the_stock
+from makao_sim.native.jit import inlined, kernel
+from makao_sim.native.memory import local, overwrite
+from makao_sim.native.streams import branch, start_stream
+from makao_sim.players.contract import Player
+from makao_sim.players.learned.choice import chance_from
+from makao_sim.players.learned.options import Options, best_option, new_options, weigh_turns
+from makao_sim.players.learned.weights import Scorer
+
+MOST_UNKNOWN_CARDS, SMALLEST_HAND = 5, 6
+MOST_TURNS_TRIED = 4
+MOST_BEHIND = 0.1  # in the chance of winning
+
+_new_player = local(Player)
+
+
+@inlined
+def _is_worth_a_look(table: Table) -> bool:
+    smaller = min(table.hand_size[table.seat], table.hand_size[table.next_in[table.seat]])
+    is_known = table.players_left == 2 and table.stock_size <= MOST_UNKNOWN_CARDS
+    return is_known and smaller >= SMALLEST_HAND
+
+
+@kernel
+def _chance_after(scorer: Scorer, dealt: State, turn: Turn, may_pass: int, key: int) -> float:
+    """By the best turn of whoever is then to move."""
+    trial, view, mover, options = local_state(), local_state(), _new_player(), new_options()
+    overwrite(trial, dealt)
+    play_turn(trial, turn)
+    seat, table = dealt.table.seat, trial.table
+    if trial.over:
+        own, other = table.place[seat], table.place[dealt.table.next_in[seat]]
+        return 0.5 if own == other else 1.0 if own < other else 0.0
+    mover.hand, mover.doubles = hand_of(trial, table.seat)
+    mover.playable, mover.actions = legal_moves(trial)
+    start_stream(mover.stream, key)
+    copy_visible(view, table, hand_of(trial, table.seat))
+    options.known.may_pass, options.finish.length = may_pass if table.seat == seat else 1, 0
+    weigh_turns(options, scorer, view, mover)
+    chance = chance_from(options.scores[best_option(options)])
+    return chance if table.seat == seat else 1 - chance
+
+
+@kernel
+def chosen_option(options: Options, scorer: Scorer, world: State, me: Player) -> int:
+    """The index of the best. Where it pays, each of the best few gets the mean of its own score and
+    of that after the reply, in one deal of the unknown cards. That uses up their scores."""
+    dealt, chosen = local_state(), best_option(options)
+    has_a_doubt = options.turns.count > 1 and options.scores[chosen] < math.inf
+    if not (scorer.looks_at_replies and has_a_doubt and _is_worth_a_look(world.table)):
+        return chosen
+    overwrite(dealt, world)
+    determinize_knowing_the_stock(dealt, me.stream)
+    key, highest = branch(me.stream.position, 1), -1.0
+    for _ in range(min(MOST_TURNS_TRIED, options.turns.count)):
+        index = best_option(options)
+        own, options.scores[index] = chance_from(options.scores[index]), -math.inf
+        if own < highest - MOST_BEHIND:
+            break
+        after = _chance_after(scorer, dealt, options.turns.each[index], options.known.may_pass, key)
+        if (own + after) / 2 > highest:
+            chosen, highest = index, (own + after) / 2
+    return chosen

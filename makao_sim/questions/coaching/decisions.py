@@ -1,0 +1,113 @@
+"""Judging a turn that was made: what it gave up against the best, and by what kind of mistake."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import msgspec
+
+from makao_sim.game.cards import CardSet
+from makao_sim.game.moves import CALL_BLUFF, FIRST_ACTION
+from makao_sim.game.state import State
+from makao_sim.play.candidates import CandidateTurn
+from makao_sim.play.execution.steps import Steps
+from makao_sim.play.stats.estimates import Estimate
+from makao_sim.questions.coaching.appraisal import (
+    Appraisal,
+    Cost,
+    Outlook,
+    best_place_open,
+    outlook,
+)
+from makao_sim.questions.core.result import Count, Positive
+
+NO_LOSS = Estimate(0.0, 0.0, 0.0)
+
+MistakeKind = Literal[
+    "missed-going-out", "call", "passed", "did-not-pass", "naming", "spent-a-wild-card",
+    "kept-a-wild-card", "stopped-early", "laid-too-many", "missed-an-attack", "attacked", "card",
+]  # fmt: skip
+
+
+class Decision(msgspec.Struct, kw_only=True):
+    turn: Positive
+    step: Count  # of the record, with which it begins
+    move: str
+    best: str
+    loss: Estimate  # for the goal
+    costs: list[Cost] = []  # of the best turn, against the one that was made
+    reason: str = ""
+    worlds: Positive
+    place: Positive = 1  # the best still open, which is what the loss is of
+    game: Count = 0  # among those of its review
+    mistake: MistakeKind | None = None  # where it is costly
+    # A stored result may lack these. The rival is the best of the turns that were not made.
+    outlook: Outlook | None = None
+    rival: str | None = None
+    rival_outlook: Outlook | None = None
+
+    @property
+    def is_costly(self) -> bool:
+        return self.loss.low > 0
+
+
+def costliest(decisions: Sequence[Decision]) -> Decision | None:
+    """A clear loss comes before a larger one that may be chance."""
+    losses = [each for each in decisions if each.loss.value > 0]
+    return max(losses, key=lambda each: (each.is_costly, each.loss.value), default=None)
+
+
+def _cards_in(turn: CandidateTurn) -> CardSet:
+    return sum({1 << move for move in turn.moves if move < FIRST_ACTION})
+
+
+def kind_of_mistake(view: State, made: CandidateTurn, best: CandidateTurn) -> MistakeKind:
+    """The first that fits."""
+    rules, own, better = view.table.rules, _cards_in(made), _cards_in(best)
+    opens = not view.table.run_length
+    strong = int(rules.attacks | rules.demand_cards)
+    kinds: dict[MistakeKind, object] = {
+        "missed-going-out": best.goes_out,
+        "call": CALL_BLUFF in (*made.moves, *best.moves),
+        "passed": opens and not own,
+        "did-not-pass": opens and not better,
+        "naming": own == better and max(made.moves + best.moves) >= FIRST_ACTION,
+        "spent-a-wild-card": own & ~better & int(rules.wilds),
+        "kept-a-wild-card": better & ~own & int(rules.wilds),
+        "stopped-early": own != better and not own & ~better,
+        "laid-too-many": own != better and not better & ~own,
+        "missed-an-attack": better & strong and not own & strong,
+        "attacked": own & strong and not better & strong,
+    }
+    return next((kind for kind, fits in kinds.items() if fits), "card")
+
+
+def judged(tried: Appraisal, step: int = 0, game: int = 0) -> Steps[Decision]:
+    """Of the turn that `tried` has as made, where there is another."""
+    moments = yield from tried.ranking()
+    order, made = tried.best_first(moments), tried.turns[0]
+    rival = next(column for column in order if column)
+    best, loss, columns, costs = made, NO_LOSS, (0, rival), []
+    if order[0] and not made.goes_out:
+        moments = yield from tried.second_look(moments)
+        found, columns = tried.gain(moments, 0, 1, tried.goal), (1, 0)
+        if found.high >= 0:  # Or else the leader was just lucky, and the turn made is the best.
+            loss, best = found, tried.turns[order[0]]
+            costs = [
+                Cost(goal.name, made.text, tried.gain(moments, 1, 0, goal))
+                for goal in tried.other_goals
+            ]
+    return Decision(
+        turn=int(tried.view.table.turns),
+        step=step,
+        game=game,
+        move=made.text,
+        best=best.text,
+        loss=loss,
+        costs=costs,
+        mistake=kind_of_mistake(tried.view, made, best) if loss.low > 0 else None,
+        worlds=moments.deals,
+        place=best_place_open(tried.view),
+        outlook=outlook(moments, columns[0], tried.goal),
+        rival=tried.turns[rival].text,
+        rival_outlook=outlook(moments, columns[1], tried.goal),
+    )

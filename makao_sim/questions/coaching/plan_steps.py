@@ -1,0 +1,47 @@
+"""Which steps of a plan rule a move out, and positions in which a step does."""
+
+import dataclasses
+import itertools
+
+from makao_sim.game.moves import move_names
+from makao_sim.game.state import State
+from makao_sim.game.worlds import view_of
+from makao_sim.native.jit import kernel
+from makao_sim.native.records import new_records
+from makao_sim.play.lineup import LineUp, StandIn
+from makao_sim.play.measurements.examples import Sighting, find_examples
+from makao_sim.players.agent import Agent, new_agent, offer_moves, reset_agent
+
+# Each position is the clearest of so many deals, or of the next so many if they have none.
+DEALS_AT_A_TIME, MOST_TRIES = 10, 300
+
+
+@kernel
+def _left_by(agent: Agent, view: State, steps: int) -> tuple[int, int]:
+    agent.modifier_count = steps
+    reset_agent(agent, view, view.table.seat, 0)
+    offer_moves(agent, view)
+    return agent.player.playable, agent.player.actions
+
+
+def ruled_out(line_up: LineUp, view: State) -> list[set[str]]:
+    """For each habit of the first player, the moves that it takes from those left before it."""
+    agent = new_agent(line_up.entries[0], line_up.rules)
+    left = [{*move_names(*_left_by(agent, view, n))} for n in range(agent.modifier_count + 1)]
+    return [before - after for before, after in itertools.pairwise(left)]
+
+
+def position_for(line_up: LineUp, habit: int, number: int) -> State | None:
+    """From a real game, as the first player saw it. Each `number` gives another."""
+    plan = line_up.entries[0]
+    others = plan.modifiers[:habit] + plan.modifiers[habit + 1 :]
+    without = StandIn(dataclasses.replace(plan, modifiers=others))
+    context = dataclasses.replace(line_up, stand_ins=(without,)).new_context()
+    best, states = new_records(Sighting, 1), new_records(State, 1)
+    for attempt in range(number * MOST_TRIES, (number + 1) * MOST_TRIES):
+        first = attempt * DEALS_AT_A_TIME
+        find_examples(context, first, DEALS_AT_A_TIME, line_up.players - 1, best, states)
+        if best[0].merit and ruled_out(line_up, view := view_of(states[0]))[habit]:
+            return view
+        best[0].merit = 0
+    return None

@@ -1,0 +1,114 @@
+import random
+import re
+
+import pytest
+
+from makao_sim import Game
+from makao_sim.app.web.board import Board
+from makao_sim.game.rules.presets import DEFAULT_RULES
+from makao_sim.game.worlds import view_of
+from makao_sim.play.measurements.rollouts import usual_turn
+from makao_sim.play.stats.estimates import Estimate
+from makao_sim.questions.coaching.decisions import Decision
+from tests.support import FAMILY, cli_json
+from tests.web.pages import deal, moves_offered, once_ready, play_out, sit_down, text
+
+
+def seen(hand, other="QS QD 10C 9C", top="5D"):
+    return view_of(Game([hand, other], top)._state)
+
+
+def test_it_warns_of_a_blunder_and_not_of_a_toss_up(coach):
+    warning = coach.tutor().warning(seen("5S 6S 7S"), ["draw"])
+    assert re.fullmatch(r"Drawing gives up about \d+ wins in 100.", warning[0])
+    assert warning[-1] == "Better is laying 5S 6S 7S, which goes out."
+    for run in ("5S 5H", "5H 5S"):
+        assert not coach.tutor().warning(seen("5S 5H 8C 7C"), run.split())
+
+
+def test_it_names_the_step_that_applies_at_the_stage_that_is_learned(coach, plan):
+    view, first = seen("AS AH 9D 6C 8C"), coach.tutor(stage=1)
+    [step] = first.applying(view)
+    assert (step.text, step.number) == ("Keep Aces until nothing else fits.", *plan.stages[0].steps)
+    assert first.broken_by(view, "AS") == step
+    assert not first.broken_by(view, "9D")
+    assert not first.applying(seen("9D 6C"))
+
+
+def test_it_agrees_with_the_plan_or_tells_of_an_exception(coach, plan):
+    tutor, agreed = coach.tutor(), 0
+    for seed in range(12):
+        view = view_of(Game.deal(2, seed=seed)._state)
+        planned = usual_turn(tutor.line_up(2), view).text.split()
+        for words in (tutor.hint(view), tutor.warning(view, planned)):
+            says_why = re.search("is an exception|leave a choice", " ".join(words))
+            assert ("Better is" in " ".join(words)) == bool(says_why)
+        agreed += not tutor.warning(view, planned)
+    assert agreed >= 8
+
+
+def test_any_turn_that_is_about_as_good_is_accepted(coach):
+    tutor, view = coach.tutor(), seen("5S 5H 5C 9D", other="QS 8H")
+    mistake = Decision(
+        turn=1, step=0, move="draw", best="5S 5H 5C", loss=Estimate(0.2, 0.1, 0.3), worlds=1
+    )
+    assert tutor.accepts(view, ["5S", "5H", "5C"], mistake)
+    assert tutor.accepts(view, ["5C", "5H", "5S"], mistake)
+    assert not tutor.accepts(view, ["draw"], mistake)
+    assert not tutor.accepts(view, ["5S", "stop"], mistake)
+
+
+def test_a_missed_call_makes_the_turn_whole_only_where_it_is_due():
+    view = seen("5S 6S 9H")
+    assert Board(view, DEFAULT_RULES, ["5S", "6S"], calls=False).misses_the_call
+    assert not Board(view, DEFAULT_RULES, ["5S", "6S"], calls=True).misses_the_call
+    assert not Board(view, DEFAULT_RULES, ["5S"], calls=False).is_whole
+
+
+def test_each_step_has_puzzles_with_a_right_and_a_wrong_move(client, coach, plan):
+    for step in range(1, len(plan.steps) + 1):
+        first, second = (client.get(f"/practice/step/{step}/{number}") for number in (1, 2))
+        assert moves_offered(first) != moves_offered(second) or text(first) != text(second)
+        told = [
+            text(client.post(first.request.path, data={"move": m})) for m in moves_offered(first)
+        ]
+        assert any("Yes, that follows" in each for each in told)
+        assert any("goes against this step" in each for each in told)
+    assert text(client.get("/practice")).count("1 solved") == len(plan.steps)
+
+
+def test_a_mistake_becomes_a_puzzle_until_it_is_solved(client, coach):
+    sit_down(coach, has_a_tutor=False)
+    play_out(client, deal(client), random.Random(3))
+    puzzle = once_ready(client, "/practice/next").request.path
+    [result] = coach.reviews.of([(coach.games.saved(1), coach.tutor())], 0)
+    mistake = next(each for each in result.decisions if puzzle == f"/review/1/{each.step}")
+    assert "No: " in text(client.post(puzzle, data={"moves": mistake.move}))
+    assert "Yes: " in text(client.post(puzzle, data={"moves": mistake.best}))
+    assert once_ready(client, "/practice/next").request.path != puzzle
+
+
+def test_a_position_gets_the_figures_of_advise(client):
+    page = client.get("/ask?hand=7S&hand=8S&hand=AH&top=7H&others=3&sitting_out=0&penalty=4")
+    typed = "--hand", "7S 8S AH", "--top", "7H", "--others", 3, "--opponents", "reader+keep-wilds"
+    _, *turns = cli_json("advise", *typed, "--seed", 1)["moves"]  # The first goes out.
+    assert turns
+    assert all(f"{100 * turn['win_rate']['value']:.1f}%" in text(page) for turn in turns)
+
+
+@pytest.mark.parametrize(
+    ("asked", "answer"),
+    [
+        ("hand=7S&top=2H&others=3", "2♥ is in force. Is its penalty pending?"),
+        ("hand=2S&hand=9C&top=2H&others=3&penalty=2", "2 cards to take"),
+        ("hand=7S&hand=7S&hand=9C&top=7H&joker=JK&others=3&just_drew=", "Calling the draw a bluff"),
+        ("top=7H&others=3", "Tap your cards"),
+        ("hand=7S&top=7H&others=0", "how many cards the others hold"),
+        ("hand=bots.py&top=7H&others=3", "bots.py"),
+    ],
+)
+def test_what_is_asked_is_understood_or_explained_without_options(client, coach, asked, answer):
+    sit_down(coach, FAMILY)
+    page = text(client.get(f"/ask?{asked}&sitting_out=0"))
+    assert answer in page
+    assert "--" not in page
