@@ -55,7 +55,8 @@ def _frame(state: State, own: int, who: Names, heading: str, **rest: object) -> 
 def frames_of(result: ReviewResult, record: GameRecord) -> Iterator[Frame]:
     replay, who = retraced(record), names_in(record, result.seat)
     states, steps = replay.states.view(np.recarray), record.steps
-    decisions, worst = {each.step: each for each in result.decisions}, costliest(result.decisions)
+    decisions = {each.step: each for each in result.decisions}
+    worst = costliest(result.decisions, result.goal)
     for span in choices(replay):
         decision, state = decisions.get(span.start), states[span.start]
         seen = as_seen_by(result.seat, events_in(replay, span), shows_cheats=True)

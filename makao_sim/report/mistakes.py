@@ -49,7 +49,8 @@ def progress_in_words(progress: Progress, goal: str) -> list[str]:
     if progress.mistakes:
         first = progress.mistakes[0]
         kind = uncapitalised(MISTAKES[first.kind])
-        most = f"The most frequent mistake was {kind}: {counted(first.times, 'time')}."
+        times = {1: "once", 2: "twice"}.get(first.times, f"{first.times} times")
+        most = f"The most frequent mistake was {kind}: {times}."
     average = f"Over {games}, each decision {_verb(goal)} {loss.text} {unit.per} ({loss.interval})."
     return [average, _trend(progress, goal), most]
 

@@ -1,6 +1,6 @@
 """Showing the short answer of `hold`: a few sentences, and for each table its figures and plan."""
 
-from makao_sim.common.words import capitalised, listed
+from makao_sim.common.words import capitalised, listed, uncapitalised
 from makao_sim.game.rules.ruleset import Rules
 from makao_sim.play.lineup import BASELINE, USUAL_PLAYER
 from makao_sim.players.labels import shown
@@ -126,7 +126,8 @@ def _steps(plan: Plan, unit: Unit) -> list[PlanStep]:
     ]
 
 
-def _plan(plan: Plan, advice: list[Advice], unit: Unit) -> PlanSheet:
+def _plan(plan: Plan, result: HoldResult, kinds: list[Advice]) -> PlanSheet:
+    advice, unit = result.advice, UNITS[result.goal]
     stages = [
         Said(words.on_a_stage(each, words.is_the_best(plan, advice)), each.command)
         for each in plan.stages
@@ -138,9 +139,9 @@ def _plan(plan: Plan, advice: list[Advice], unit: Unit) -> PlanSheet:
     return PlanSheet(
         title=f"Your plan for {plan.players} players",
         stages=stages,
-        notes=[plan.note, *plan.terms],
+        notes=[plan.note, *plan.terms, *words.left_out(plan, kinds, result.rules)],
         steps=_steps(plan, unit),
-        closing=plan.otherwise,
+        closing=f"The closing rule: {uncapitalised(plan.otherwise)}",
         against=_against(plan, unit) if plan.against else None,
     )
 
@@ -162,7 +163,7 @@ def _at_one_size(result: HoldResult, players: int) -> AtOneSize:
         ladder=_ladder(rungs, first.opponents, unit) if rungs else None,
         worth=_worth(result, steps, kinds, passing) if kinds else None,
         kinds=_kinds(kinds, plans, result.rules) if kinds else None,
-        plan=_plan(plans[0], result.advice, unit) if plans else None,
+        plan=_plan(plans[0], result, kinds) if plans else None,
     )
 
 

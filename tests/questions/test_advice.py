@@ -277,7 +277,12 @@ def test_a_reason_says_what_becomes_of_a_wild_card():
 
 @pytest.mark.parametrize(
     ("share", "words"),
-    [(0.41, "4 games of 10"), (0.001, "1 game of 100"), (0.998, "99 games of 100")],
+    [(0.41, "4 times in 10"), (0.001, "once in 100"), (0.998, "99 times in 100")],
 )
 def test_how_often_is_never_rounded_to_always_or_never(share, words):
     assert how_often(share) == words
+
+
+def test_two_shares_are_told_out_of_the_same_number():
+    assert (how_often(0.7, 0.09), how_often(0.09, 0.7)) == ("70 times in 100", "9 times in 100")
+    assert (how_often(0.2, 1), how_often(1, 0.2)) == ("2 times in 10", "10 times in 10")

@@ -107,6 +107,8 @@ def test_each_kind_of_card_is_judged_alone(duel):
     for name, is_against in (("simple+keep=A", False), ("simple+keep=2", True)):
         plan = msgspec.structs.replace(duel.plans[0], name=name)
         assert advice.goes_against(plan, duel.kinds, duel.rules) == is_against
+        told = " ".join(advice.left_out(plan, duel.kinds, duel.rules))
+        assert ("Aces" in told) == is_against
 
 
 def test_a_bare_run_gives_the_figure_of_the_first_sentence(duel):

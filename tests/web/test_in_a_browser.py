@@ -120,6 +120,9 @@ def test_each_screen(tmp_path):
         expect(page.locator(":focus + small + .error")).to_contain_text("from 1 to 25")
         go("Plan")
         expect(page.get_by_role("button", name="Print the plan")).to_be_visible()
+        page.emulate_media(media="print")
+        expect(page.get_by_text("Print the plan")).to_be_hidden()
+        page.emulate_media(media="screen")
         go("Play")
         go("Go on")
         page.get_by_role("button", name="Hint").focus()
@@ -135,7 +138,7 @@ def test_each_screen(tmp_path):
         assert page.inner_text(".frame:visible") == turn
         go("Try it again")
         page.get_by_role("button", name="Show the answer").click()
-        expect(page.locator(".note")).to_contain_text("Better is")
+        expect(page.locator(".note")).to_contain_text("is better than")
         page.go_back()
         assert page.inner_text(".frame:visible") == turn
 

@@ -77,6 +77,8 @@ def test_it_goes_out_and_in_as_a_rule_file_and_a_replaced_table_can_be_had_back(
     sit_down(coach, {"preset": "polish", "hand_size": 7, "name": "Piątek"})
     ours, file = coach.table.rules, client.get("/table/rules.toml").data
     client.post("/table/preset", data={"preset": "prsi"})
+    client.post("/table/preset", data={"preset": "romanian", "players": 3})
+    assert (coach.table.rules.preset, coach.table.players) == ("romanian", 3)
     client.post("/table/earlier")
     assert coach.table.rules == ours
     client.post("/table/preset", data={"preset": "prsi"})
@@ -85,6 +87,17 @@ def test_it_goes_out_and_in_as_a_rule_file_and_a_replaced_table_can_be_had_back(
     assert coach.table.rules == ours
     wrong = client.post("/table/rules.toml", data={"file": (io.BytesIO(b"hand_sise = 7"), "b")})
     assert "This file, line 1, key 'hand_sise'" in text(wrong)
+
+
+@pytest.mark.parametrize(
+    ("rules", "words"),
+    [
+        ({"preset": "polish", "hand_size": 7}, "Polish rules with 1 change"),
+        ({"name": "Babcia's rules"}, "Babcia's rules"),
+    ],
+)
+def test_rules_are_named_as_a_player_would(rules, words):
+    assert rule_form.rules_in_words(find_rules(rules)) == words
 
 
 def test_the_stored_format_opens_and_a_damaged_or_newer_one_is_left_alone(tmp_path, start):

@@ -5,11 +5,13 @@ import pytest
 
 from makao_sim import Game
 from makao_sim.app.web.board import Board
+from makao_sim.common.words import uncapitalised
 from makao_sim.game.rules.presets import DEFAULT_RULES
 from makao_sim.game.worlds import view_of
 from makao_sim.play.measurements.rollouts import usual_turn
 from makao_sim.play.stats.estimates import Estimate
 from makao_sim.questions.coaching.decisions import Decision
+from makao_sim.report.words.narration import as_an_instruction
 from tests.support import FAMILY, cli_json
 from tests.web.pages import deal, moves_offered, once_ready, play_out, sit_down, text
 
@@ -21,7 +23,7 @@ def seen(hand, other="QS QD 10C 9C", top="5D"):
 def test_it_warns_of_a_blunder_and_not_of_a_toss_up(coach):
     warning = coach.tutor().warning(seen("5S 6S 7S"), ["draw"])
     assert re.fullmatch(r"Drawing gives up about \d+ wins in 100.", warning[0])
-    assert warning[-1] == "Better is laying 5S 6S 7S, which goes out."
+    assert warning[-1] == "Laying 5S 6S 7S is better: it goes out."
     for run in ("5S 5H", "5H 5S"):
         assert not coach.tutor().warning(seen("5S 5H 8C 7C"), run.split())
 
@@ -42,9 +44,27 @@ def test_it_agrees_with_the_plan_or_tells_of_an_exception(coach, plan):
         planned = usual_turn(tutor.line_up(2), view).text.split()
         for words in (tutor.hint(view), tutor.warning(view, planned)):
             says_why = re.search("is an exception|leave a choice", " ".join(words))
-            assert ("Better is" in " ".join(words)) == bool(says_why)
+            assert bool(re.search("is (better|best):", " ".join(words))) == bool(says_why)
         agreed += not tutor.warning(view, planned)
     assert agreed >= 8
+
+
+def test_a_warning_names_the_turn_of_the_hint(coach):
+    tutor, warned = coach.tutor(), 0
+    for seed in range(8):
+        view = view_of(Game.deal(2, seed=seed)._state)
+        if warning := tutor.warning(view, ["draw"]):
+            better = as_an_instruction(uncapitalised(warning[-1].partition(" is better")[0]))
+            assert better in as_an_instruction(uncapitalised(tutor.hint(view)[0]))
+            warned += 1
+    assert warned
+
+
+def test_a_hint_tells_of_the_joker_that_is_being_laid(coach):
+    sit_down(coach, "polish-two-decks")
+    game = Game(["JK 6S 6H 9C", "QS QD"], "5D", rules=coach.table.rules)
+    board = Board(view_of(game._state), coach.table.rules, ["JK"])
+    assert re.search(r"lay(ing)? JK \(as \w+\)", coach.tutor().hint(board.state)[0], re.I)
 
 
 def test_any_turn_that_is_about_as_good_is_accepted(coach):
@@ -74,6 +94,10 @@ def test_each_step_has_puzzles_with_a_right_and_a_wrong_move(client, coach, plan
         ]
         assert any("Yes, that follows" in each for each in told)
         assert any("goes against this step" in each for each in told)
+        answer = text(client.post(first.request.path, data={"do": "show"}))
+        for move, each in zip(moves_offered(first), told, strict=True):
+            if move == "draw":
+                assert ("Yes, that follows" in each) == ("says: draw" in answer)
     assert text(client.get("/practice")).count("1 solved") == len(plan.steps)
 
 
@@ -102,6 +126,8 @@ def test_a_position_gets_the_figures_of_advise(client):
         ("hand=7S&top=2H&others=3", "2♥ is in force. Is its penalty pending?"),
         ("hand=2S&hand=9C&top=2H&others=3&penalty=2", "2 cards to take"),
         ("hand=7S&hand=7S&hand=9C&top=7H&joker=JK&others=3&just_drew=", "Calling the draw a bluff"),
+        ("hand=5S&hand=5S&top=5S&others=3", "more often than two decks hold"),
+        ("hand=9C&top=5S&others=3", "There is no choice: draw."),
         ("top=7H&others=3", "Tap your cards"),
         ("hand=7S&top=7H&others=0", "how many cards the others hold"),
         ("hand=bots.py&top=7H&others=3", "bots.py"),

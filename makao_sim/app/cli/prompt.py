@@ -131,7 +131,7 @@ def name_the_costliest_turn(session: InteractiveGame) -> None:
     with playing(), progress_bar() as executor.on_progress:
         result = answer(read_spec(Request("review", given)), executor)
     assert isinstance(result, ReviewResult)
-    worst = costliest(result.decisions)
+    worst = costliest(result.decisions, result.goal)
     click.echo(result.finding + (f"\nTurn {worst.turn}: {worst.reason}" if worst else ""))
 
 

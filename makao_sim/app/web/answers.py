@@ -28,6 +28,7 @@ from makao_sim.report.storage.folder import stored_in
 from makao_sim.report.storage.resuming import has_progress
 
 HOLD_OPTIONS = {"seed": SEED}
+USUAL_GAMES = 6_000_000
 _PROCESSES = multiprocessing.get_context("spawn")  # A fork would copy the server's locks.
 _LOW_PRIORITY = getattr(psutil, "IDLE_PRIORITY_CLASS", 19)
 
@@ -92,8 +93,8 @@ class Work:
 
     @property
     def games(self) -> tuple[int, int]:
-        """Played, and expected so far."""
-        return self._counts[0], self._counts[1]
+        """Played, and expected. The search plans its games only a round at a time."""
+        return self._counts[0], max(self._counts[1], USUAL_GAMES)
 
     @property
     def error(self) -> str:

@@ -40,13 +40,13 @@ def is_a_cheat(move: str) -> bool:
     return move.startswith(("cheat:", "take:"))
 
 
-def _label(move: str, table: Table) -> str:
+def _label(move: str, table: Table, rules: Rules) -> str:
     word, _, what = move.partition(":")
     owed = [counted(table.penalty_cards, "card")] if table.penalty_cards else []
     turns = [f"sit out {counted(table.penalty_turns, 'turn')}"] if table.penalty_turns else []
     match word:
         case "take" if what:
-            return f"Take only {what}"
+            return "Take none" if what == "0" else f"Take only {what}"
         case "take":
             return capitalised(" and ".join([*(f"take {each}" for each in owed), *turns]))
         case "cheat":
@@ -55,7 +55,9 @@ def _label(move: str, table: Table) -> str:
             return f"Demand {what}"
         case "suit":
             return f"Name {SUIT_WORDS[SUITS.index(what)]}"
-    return {"draw": "Draw a card", "stop": "End my turn", "call-bluff": "Call the bluff"}[word]
+        case "call-bluff":
+            return f"Call the bluff ({counted(rules.bluff_call_cards, 'card')} if wrong)"
+    return {"draw": "Draw a card", "stop": "End my turn"}[word]
 
 
 class Board:
@@ -105,7 +107,13 @@ class Board:
     def pending(self) -> list[str]:
         table = self.state.table
         moot = ["direction reversed"] if table.players_left == MIN_PLAYERS else []
-        pending = [capitalised(e) for e in describe_pending(table, self.who) if e not in moot]
+        pending = [
+            f"Your attack: {each}"
+            if table.run_length and each.endswith(("to take", "to sit out"))
+            else capitalised(each)
+            for each in describe_pending(table, self.who)
+            if each not in moot
+        ]
         could_act = (table.rules.attacks | table.rules.demand_cards) >> table.top & 1
         return pending or (["Nothing pending"] if could_act and not table.run_length else [])
 
@@ -145,12 +153,17 @@ class Board:
         return bool(self.state.table.joker_to_name)
 
     def _actions(self, cheats: bool) -> list[Action]:
-        moves = (m for m in self._game.legal_moves() if m not in CARD_NAMES)
-        return [Action(m, _label(m, self.state.table)) for m in moves if is_a_cheat(m) == cheats]
+        legal = self._game.legal_moves()
+        moves = (m for m in legal if m not in CARD_NAMES and is_a_cheat(m) == cheats)
+        return [Action(m, _label(m, self.state.table, self.rules)) for m in moves]
 
     @property
     def actions(self) -> list[Action]:
         return self._actions(cheats=False)
+
+    @property
+    def may_draw(self) -> bool:
+        return "draw" in self._game.legal_moves()
 
     @property
     def cheats(self) -> list[Action]:

@@ -15,6 +15,7 @@ from makao_sim.app.web.reviews import Reviews
 from makao_sim.app.web.table import COACH_FILE, OPPONENTS, SEED, Table, read_remembered
 from makao_sim.app.web.tutor import Tutor
 from makao_sim.game.rules.ruleset import Rules, most_players
+from makao_sim.game.rules.writing import own_keys
 from makao_sim.play.execution.workers import Threads
 from makao_sim.report.storage.results import to_json
 from makao_sim.report.storage.writing import save_file
@@ -46,8 +47,10 @@ class Coach:
             self.remembered = changed
 
     def replace_the_table(self, table: Table) -> None:
+        """A bare preset is a tap away, so it never takes the place of earlier house rules."""
+        earlier = self.table if own_keys(self.table.rules) else self.remembered.earlier
         if table != self.table:
-            self.remember(table=table, earlier=self.table)
+            self.remember(table=table, earlier=earlier)
 
     def note_as_solved(self, puzzle: str) -> None:
         with self.lock:

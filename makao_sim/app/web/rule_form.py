@@ -7,12 +7,14 @@ import msgspec
 from werkzeug.datastructures import MultiDict
 
 from makao_sim.common.errors import InputError
+from makao_sim.common.words import counted
 from makao_sim.game.rules.explain import answers, without_effect
-from makao_sim.game.rules.questions import QUESTIONS, Question
+from makao_sim.game.rules.questions import PRESET_TITLES, QUESTIONS, Question
 from makao_sim.game.rules.reading import changed
 from makao_sim.game.rules.ruleset import Rules
 from makao_sim.game.rules.settings import GROUP_SETTINGS, SETTINGS, TABLE_SETTINGS
 from makao_sim.game.rules.values import as_text, read_value
+from makao_sim.game.rules.writing import label, own_keys
 
 Form = MultiDict[str, str]
 SPARE_ROWS = 2
@@ -43,6 +45,15 @@ def in_plain_words(message: str) -> str:
     return _NAMED.sub(
         lambda name: f"“{QUESTIONS[name[0]].text}”" if name[0] in QUESTIONS else name[0], message
     )
+
+
+def rules_in_words(rules: Rules) -> str:
+    """Without the name of any setting."""
+    changes = own_keys(rules)
+    if "name" in changes or rules.preset not in PRESET_TITLES:
+        return label(rules)
+    title = f"{PRESET_TITLES[rules.preset].title} rules"
+    return f"{title} with {counted(len(changes), 'change')}" if changes else title
 
 
 def notes_on(rules: Rules) -> list[str]:

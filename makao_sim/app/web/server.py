@@ -15,8 +15,8 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge, SecurityEr
 
 from makao_sim.app.web.coach import Coach, coach
 from makao_sim.app.web.pages import answer, ask, play, practice, review, table, waiting
+from makao_sim.app.web.rule_form import rules_in_words
 from makao_sim.common.errors import InputError, OutsideError
-from makao_sim.game.rules.writing import label
 from makao_sim.report import faces
 from makao_sim.report.page import TEMPLATES, set_up
 from makao_sim.report.storage.writing import locked
@@ -77,7 +77,7 @@ def new_app(own: Coach) -> Flask:
     app.config.update(TRUSTED_HOSTS=[LOOPBACK, "localhost"], MAX_CONTENT_LENGTH=MOST_BYTES)
     templates = set_up(app.jinja_env)
     templates.loader = jinja2.ChoiceLoader([jinja2.PackageLoader(__package__), TEMPLATES])
-    templates.globals |= {"coach": own, "label": label, "spoken": faces.spoken}
+    templates.globals |= {"coach": own, "rules_in_words": rules_in_words, "spoken": faces.spoken}
     app.before_request(_refuse_other_sites)
     app.before_request(_wait_for_the_engine)
     app.after_request(_with_headers)

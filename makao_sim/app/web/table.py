@@ -34,7 +34,7 @@ class Table(msgspec.Struct, frozen=True):
 class Remembered(msgspec.Struct, frozen=True):
     format: int = COACH_FORMAT
     table: Table = msgspec.field(default_factory=Table)
-    earlier: Table | None = None  # that was replaced whole, by a preset, a file or options
+    earlier: Table | None = None  # house rules that a preset, a file or options replaced
     opponents: Level = "careful"
     has_a_tutor: bool = True
     stage: Annotated[int, msgspec.Meta(ge=1, le=WHOLE_PLAN)] = WHOLE_PLAN  # that is being learned

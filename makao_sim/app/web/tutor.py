@@ -1,5 +1,6 @@
 """The tutor. It follows the stage of the plan that is being learned, and tells of exceptions."""
 
+import itertools
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -20,7 +21,7 @@ from makao_sim.questions.coaching.plan_steps import ruled_out
 from makao_sim.questions.core.goals import GOALS, POINTS, WIN
 from makao_sim.questions.holding.result import Plan
 from makao_sim.report.words.coaching import loss_in_words
-from makao_sim.report.words.narration import turn_in_words
+from makao_sim.report.words.narration import as_an_instruction, turn_from
 from makao_sim.report.words.reasons import judgement
 
 # Of the games that `advise` plays, since a move must not keep the person waiting.
@@ -28,6 +29,7 @@ SHARE_FOR_A_WARNING = 0.25
 # As shares of a win, or of the dearest card's points. A smaller loss is not worth a word.
 COSTLY, ABOUT_AS_GOOD = 0.03, 0.02
 WORLDS_FOR_A_PUZZLE = 2000
+_ONLY_BY_A_STEP = ("draw", "take", "stop", "call-bluff")
 
 
 class Step(NamedTuple):
@@ -42,7 +44,9 @@ def _steps_in_words(steps: list[Step]) -> str:
 def stages_of(plan: Plan) -> list[tuple[str, list[Step]]]:
     """Each with its name, and but for the whole plan its steps."""
     earlier = ([Step(n, plan.steps[n - 1]) for n in stage.steps] for stage in plan.stages[:-1])
-    return [*((capitalised(_steps_in_words(own)), own) for own in earlier), ("The whole plan", [])]
+    named = zip(("Learn first", "Learn second"), earlier, strict=False)
+    stages = [(f"{name}: {_steps_in_words(own)}", own) for name, own in named]
+    return [*stages, ("The whole plan", [])]
 
 
 @dataclass(frozen=True)
@@ -88,82 +92,107 @@ class Tutor:
     def broken_by(self, view: State, move: str) -> Step | None:
         return next((step for step, moves in self._ruled_out(view) if move in moves), None)
 
-    def _before_each(self, view: State, moves: list[str]) -> list[State]:
-        game, states = Game._of(copy_record(view), self.table.rules), [view]
-        return states + [game.play(move)._state for move in moves[:-1]]
+    def _usual(self, view: State) -> CandidateTurn:
+        usual = usual_turn(self.line_up(view.table.players), view)
+        assert usual, "none of its strategies cheats"
+        return usual
 
-    def _goes_against(self, view: State, turn: str) -> list[str]:
-        moves = turn.split()
-        broken = map(self.broken_by, self._before_each(view, moves), moves)
-        first = next(filter(None, broken), None)
-        return [f"Your turn goes against step {first.number}: {first.text}"] if first else []
+    def is_unasked(self, view: State, move: str) -> bool:
+        """A pass or a call, where the plan would lay a card."""
+        return move in _ONLY_BY_A_STEP and move != self._usual(view).text.split()[0]
 
-    def _as_planned(self, view: State, turn: str) -> str:
-        states = self._before_each(view, turn.split())
+    def _with_positions(self, view: State, turn: str) -> list[tuple[State, str]]:
+        game, moves = Game._of(copy_record(view), self.table.rules), turn.split()
+        later = [copy_record(game.play(move)._state) for move in moves[:-1]]
+        return [*zip([view, *later], moves, strict=True)]
+
+    def _first_broken(self, view: State, turn: str) -> Step | None:
+        broken = itertools.starmap(self.broken_by, self._with_positions(view, turn))
+        return next(filter(None, broken), None)
+
+    def _in_words(self, view: State, turn: str) -> str:
+        return turn_from(view, turn, self.table.rules)
+
+    def as_planned(self, view: State) -> str:
+        """As in "Your plan says: lay 7S (step 2)", without a full stop."""
+        turn = self._usual(view).text
+        words = as_an_instruction(self._in_words(view, turn))
+        if not self.plan:
+            return f"A good turn: {words}"
+        states = (state for state, _ in self._with_positions(view, turn))
         steps = sorted({step for state in states for step in self.applying(state)})
-        why = f" ({_steps_in_words(steps)})" if steps else ""
-        return f"{turn_in_words(turn, self.table.rules)}{why}"
+        who = "Your plan" if self.stage >= len(self.plan.stages) else "At your stage, the plan"
+        return f"{who} says: {words}" + (f" ({_steps_in_words(steps)})" if steps else "")
 
-    def _appraisal(self, view: State, made: CandidateTurn | None, share: float = 1) -> Appraisal:
+    def _appraisal(
+        self,
+        view: State,
+        made: CandidateTurn,
+        share: float = 1,
+        against: CandidateTurn | None = None,
+    ) -> Appraisal:
         goal = GOALS[self.table.goal]
         goal = WIN if goal == POINTS and best_place_open(view) > 1 else goal  # They are counted.
         line_up = self.line_up(view.table.players)
-        return Appraisal(view, line_up, None, made, "", share, goal)
+        return Appraisal(view, line_up, None, made, "", share, goal, against)
 
     def _in_its_unit(self, share: float, tried: Appraisal) -> float:
         return share * (self.table.rules.dearest_card if tried.goal == POINTS else 1)
 
-    def _verdict(self, tried: Appraisal) -> tuple[Decision, bool]:
-        """And whether it is worth a word."""
+    def _if_costly(self, tried: Appraisal) -> tuple[Decision | None, bool]:
+        """The verdict on its turn where there is another, and whether that is worth a word."""
+        if len(tried.turns) == 1:
+            return None, False
         decision = play_out(judged(tried), Executor(self.workers))
         is_large = decision.loss.value >= self._in_its_unit(COSTLY, tried)
         return decision, decision.is_costly and is_large
 
+    def _departure(self, view: State, better: str) -> str:
+        is_unasked = any(itertools.starmap(self.is_unasked, self._with_positions(view, better)))
+        if is_unasked or self._first_broken(view, better):
+            return f"{self.as_planned(view)}. But this position is an exception."
+        return "The steps of your plan leave a choice here."
+
     def beside_the_plan(self, view: State, decision: Decision) -> list[str]:
         """Of a costly turn: whether the plan would have spared it."""
-        usual = usual_turn(self.line_up(view.table.players), view) if self.plan else None
-        if not usual:
+        if not self.plan:
             return []
-        if usual.outcome != turn_of(view, decision.best.split()).outcome:
-            return [self._departure(view, usual.text, decision.best)]
-        planned = f"Your plan says {self._as_planned(view, usual.text)}."
-        return self._goes_against(view, decision.move) or [planned]
-
-    def _departure(self, view: State, planned: str, better: str) -> str:
-        if self._goes_against(view, better):
-            return f"Your plan says {self._as_planned(view, planned)}, but this is an exception."
-        turn = turn_in_words(planned, self.table.rules)
-        return f"The steps of your plan leave a choice, and here {turn} is not the best."
+        if self._usual(view).outcome != turn_of(view, decision.best.split()).outcome:
+            return [self._departure(view, decision.best)]
+        if step := self._first_broken(view, decision.move):
+            return [f"Your turn goes against step {step.number}: {step.text}"]
+        return [f"{self.as_planned(view)}."]
 
     def warning(self, view: State, moves: list[str]) -> list[str]:
-        """Nothing, unless this turn is clearly costly."""
-        tried = self._appraisal(view, turn_of(view, moves), SHARE_FOR_A_WARNING)
-        if len(tried.turns) == 1 or tried.turns[0].goes_out:
+        """Nothing, unless this turn is clearly costly, and is so beside the hint's turn too."""
+        made, usual = turn_of(view, moves), self._usual(view)
+        first_look = self._appraisal(view, made, SHARE_FOR_A_WARNING)
+        if made.goes_out or not self._if_costly(first_look)[1]:
             return []
-        decision, is_costly = self._verdict(tried)
-        if not is_costly:
+        hinted, is_an_exception = self._if_costly(self._appraisal(view, usual))
+        best = turn_of(view, hinted.best.split()) if hinted and is_an_exception else usual
+        tried = self._appraisal(view, made, SHARE_FOR_A_WARNING, best)
+        decision, is_costly = self._if_costly(tried)
+        if not (decision and is_costly):
             return []
-        made, loss = turn_in_words(decision.move, self.table.rules), tried.goal.name
-        verb = "adds" if loss != WIN.name else "gives up"
+        words, goal = capitalised(self._in_words(view, decision.move)), tried.goal.name
+        verb = "gives up" if goal == WIN.name else "adds"
         return [
-            f"{capitalised(made)} {verb} {loss_in_words(decision, loss)}.",
+            f"{words} {verb} {loss_in_words(decision, goal)}.",
             *self.beside_the_plan(view, decision),
             judgement(decision, view, self.table.rules),
         ]
 
     def hint(self, view: State) -> list[str]:
-        usual = usual_turn(self.line_up(view.table.players), view)
-        assert usual, "none of its strategies cheats"
-        tried, planned = self._appraisal(view, usual), self._as_planned(view, usual.text)
-        advice = f"Your plan says {planned}" if self.plan else f"A good turn is {planned}"
-        if len(tried.turns) == 1:
-            return [f"{advice}."]
-        decision, is_an_exception = self._verdict(tried)
+        usual, rules = self._usual(view), self.table.rules
+        decision, is_an_exception = self._if_costly(self._appraisal(view, usual))
+        if not decision:
+            return [f"There is no choice: {as_an_instruction(self._in_words(view, usual.text))}."]
         if not is_an_exception:
             decision.best = decision.move
-            return [f"{advice}.", judgement(decision, view, self.table.rules)]
-        lead = [self._departure(view, usual.text, decision.best)] if self.plan else []
-        return [*lead, judgement(decision, view, self.table.rules)]
+            return [f"{self.as_planned(view)}.", judgement(decision, view, rules)]
+        lead = [self._departure(view, decision.best)] if self.plan else []
+        return [*lead, judgement(decision, view, rules, "best")]
 
     def accepts(self, view: State, moves: list[str], mistake: Decision) -> bool:
         """In place of a mistake: any turn that is about as good as the best."""

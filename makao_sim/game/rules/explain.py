@@ -85,6 +85,8 @@ def without_effect(rules: Rules) -> list[str]:
             notes.append(f"{key} changes nothing while runs is none.")
         if key == "joker_stands_in" and value and not rules.jokers:
             notes.append("joker_stands_in changes nothing without Jokers. Set jokers = 2 too.")
+        if key in ("must_lay", "bluff_call_cards") and rules.must_lay and rules.bluff_call_cards:
+            notes.append("bluff_call_cards has no bluff to catch while must_lay is true.")
         groups = [value] if key in GROUP_SETTINGS else value if key in TABLE_SETTINGS else []
         notes += [
             f"{key} names {group}, which this deck lacks. The settings deck and jokers add cards."
@@ -93,4 +95,4 @@ def without_effect(rules: Rules) -> list[str]:
         ]
         if key != "card_points" and any(rules.named(each) & rules.stand_ins for each in groups):
             notes.append(f"{key} names the Joker, which has no job of its own while it stands in.")
-    return notes
+    return [*dict.fromkeys(notes)]

@@ -13,16 +13,21 @@ def _yes_or_no(text: str, note: str = "") -> Question:
     return Question(text, {"true": "Yes", "false": "No"}, note)
 
 
+class Title(NamedTuple):
+    title: str
+    note: str  # what a player would know it by
+
+
 PRESET_TITLES = {
-    "bulgarian": "Bulgarian",
-    "bulgarian-literal": "Bulgarian, strict",
-    "polish": "Polish",
-    "polish-two-decks": "Polish, two decks",
-    "romanian": "Romanian",
-    "hungarian": "Hungarian",
-    "prsi": "Prší",
-    "mau-mau": "Mau-Mau",
-    "crazy-eights": "Crazy Eights",
+    "bulgarian": Title("Bulgarian", "Runs go up and down a suit"),
+    "bulgarian-literal": Title("Strict Bulgarian", "After an Ace you must go on"),
+    "polish": Title("Polish", "A Queen goes on anything"),
+    "polish-two-decks": Title("Two-deck Polish", "Jokers stand for any card"),
+    "romanian": Title("Romanian", "Jokers cost 5 and 10 cards"),
+    "hungarian": Title("Hungarian", "32 cards, and nothing wild"),
+    "prsi": Title("Prší", "32 cards; a Queen names a suit"),
+    "mau-mau": Title("Mau-Mau", "32 cards; a Jack names a suit"),
+    "crazy-eights": Title("Crazy Eights", "An 8 names a suit"),
 }
 _NO_COST = "0 if you have no such call."
 _TURN_ENDS = "No, the turn ends"

@@ -35,7 +35,8 @@ def label(rules: Rules) -> str:
     """As in "polish rules with hand_size=7"."""
     changes = own_keys(rules)
     is_told = "name" in changes or not changes
-    return f"{rules.name} rules" + ("" if is_told else f" with {in_brief(changes)}")
+    name = rules.name if rules.name.lower().endswith("rules") else f"{rules.name} rules"
+    return name + ("" if is_told else f" with {in_brief(changes)}")
 
 
 def as_options(rules: Rules) -> list[str]:

@@ -10,6 +10,7 @@ from makao_sim.game.calling import may_call
 from makao_sim.game.cards import Card, CardSet
 from makao_sim.game.moves import Move
 from makao_sim.game.state import NOBODY, State, Table, top_of_the_pile
+from makao_sim.native.bits import count
 from makao_sim.native.jit import inlined, threaded
 from makao_sim.native.memory import overwrite
 from makao_sim.native.records import Record, dtype_of, new_records
@@ -73,6 +74,8 @@ def _merit(me: Player, state: State) -> int:
     clutter += int(table.penalty_cards + table.penalty_turns > 0 and not table.run_length)
     clutter += int(top_of_the_pile(table) != 1 << table.top) + min(table.run_length, 2)
     clutter += int(me.hand & table.rules.wilds != 0) + (~table.rules.plain >> table.top & 1)
+    # With two attacks, one step may begin a run that another breaks off.
+    clutter += int(not table.run_length and count(me.hand & table.rules.attacks) > 1)
     return _MOST_MERIT - abs(table.hand_size[table.seat] - CLEAREST_HAND) - 3 * clutter
 
 

@@ -96,8 +96,8 @@ def _shortlist(turns: list[CandidateTurn], usual: CandidateTurn | None) -> list[
 class Appraisal:
     """`view` is what the player sees, and the strategies of `line_up` play it on from each turn.
 
-    A turn that was `made` comes first among them. Without a number of `worlds`, the position gets
-    this `share` of the usual number.
+    A turn that was `made` comes first among them, and may be set `against` one other alone. Without
+    a number of `worlds`, the position gets this `share` of the usual number.
     """
 
     view: State
@@ -107,11 +107,12 @@ class Appraisal:
     key: str = ""
     share: float = 1
     goal: Goal = WIN
+    against: CandidateTurn | None = None
 
     def __post_init__(self) -> None:
         self.found = candidate_turns(self.view)
-        self.usual = usual_turn(self.line_up, self.view)
-        self.turns = _shortlist(self.found, self.usual)
+        self.usual = self.against or usual_turn(self.line_up, self.view)
+        self.turns = [self.against] if self.against else _shortlist(self.found, self.usual)
         if made := self.made:
             self.turns = [made, *(turn for turn in self.turns if turn.outcome != made.outcome)]
 

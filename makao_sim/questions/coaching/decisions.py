@@ -18,6 +18,7 @@ from makao_sim.questions.coaching.appraisal import (
     best_place_open,
     outlook,
 )
+from makao_sim.questions.core.goals import GoalName
 from makao_sim.questions.core.result import Count, Positive
 
 NO_LOSS = Estimate(0.0, 0.0, 0.0)
@@ -50,10 +51,14 @@ class Decision(msgspec.Struct, kw_only=True):
         return self.loss.low > 0
 
 
-def costliest(decisions: Sequence[Decision]) -> Decision | None:
-    """A clear loss comes before a larger one that may be chance."""
-    losses = [each for each in decisions if each.loss.value > 0]
-    return max(losses, key=lambda each: (each.is_costly, each.loss.value), default=None)
+def costliest(decisions: Sequence[Decision], goal: GoalName) -> Decision | None:
+    """A clear loss comes before a larger one that may be chance. For one who plays to win, a loss
+    of wins comes before one of later places."""
+
+    def weight(each: Decision) -> tuple[bool, bool, float]:
+        return each.is_costly, goal == "win" and each.place == 1, each.loss.value
+
+    return max((each for each in decisions if each.loss.value > 0), key=weight, default=None)
 
 
 def _cards_in(turn: CandidateTurn) -> CardSet:

@@ -35,7 +35,7 @@ def _finding(result: ReviewResult, record: GameRecord) -> list[str]:
         return ["There was no choice to judge in this game, and so no costliest turn."]
     whose = "your" if record.strategies[result.seat] == PERSON else f"seat {result.seat}'s"
     among = f"of {whose} {counted(len(decisions), 'choice')}"
-    if not (worst := costliest(decisions)):
+    if not (worst := costliest(decisions, goal)):
         return [f"There is no costliest turn: no better one was found for any {among}."]
     costly = sum(each.is_costly for each in decisions)
     verbs = ("gave up", "may have given up") if goal == "win" else ("added", "may have added")
@@ -90,8 +90,8 @@ def _choices(result: ReviewResult) -> Section:
         ),
         "Cost": [
             Cell(cell.text, cell.interval, "costs" if each.is_costly else "")
-            if each.best != each.move
-            else Cell("best")
+            if each.loss.value > 0
+            else Cell("best" if each.best == each.move else "none")
             for each, cell in zip(decisions, losses, strict=True)
         ],
         "Why": texts(each.reason for each in decisions),

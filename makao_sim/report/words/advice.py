@@ -30,6 +30,7 @@ ABOUT_A_COMMAND = (
 )
 ONLY_WITHIN = "Where the plan says otherwise, that pays beside its other steps."
 _CALLER = f"{BASELINE}+{CALLING}"
+_KEEPING = ("keep", "hoard", "hoard-last")
 _CLEAR = ("pays", "costs")
 _ON_A_HABIT = {
     "pays": "{Habit}{unless}: {effect}.",
@@ -68,8 +69,8 @@ def _in_every_goal(advice: Advice) -> str:
     return said
 
 
-def _effect(advice: Advice) -> str:
-    return f"with {advice.players} players that takes a careful player {_in_every_goal(advice)}"
+def _effect(advice: Advice, cause: str = "that") -> str:
+    return f"with {advice.players} players {cause} takes a careful player {_in_every_goal(advice)}"
 
 
 def on_a_habit(advice: Advice, rules: Rules) -> str:
@@ -79,8 +80,9 @@ def on_a_habit(advice: Advice, rules: Rules) -> str:
     exceptions = _GIVING_WAY if modifier.gives_way else dict.fromkeys(_GIVING_WAY, "")
     if modifier.is_for_calls:
         exceptions = exceptions | {"even": ""}
+    effect = _effect(advice, "doing so" if advice.verdict == "costs" else "that")
     sentence = _ON_A_HABIT[advice.verdict].format(
-        habit=habit, Habit=capitalised(habit), effect=_effect(advice), **exceptions
+        habit=habit, Habit=capitalised(habit), effect=effect, **exceptions
     )
     if advice.opponents == BLUFFER:
         sentence = f"Against {BLUFFERS}, {sentence[0].lower()}{sentence[1:]}"
@@ -177,6 +179,19 @@ def goes_against(plan: Plan, kinds: Sequence[Advice], rules: Rules) -> bool:
     paying = sum(_kept(each, rules) for each in kinds if each.verdict == "pays")
     against = {"keep": ~paying, "prefer": paying}
     return any(term.cards(rules) & against.get(habit.name, 0) for habit, term in entry.modifiers)
+
+
+def left_out(plan: Plan, kinds: Sequence[Advice], rules: Rules) -> list[str]:
+    """A sentence on the kinds that a careful player should keep, and that no step keeps."""
+    [entry] = parse_entries([plan.name])
+    kept = [term.cards(rules) for habit, term in entry.modifiers if habit.name in _KEEPING]
+    missing = [
+        cards_kept(each, rules)
+        for each in kinds
+        if each.verdict == "pays" and not any(_kept(each, rules) & cards for cards in kept)
+    ]
+    said = "That pays for a careful player, but was not found to add to these steps."
+    return [f"No step keeps {listed(missing)}. {said}"] if missing else []
 
 
 def kind_by_kind(kinds: Sequence[Advice], rules: Rules) -> str:

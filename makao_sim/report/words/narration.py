@@ -1,6 +1,7 @@
 """A game's events in words, for the terminal, a notebook and the page alike."""
 
 import itertools
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from makao_sim.game.cards import CARD_NAMES, JOKER_NAME, SUIT_WORDS, SUITS, card
 from makao_sim.game.events import Event, events_of
 from makao_sim.game.rules.ruleset import Rules
 from makao_sim.game.rules.writing import label
-from makao_sim.game.state import names_held
+from makao_sim.game.state import State, names_held
 from makao_sim.play.records import Replay
 from makao_sim.report.words.names import SEATS, Names
 from makao_sim.report.words.positions import describe_pending, describe_points
@@ -36,6 +37,7 @@ _DOING = {
     "stop": "stopping",
     "call-bluff": "calling the draw a bluff",
 }
+_STEMS = {"naming": "name", "taking": "take", "stopping": "stop"}
 
 
 def _phrase(event: Event, mover: int, who: Names) -> str:
@@ -90,6 +92,17 @@ def turn_in_words(turn: str, rules: Rules) -> str:
         else:
             rest.append(f"demanding {what}" if word == "demand" else _DOING[word])
     return listed([f"laying {' '.join(laid)}", *rest] if laid else rest)
+
+
+def turn_from(view: State, turn: str, rules: Rules) -> str:
+    """In words, with any Joker that was laid before it and that it names."""
+    joker = f"{card_name(view.table.last_laid)} " if view.table.joker_to_name else ""
+    return turn_in_words(joker + turn, rules)
+
+
+def as_an_instruction(words: str) -> str:
+    """From "laying 7S and stopping" to "lay 7S and stop"."""
+    return re.sub(r"\w+ing\b", lambda verb: _STEMS.get(verb[0], verb[0][:-3]), words)
 
 
 def events_in(replay: Replay, steps: range) -> list[Event]:

@@ -26,7 +26,7 @@ def describe_pending(table: Table, who: Names = SEATS) -> list[str]:
     if table.joker_to_name:
         pending.append("a Joker to name")
     elif table.joker_on_top:
-        pending.append("laid as a Joker")
+        pending.append("a Joker stands for it")
     if table.penalty_cards:
         pending.append(f"{counted(table.penalty_cards, 'card')} to take")
     if table.penalty_turns:
@@ -42,7 +42,7 @@ def describe_pending(table: Table, who: Names = SEATS) -> list[str]:
     elif table.barred:
         pending.append(f"{SUIT_WORDS[members(table.barred)[0] % SUIT_COUNT]} barred")
     if may_call(table):
-        pending.append(f"the draw of {who(table.drawer)} may be called")
+        pending.append(f"{who(table.drawer)} may have bluffed")
     if table.direction < 0:
         pending.append("direction reversed")
     return pending

@@ -14,7 +14,7 @@ from makao_sim.game.state import State, hand_of
 from makao_sim.questions.coaching.appraisal import Outlook, best_place_open
 from makao_sim.questions.coaching.decisions import Decision
 from makao_sim.report.words.coaching import what_it_costs
-from makao_sim.report.words.narration import turn_in_words
+from makao_sim.report.words.narration import turn_from
 
 
 class Tried(NamedTuple):
@@ -62,16 +62,21 @@ _OUTCOMES = {
     "next_is_held_up": _Outcome("the next player lays nothing", "the next player always lays", 1),
     "can_lay_next_turn": _Outcome("you can lay next turn", "you can never lay next turn", 1),
 }
-_WITHOUT_A_CARD = {"drew": "draws", "took": "takes the penalty", "stopped": "lays nothing more"}
+_WITHOUT_A_CARD = {
+    "drew": "draws",
+    "took": "takes the penalty",
+    "demanded": "makes that demand",
+    "named": "names that suit",
+}
 TELLING = 0.03  # a difference between two turns, times its weight
 
 
-def how_often(share: float) -> str:
-    if share == 1:
-        return "every game tried"
-    if 0.1 <= share <= 0.9:
-        return f"{counted(round(10 * share), 'game')} of 10"
-    return f"{counted(min(max(round(100 * share), 1), 99), 'game')} of 100"
+def how_often(share: float, beside: float = 0) -> str:
+    """Out of 100 if it is rare or usual, or if the share that it stands `beside` is."""
+    tries = 10 if all(0.1 <= each <= 0.9 or each in (0, 1) for each in (share, beside)) else 100
+    times = round(tries * share)
+    times = times if share in (0, 1) else min(max(times, 1), tries - 1)
+    return f"{'once' if times == 1 else f'{times} times'} in {tries}"
 
 
 def _yours(wilds: Counter[str], deck: int) -> str:
@@ -90,7 +95,7 @@ def _what_it_does(view: State, turn: Tried, others: Sequence[Tried]) -> str:
     if drawn and first not in ("drew", "took"):
         clauses.append(f"makes you draw {counted(drawn, 'card')}")
     if not turn.ends_on:
-        clauses.append(_WITHOUT_A_CARD.get(first, "makes that call"))
+        clauses.append(_WITHOUT_A_CARD.get(first, "lays nothing more"))
     elif turn.ends_on in card_names(rules.attacks):
         clauses.append("passes the penalty on" if first == "answered" else "attacks")
     else:
@@ -118,7 +123,7 @@ def _what_follows(
 
     def weight(outcome: str) -> float:
         mine, other = shares(outcome)
-        lead = 0 if mine and other and how_often(mine) == how_often(other) else mine - other
+        lead = 0 if how_often(mine, other) == how_often(other, mine) else mine - other
         return _OUTCOMES[outcome].weight * (lead if is_better else -lead)
 
     outcome = max(_OUTCOMES, key=weight)
@@ -127,11 +132,13 @@ def _what_follows(
         aim = "winning" if place == 1 else f"place {place}"
         theirs = f"{rival.next_out:.0%}" if rival else ""
         return f"your chance of {aim} is then {own.next_out:.0%}", theirs
-    theirs = how_often(rivals) if rivals else "none"
+    theirs = how_often(rivals, share)
     if not share:
         return f"{_OUTCOMES[outcome].if_never} in the games tried", theirs
+    if share == 1:
+        return f"{_OUTCOMES[outcome].words} in every game tried", theirs
     only = "only " if share < min(rivals, 0.5) else ""
-    return f"{_OUTCOMES[outcome].words} in {only}{how_often(share)}", theirs
+    return f"{_OUTCOMES[outcome].words} {only}{how_often(share, rivals)}", theirs
 
 
 def reason(
@@ -148,21 +155,23 @@ def reason(
     return f"{_what_it_does(view, turn, others)}; {turn.for_the_goal or follows}."
 
 
-def judgement(decision: Decision, view: State, rules: Rules) -> str:
-    """Why the turn that was made is the best, or why another is."""
+def judgement(decision: Decision, view: State, rules: Rules, verdict: str = "") -> str:
+    """Why the turn that was made is the best, or why another is. That one is called "better" or
+    "about as good", unless a `verdict` is given."""
     assert decision.rival
     made = tried(view, decision.move, decision.outlook)
     rival = tried(view, decision.rival, decision.rival_outlook)
-    if decision.best == decision.move or made.goes_out:
+    if decision.best == decision.move or made.goes_out or decision.loss.value <= 0:
         return reason(view, made, [rival], is_best=True)
-    lead = "Better" if decision.is_costly else "About as good"
-    why = reason(view, rival, [made], True, turn_in_words(decision.move, rules))
-    best = turn_in_words(decision.best, rules)
-    if rival.laid:
-        why = f"{best}, which {uncapitalised(why)}"
-    else:  # The first words of its reason would only say the turn again.
+
+    def worded(turn: str) -> str:
+        return turn_from(view, turn, rules)
+
+    why = f"it {uncapitalised(reason(view, rival, [made], True, worded(decision.move)))}"
+    if not (rival.laid or rival.goes_out):  # Its first words would only say the turn again.
         does, _, follows = why.partition("; ")
         _, keeps, what = does.partition("keeps ")
-        why = f"{best}{f', which keeps {what}' if keeps else ''}; {follows}"
-    costs = what_it_costs(decision.costs, lambda turn: turn_in_words(turn, rules), decision.best)
-    return " ".join([f"{lead} is {why}", *costs])
+        why = f"it keeps {what}; {follows}" if keeps else follows
+    verdict = verdict or ("better" if decision.is_costly else "about as good")
+    costs = what_it_costs(decision.costs, worded, decision.best)
+    return " ".join([f"{capitalised(worded(decision.best))} is {verdict}: {why}", *costs])

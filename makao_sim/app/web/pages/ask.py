@@ -25,7 +25,7 @@ from makao_sim.report.words.narration import turn_in_words
 
 pages = Blueprint("ask", __name__, url_prefix="/ask")
 MOST_PENALTY_CARDS = 40
-_OPTION = re.compile(r"[^.?]*--[a-z][^.]*\.")  # a sentence about the command line
+_OPTION = re.compile(r"[^.?]*(--[a-z]| = )[^.]*\.")  # a sentence about the command line
 
 
 class FollowUp(NamedTuple):
@@ -34,6 +34,7 @@ class FollowUp(NamedTuple):
     name: str
     question: str
     tops: list[str]
+    needed_on: list[str]
     answers: dict[str, str]
 
 
@@ -47,22 +48,27 @@ def _follow_ups(rules: Rules, players: int) -> list[FollowUp]:
     amounts = {str(number): str(number) for number in range(1, MOST_PENALTY_CARDS + 1)}
     suits, nothing = {suit: capitalised(suit) for suit in SUIT_WORDS}, {NOTHING: "None"}
     makers = {"0": "You"} | {str(seat): f"Player {seat + 1}" for seat in range(1, players)}
+    jacks, barring, naming = map(
+        card_names, (tables.demand_cards, tables.bar_cards, tables.naming_cards)
+    )
     found = [
         FollowUp(
             "penalty",
-            "How many cards must you take, or turns sit out?",
+            "Is its penalty pending? How many cards must you take, or turns sit out?",
             card_names(tables.attacks | under_a_joker),
+            card_names(tables.attacks),
             nothing | amounts,
         ),
-        FollowUp("demand", "Which rank is demanded?", demanding, nothing | ranks),
+        FollowUp("demand", "Which rank is demanded?", demanding, jacks, nothing | ranks),
         FollowUp(
             "demander",
             "Who demanded it?",
             demanding if tables.demand_lasts == UNTIL_OWN else [],
+            [],
             makers,
         ),
-        FollowUp("barred", "Which suit is barred?", card_names(tables.bar_cards), nothing | suits),
-        FollowUp("named", "Which suit is named?", card_names(tables.naming_cards), nothing | suits),
+        FollowUp("barred", "Which suit is barred?", barring, barring, nothing | suits),
+        FollowUp("named", "Which suit is named?", naming, naming, nothing | suits),
     ]
     return [each for each in found if each.tops]
 

@@ -90,7 +90,7 @@ def _page(number: int, session: InteractiveGame, board: Board, tutor: Tutor, **m
         just_now=just_now,
         tutor=tutor,
         steps=tutor.applying(board.state) if is_tutored else [],
-        **{"notice": "", "hint": [], "warning": []} | more,
+        **{"notice": "", "hint": [], "warning": [], "shown": board} | more,
     )
 
 
@@ -133,6 +133,7 @@ def move(number: int) -> ResponseReturnValue:
             hint = tutor.hint(board.state) if wish == "hint" else []
             return _page(number, session, board, tutor, hint=hint)
         if own.remembered.has_a_tutor and wish != "anyway" and (warning := _warning(board, tutor)):
-            return _page(number, session, board, tutor, warning=warning)
+            before = Board(board.view, board.rules)
+            return _page(number, session, board, tutor, warning=warning, shown=before)
         own.games.play(number, board.moves, board.calls)
     return redirect(url_for(".game", number=number), 303)

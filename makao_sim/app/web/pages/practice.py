@@ -103,7 +103,8 @@ def next_mistake() -> ResponseReturnValue:
 
 @pages.route("/practice/step/<int:step>/<int:number>", methods=["GET", "POST"])
 def plan_step(step: int, number: int) -> ResponseReturnValue:
-    """One move, which is right if no step up to this one rules it out."""
+    """One move, which is right if no step up to this one rules it out. To pass or call is right
+    only where the plan does."""
     tutor, table = coach().tutor(stage=WHOLE_PLAN), coach().table
     if not (1 <= step <= len(tutor.steps) and 1 <= number <= MOST_PUZZLES):
         abort(404, "Your plan has no such puzzle.")
@@ -112,7 +113,9 @@ def plan_step(step: int, number: int) -> ResponseReturnValue:
     moves = [move for move in request.form.getlist("move")[:1] if not is_a_cheat(move)]
     Board(view, table.rules, moves)  # It refuses an illegal one.
     broken = tutor.broken_by(view, moves[0]) if moves else None
-    is_right = bool(moves) and not (broken and broken.number <= step)
+    is_unasked = bool(moves) and tutor.is_unasked(view, moves[0])
+    is_right = bool(moves) and not (is_unasked or (broken and broken.number <= step))
+    is_shown = request.form.get("do") == "show"
     if is_right:
         coach().note_as_solved(f"{_name(tutor, step)}{number}")
     return render_template(
@@ -121,8 +124,9 @@ def plan_step(step: int, number: int) -> ResponseReturnValue:
         number=number,
         board=Board(view, table.rules),
         tutor=tutor,
-        move=next(iter(moves), ""),
+        answer=tutor.as_planned(view) if is_shown else "",
         broken=broken,
+        is_unasked=is_unasked,
         is_right=is_right,
     )
 

@@ -19,6 +19,7 @@ from makao_sim.questions.review import ReviewResult
 from makao_sim.report.document import Frame
 from makao_sim.report.views import document_of
 from makao_sim.report.words.narration import turn_in_words
+from makao_sim.report.words.reasons import judgement
 
 pages = Blueprint("review", __name__, url_prefix="/review")
 READY_WITHIN_SECONDS = 1.5
@@ -75,14 +76,19 @@ def again(number: int, step: int) -> ResponseReturnValue:
     is_right = board.is_whole and tutor.accepts(view, board.moves, mistake)
     if is_right:
         coach().note_as_solved(puzzle_name(game, step))
-    is_shown = is_right or request.form.get("do") == "show"
+    is_shown, made = (
+        is_right or request.form.get("do") == "show",
+        turn_in_words(mistake.move, rules),
+    )
+    why = judgement(mistake, view, rules, f"better than {made}")
+    planned = [] if is_right else tutor.beside_the_plan(view, mistake)
     return render_template(
         "again.html",
         game=game,
         mistake=mistake,
-        made=turn_in_words(mistake.move, rules),
+        made=made,
         tried=board.is_whole and turn_in_words(" ".join(board.moves), rules),
         board=Board(view, rules) if board.is_whole or is_shown else board,
         is_right=is_right,
-        answer=[mistake.reason, *tutor.beside_the_plan(view, mistake)] if is_shown else [],
+        answer=[why, *planned] if is_shown else [],
     )

@@ -15,12 +15,13 @@ from makao_sim.game.rules.questions import PRESET_TITLES
 from makao_sim.game.rules.reading import find_rules
 from makao_sim.game.rules.ruleset import check_player_count
 from makao_sim.game.rules.settings import MAX_PLAYERS, MIN_PLAYERS
+from makao_sim.game.rules.topics import Topic
 from makao_sim.game.rules.writing import as_file
 from makao_sim.questions.core.goals import GOALS, POINTS
 
 pages = Blueprint("table", __name__)
 SIZES = {size: size for size in range(MIN_PLAYERS, MAX_PLAYERS + 1)}
-_NO_POINTS = "These rules count no points. Give the cards their prices below, under the points."
+_NO_POINTS = f"These rules count no points. Give them under “{Topic.POINTS.question}”"
 
 
 def _page(errors: dict[str, str]) -> ResponseReturnValue:
@@ -74,7 +75,11 @@ def change() -> ResponseReturnValue:
 @pages.post("/table/preset")
 def start_from_a_preset() -> ResponseReturnValue:
     rules = PRESETS.get(request.form["preset"]) or abort(400)
-    coach().replace_the_table(fitted(coach().table, rules))
+    table, form = coach().table, request.form
+    players, goal = form.get("players", table.players, int), form.get("goal", table.goal)
+    if players not in SIZES or goal not in GOALS:
+        abort(400)
+    coach().replace_the_table(fitted(Table(rules, players, GOALS[goal].name), rules))
     return _saved()
 
 
@@ -97,6 +102,9 @@ def read_a_rule_file() -> ResponseReturnValue:
         try:
             rules = find_rules(path)
         except InputError as error:
-            return _page({"file": str(error).replace(str(path), "This file")})
+            cause = str(error).replace(str(path), "This file")
+            return _page(
+                {"file": f"Choose a rule file like the one that you can download. {cause}"}
+            )
     coach().replace_the_table(fitted(coach().table, rules))
     return _saved()

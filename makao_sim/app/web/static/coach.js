@@ -18,7 +18,6 @@ function complain() {
 }
 
 function settle(focusedId) {
-  for (const told of all(".told[tabindex]")) told.scrollTop = told.scrollHeight;
   (document.getElementById(focusedId) ?? document.querySelector("[data-first]"))?.focus({ preventScroll: true });
 }
 
@@ -74,8 +73,16 @@ async function poll() {
 // Only the questions that arise on the card in force are shown.
 function showFollowUps() {
   const top = document.querySelector("[name=top]:checked")?.value;
-  for (const field of all("[data-tops]")) field.hidden = !field.dataset.tops.split(" ").includes(top);
+  for (const field of all("[data-tops]")) {
+    field.hidden = !field.dataset.tops.split(" ").includes(top);
+    field.querySelector("select").required = field.dataset.neededOn.split(" ").includes(top);
+  }
 }
+
+// The browser asks before changes to the table are left unsaved.
+const keepChanges = (event) => event.preventDefault();
+document.getElementById("table")?.addEventListener("input", () => addEventListener("beforeunload", keepChanges));
+document.getElementById("table")?.addEventListener("submit", () => removeEventListener("beforeunload", keepChanges));
 
 document.getElementById("position")?.addEventListener("change", showFollowUps);
 document.getElementById("print")?.addEventListener("click", () => print());
