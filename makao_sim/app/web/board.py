@@ -107,9 +107,10 @@ class Board:
     def pending(self) -> list[str]:
         table = self.state.table
         moot = ["direction reversed"] if table.players_left == MIN_PLAYERS else []
+        has_laid = table.run_length and not self.names_a_card
         pending = [
             f"Your attack: {each}"
-            if table.run_length and each.endswith(("to take", "to sit out"))
+            if has_laid and each.endswith(("to take", "to sit out"))
             else capitalised(each)
             for each in describe_pending(table, self.who)
             if each not in moot

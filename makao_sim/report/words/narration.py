@@ -96,7 +96,7 @@ def turn_in_words(turn: str, rules: Rules) -> str:
 
 def turn_from(view: State, turn: str, rules: Rules) -> str:
     """In words, with any Joker that was laid before it and that it names."""
-    joker = f"{card_name(view.table.last_laid)} " if view.table.joker_to_name else ""
+    joker = f"{JOKER_NAME} " if view.table.joker_to_name else ""
     return turn_in_words(joker + turn, rules)
 
 

@@ -115,8 +115,8 @@ def _what_it_does(view: State, turn: Tried, others: Sequence[Tried]) -> str:
 def _what_follows(
     own: Outlook, rival: Outlook | None, is_better: bool, place: int
 ) -> tuple[str, str]:
-    """The outcome that most sets it apart from its rival, in the direction of the ranking; and the
-    rival's figure for that."""
+    """The outcome that most sets it apart from its rival, in the direction of the ranking; and a
+    clause with the rival's figure for that, which has a field for its name."""
 
     def shares(outcome: str) -> tuple[float, float]:
         return getattr(own, outcome), getattr(rival, outcome, 0)
@@ -130,15 +130,15 @@ def _what_follows(
     share, rivals = shares(outcome)
     if weight(outcome) < TELLING:
         aim = "winning" if place == 1 else f"place {place}"
-        theirs = f"{rival.next_out:.0%}" if rival else ""
+        theirs = f"against {rival.next_out:.0%} after {{}}" if rival else ""
         return f"your chance of {aim} is then {own.next_out:.0%}", theirs
-    theirs = how_often(rivals, share)
+    words, often = _OUTCOMES[outcome].words, how_often(rivals, share)
     if not share:
-        return f"{_OUTCOMES[outcome].if_never} in the games tried", theirs
-    if share == 1:
-        return f"{_OUTCOMES[outcome].words} in every game tried", theirs
+        never = _OUTCOMES[outcome].if_never
+        return f"{never} in the games tried", f"but after {{}} {words} {often}"
     only = "only " if share < min(rivals, 0.5) else ""
-    return f"{_OUTCOMES[outcome].words} {only}{how_often(share, rivals)}", theirs
+    mine = "in every game tried" if share == 1 else only + how_often(share, rivals)
+    return f"{words} {mine}", f"against {often} after {{}}"
 
 
 def reason(
@@ -151,7 +151,7 @@ def reason(
     rival = others[0].outlook if others else None
     follows, theirs = _what_follows(turn.outlook, rival, is_best, best_place_open(view))
     if rival_is and not turn.for_the_goal:
-        follows += f", against {theirs} after {rival_is}"
+        follows += f", {theirs.format(rival_is)}"
     return f"{_what_it_does(view, turn, others)}; {turn.for_the_goal or follows}."
 
 

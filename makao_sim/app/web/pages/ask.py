@@ -59,7 +59,7 @@ def _follow_ups(rules: Rules, players: int) -> list[FollowUp]:
             card_names(tables.attacks),
             nothing | amounts,
         ),
-        FollowUp("demand", "Which rank is demanded?", demanding, jacks, nothing | ranks),
+        FollowUp("demand", "Which rank, if any, is demanded?", demanding, jacks, nothing | ranks),
         FollowUp(
             "demander",
             "Who demanded it?",
