@@ -40,7 +40,7 @@ $(FAMILY): $(VENV)/installed
 # The first game of this seed that master wins after holding 30 cards, in under 100 turns.
 $(GAME): $(VENV)/installed
 	mkdir -p $@
-	$(BIN)/makao-sim replay master reader+keep-wilds --seed 1 --game 11 --json > $@/game.json
+	$(BIN)/makao-sim replay master reader+keep-wilds --seed 1 --game 8 --json > $@/game.json
 	$(BIN)/makao-sim review $@/game.json --seat 0 --strategy master --worlds 300 --seed 1 --out $@ --force
 
 $(REPORTS): reports/%: $(VENV)/installed

@@ -13,7 +13,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks import analysis, cluster, processes, release
+from benchmarks import analysis, cluster, coach, processes, release
 from benchmarks.throughput import (
     games_a_second,
     in_plain_python,
@@ -186,6 +186,14 @@ def commands() -> Iterator[Measure]:
     yield Measure("The same for `run random --log-moves`", many / few, "times", most=1.1)
 
 
+def in_the_coach() -> Iterator[Measure]:
+    idle, busy = coach.waits(beside_hold=False), coach.waits(beside_hold=True)
+    yield Measure("A move in the coach, with its tutor, 19 times in 20", idle.move, "s", most=0.2)
+    yield Measure("The same while a plan is worked out", busy.move, "s", most=0.2)
+    yield Measure("A hint, 19 times in 20", idle.hint, "s", most=1)
+    yield Measure("The same while a plan is worked out", busy.hint, "s", most=1)
+
+
 def main() -> int:
     libraries = ", ".join(f"{name} {version(name)}" for name in ("numba", "open_spiel"))
     machine = f"{platform.machine()}, {os.cpu_count()} cores"
@@ -198,6 +206,7 @@ def main() -> int:
         throughput,
         from_python,
         commands,
+        in_the_coach,
         on_a_cluster,
     ):
         for measure in group():
