@@ -186,7 +186,10 @@ def test_several_games_give_each_ones_figures_and_the_kinds_of_mistake(tmp_path)
     times = [each["times"] for each in progress["mistakes"]]
     assert times == sorted(times, reverse=True)
     assert sum(times) == sum(each["loss"]["low"] > 0 for each in decisions)
-    assert document_of(read_result(tmp_path / "out" / "result.json")).sections[0].key == "games"
+    sections = document_of(read_result(tmp_path / "out" / "result.json")).sections
+    assert sections[0].key == "games"
+    costs = [float(cell.text) for cell in sections[-1].columns["Cost"]]
+    assert costs == sorted(costs, reverse=True)
 
 
 @pytest.mark.parametrize(
@@ -202,10 +205,11 @@ def test_several_games_give_each_ones_figures_and_the_kinds_of_mistake(tmp_path)
         ("9D", "2D", "missed-an-attack"),
         ("2D", "9D", "attacked"),
         ("9D", "5S 6S", "card"),
+        ("AS stop", "JK", "card"),
     ],
 )
 def test_the_kind_of_a_mistake(made, best, kind):
-    state = Game(["5S 6S 9D 2D JD AS", "QS QH"], "5D")._state
+    state = Game(["5S 6S 9D 2D JD AS JK", "QS QH"], "5D")._state
     assert kind_of_mistake(state, *(turn_of(state, t.split()) for t in (made, best))) == kind
 
 

@@ -70,14 +70,15 @@ def kind_of_mistake(view: State, made: CandidateTurn, best: CandidateTurn) -> Mi
     rules, own, better = view.table.rules, _cards_in(made), _cards_in(best)
     opens = not view.table.run_length
     strong = int(rules.attacks | rules.demand_cards)
+    more_wilds = (own & int(rules.wilds)).bit_count() - (better & int(rules.wilds)).bit_count()
     kinds: dict[MistakeKind, object] = {
         "missed-going-out": best.goes_out,
         "call": CALL_BLUFF in (*made.moves, *best.moves),
         "passed": opens and not own,
         "did-not-pass": opens and not better,
         "naming": own == better and max(made.moves + best.moves) >= FIRST_ACTION,
-        "spent-a-wild-card": own & ~better & int(rules.wilds),
-        "kept-a-wild-card": better & ~own & int(rules.wilds),
+        "spent-a-wild-card": more_wilds > 0,
+        "kept-a-wild-card": more_wilds < 0,
         "stopped-early": own != better and not own & ~better,
         "laid-too-many": own != better and not better & ~own,
         "missed-an-attack": better & strong and not own & strong,

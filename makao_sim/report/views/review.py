@@ -77,11 +77,13 @@ def _label(result: ReviewResult, decision: Decision) -> str:
 
 
 def _choices(result: ReviewResult) -> Section:
-    """Of several games, only the costliest."""
+    """Of one game, all in their order. Of several, those that cost most, from the top."""
     unit, record = UNITS[result.goal], result.record
     worst = sorted(result.decisions, key=lambda each: -each.loss.value)[:MOST_BARS]
-    drawn = [each for each in result.decisions if each in worst]
-    decisions = result.decisions if record else drawn
+    if record:
+        drawn, decisions = [each for each in result.decisions if each in worst], result.decisions
+    else:
+        drawn = decisions = [each for each in worst if each.loss.value > 0]
     losses = cells((each.loss for each in decisions), unit.scale, least=0)
     columns = {
         "Turn": texts(
@@ -114,7 +116,7 @@ def _choices(result: ReviewResult) -> Section:
     )
     if has_places:
         lead += " Once someone is out, the best place left is at stake."
-    title = "Each choice" if record or are_all else "The costliest choices"
+    title = "Each choice" if record else "The costliest choices"
     return Section("choices", title, lead, columns, chart, result.method)
 
 
@@ -127,7 +129,7 @@ def _show(result: ReviewResult) -> Document:
     if progress and progress.mistakes:
         sections.append(mistakes_section(progress, result.goal))
         data["mistakes"] = flat(progress.mistakes)
-    if result.decisions:
+    if any(record or each.loss.value > 0 for each in result.decisions):
         sections.insert(0 if record else len(sections), _choices(result))
     is_a_strategy = record and record.strategies[result.seat] != PERSON
     return Document(
