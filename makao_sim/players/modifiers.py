@@ -102,7 +102,8 @@ def hoard_wilds(me: Player, table: Table, own: ModifierState) -> None:
 )
 def stop_early(me: Player, table: Table, own: ModifierState) -> None:
     """With probability P, stops a run at each point where it could go on."""
-    if table.run_length and me.actions & MAY_STOP and happens(own.stream, own.value):
+    could_go_on = table.run_length and me.playable
+    if could_go_on and me.actions & MAY_STOP and happens(own.stream, own.value):
         _insist_on(me, MAY_STOP)
 
 

@@ -73,3 +73,8 @@ def test_a_hold_that_cannot_fire_is_worth_exactly_zero(name):
 def test_a_hold_that_happened_not_to_fire_is_not_called_negligible_on_a_few_games():
     [holder] = run("random+bluff=1e-9", "random", games=20).holders
     assert (holder.value.value, holder.hold.verdict) == (0, "undecided")
+
+
+def test_no_reasoning_makes_exact_what_the_deals_show_to_vary():
+    assert Sample(100, 2, total=0, squares=0).known_exactly().standard_error == 0
+    assert 0 < p_value(Sample(100, 2, total=5, squares=9).known_exactly()) < 1

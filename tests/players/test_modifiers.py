@@ -74,3 +74,9 @@ def test_a_modifier_leaves_its_bases_random_stream_alone():
 
 def test_forgetting_the_call_costs_games():
     assert run("random+forget=0.5", "random", games=50_000).strategies[0].win_rate.high < 0.48
+
+
+def test_stopping_early_gives_up_no_demand():
+    rules = {"runs": "none", "must_demand": False}
+    gain = run("tidy+stop-early=1", "tidy", games=2000, rules=rules).strategies[0].keep_value
+    assert (gain.low, gain.high) == (0, 0)

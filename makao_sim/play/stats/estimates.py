@@ -66,7 +66,8 @@ class Sample:
         return dataclasses.replace(self, swing=swing)
 
     def known_exactly(self) -> Self:
-        return dataclasses.replace(self, is_exact=True)
+        """As zero, unless a deal shows that the reasoning missed something in these rules."""
+        return dataclasses.replace(self, is_exact=not self.squares)
 
     def above_even_share(self) -> Self:
         """Of one player's wins, where an even share is one win a deal."""
