@@ -19,6 +19,11 @@ _SAME_RACE = {
     *("last_card_effect", "last_card_names", "end_at_first_out", "turn_limit"),
 }
 
+WHY_BARRED = (
+    "Without runs, and with two decks or no card that is wild or names a suit or rank, "
+    "master has not learned when to hoard."
+)
+
 
 def check_compatibility(entries: Iterable[Entry], rules: Rules) -> None:
     for entry in entries:
@@ -52,8 +57,7 @@ def learned_otherwise(entry: Entry, rule_sets: Iterable[Rules]) -> Rules | None:
 
 
 def is_barred_from_passing(entry: Entry, rules: Rules) -> bool:
-    """Practice seldom drew these rules. Under them master hoards for a finish that it cannot force,
-    and does worse than its twin."""
+    """Under these rules master hoards for a finish that it cannot force."""
     can_steer = rules.wild_cards or rules.suit_cards or rules.demand_cards
     return entry.base is MASTER and rules.runs == "none" and (rules.decks > 1 or not can_steer)
 

@@ -16,7 +16,7 @@ from makao_sim.play.stand_ins import STAND_IN_LASTS
 from makao_sim.play.stats.estimates import Estimate, difference, rate
 from makao_sim.play.stats.moments import Moments
 from makao_sim.play.stats.verdicts import judge
-from makao_sim.players.compatibility import is_barred_from_passing, meets_other_rules
+from makao_sim.players.compatibility import WHY_BARRED, is_barred_from_passing, meets_other_rules
 from makao_sim.players.learned.players import MASTER
 from makao_sim.players.modifiers import NO_PASS
 from makao_sim.players.naming import Entry
@@ -115,9 +115,8 @@ class Hoarding(Spec):
         self._rule_sets = [usual, *others]
         if any(is_barred_from_passing(self.strategy, each.rules) for each in self._rule_sets):
             raise InputError(
-                "master has not learned when to hoard without runs, where there are two decks or "
-                "no card is wild or names a suit or rank. Teach it with `makao-sim train --from "
-                "master` under those rules, and name that player."
+                f"{WHY_BARRED} Teach it with `makao-sim train --from master` under those rules, "
+                "and name that player."
             )
 
     @property

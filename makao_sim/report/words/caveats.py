@@ -7,7 +7,12 @@ from makao_sim.game.rules.ruleset import Rules
 from makao_sim.game.rules.writing import label
 from makao_sim.play.execution.measurement import CutOff
 from makao_sim.play.lineup import LineUp
-from makao_sim.players.compatibility import is_barred_from_passing, learned_otherwise, unrepeatable
+from makao_sim.players.compatibility import (
+    WHY_BARRED,
+    is_barred_from_passing,
+    learned_otherwise,
+    unrepeatable,
+)
 from makao_sim.players.naming import Entry
 
 TOLERATED = 0.01  # of games cut off
@@ -67,9 +72,8 @@ def unfamiliar_rules(entries: Sequence[Entry], rule_sets: Sequence[Rules]) -> li
     ]
     if any(is_barred_from_passing(entry, rules) for entry in entries for rules in rule_sets):
         warnings.append(
-            "Without runs, and with two decks or no card that is wild or names a suit or rank, "
-            "master has not learned when to hoard. So there it never passes while it could lay, "
-            "and its figures say nothing about passing. `makao-sim train --from master` teaches it."
+            f"{WHY_BARRED} So there it never passes while it could lay, and its figures say "
+            "nothing about passing. `makao-sim train --from master` teaches it."
         )
     return warnings
 
