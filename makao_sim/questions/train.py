@@ -58,7 +58,7 @@ class Train(Spec):
 
     players: int | None = option(SIZE, "Train for this table size alone.")
     no_pass: bool = option(FLAG, "Never let it pass while it could lay.")
-    any_rules: bool = option(FLAG, "Play half of the practice under other rules, drawn at random.")
+    any_rules: bool = option(FLAG, "Play most of the practice under other rules, drawn at random.")
     from_: Entry | None = option(STRATEGY, "Go on from master, or any trained player.", flag="from")
     against: list[Entry] = option(STRATEGIES, "Also practise against this. May be repeated.")
     games: int = games_option(

@@ -14,6 +14,14 @@ from makao_sim.game.rules.settings import DEFAULT_PRESET, SETTINGS
 from makao_sim.game.rules.values import choices
 
 MOST_CHANGES = 12  # of which about half come out as they were
+# These decide whether hoarding pays, so they are made more often than the rest.
+TELLING_CHANGES: tuple[dict[str, Any], ...] = (
+    {"runs": "none"},
+    {"decks": 2},
+    {"wild_cards": "", "suit_cards": ""},
+    {"demand_cards": ""},
+)
+EACH_TELLING_CHANGE = 0.25
 
 
 def _settings(generator: random.Random) -> dict[str, Any]:
@@ -56,7 +64,7 @@ def _settings(generator: random.Random) -> dict[str, Any]:
         "wild_cards": some(everything + suit_cards * 8, 2),
         "free_cards": some(everything, 2),
         "missed_call_cards": generator.randint(0, 3),
-        "turn_limit": generator.choice([15, 200, 300]),
+        "turn_limit": generator.choice([15, 200, 1000, 1000]),
         "notice_chance": generator.random() / 2,
         "caught_cards": generator.randint(0, 3),
     }
@@ -83,6 +91,8 @@ def varied_preset(generator: random.Random) -> Rules:
         changes = generator.sample(
             [*_settings(generator).items()], generator.randint(1, MOST_CHANGES)
         )
+        for change in TELLING_CHANGES:
+            changes += change.items() if generator.random() < EACH_TELLING_CHANGE else ()
         return {"preset": preset, **dict(changes)}
 
     return _playable(draw)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from makao_sim.native.jit import kernel
+from makao_sim.native.jit import kernel, threaded
 from makao_sim.native.masks import members
 from makao_sim.native.vectors import add_scaled, clear, dot, keep_where_positive, positives
 from makao_sim.players.learned.choice import chance_from
@@ -22,8 +22,8 @@ from makao_sim.players.learned.network import (
 # It plays by a running average of its weights, which is free of the last steps' noise.
 AVERAGE, WEIGHTS, GRADIENT, MOMENTUM, SPREAD, ROWS = range(6)
 
-_MOMENTUM_STEP, _SPREAD_STEP = np.float32(0.1), np.float32(0.002)
-_AVERAGE_STEP = np.float32(0.01)
+_MOMENTUM_STEP, _SPREAD_STEP = np.float32(0.35), np.float32(0.008)
+_AVERAGE_STEP = np.float32(0.04)
 _LEAST_SPREAD = np.float32(1e-3)
 # Keeps the averages of inputs that never occur out of the slow, denormal range.
 _TRICKLE = np.float32(1e-12)
@@ -51,18 +51,34 @@ def add_gradient(
 
 
 @kernel
-def take_step(numbers: NDArray[np.float32], steps_taken: int, rate: float) -> None:
-    """Also clears the gradient."""
+def _gather(gradient: NDArray[np.float32], part: NDArray[np.float32]) -> None:
+    for index in range(len(gradient)):
+        gradient[index] += part[index]
+        part[index] = 0
+
+
+@threaded
+def take_step(
+    numbers: NDArray[np.float32],
+    parts: NDArray[np.float32],
+    first: int,
+    end: int,
+    steps_taken: int,
+    rate: float,
+) -> None:
+    """Moves the weights from `first` to `end` by the sum of `parts`, which it clears there."""
     # The running spread starts from zero, and so would make the first steps too long.
     stride = np.float32(rate * math.sqrt(1 - (1 - float(_SPREAD_STEP)) ** (steps_taken + 1)))
-    weights, gradient = numbers[WEIGHTS], numbers[GRADIENT]
-    momentum, spread = numbers[MOMENTUM], numbers[SPREAD]
+    weights, gradient = numbers[WEIGHTS][first:end], numbers[GRADIENT][first:end]
+    momentum, spread = numbers[MOMENTUM][first:end], numbers[SPREAD][first:end]
+    for part in range(len(parts)):
+        _gather(gradient, parts[part][first:end])
     for index in range(len(weights)):
         slope = gradient[index] + _TRICKLE
         momentum[index] += _MOMENTUM_STEP * (slope - momentum[index])
         spread[index] += _SPREAD_STEP * (slope * slope - spread[index])
         weights[index] -= stride * momentum[index] / (np.sqrt(spread[index]) + _LEAST_SPREAD)
         gradient[index] = 0
-    average = numbers[AVERAGE]
+    average = numbers[AVERAGE][first:end]
     for index in range(len(weights)):
         average[index] += _AVERAGE_STEP * (weights[index] - average[index])

@@ -7,7 +7,6 @@ network's own view of the same player's next turn.
 from typing import Annotated
 
 import numpy as np
-from numpy.typing import NDArray
 
 from makao_sim.game.apply import apply_move
 from makao_sim.game.listing import play_turn
@@ -26,7 +25,7 @@ from makao_sim.play.context import (
     play_until_a_learner_moves,
     share_of,
 )
-from makao_sim.play.training.gradient import add_gradient, take_step
+from makao_sim.play.training.gradient import add_gradient
 from makao_sim.play.training.starts import Syllabus, draw_a_rule_set, set_the_table, start_practice
 from makao_sim.players.agent import show_the_moves
 from makao_sim.players.learned.choice import chance_from
@@ -48,10 +47,11 @@ from makao_sim.players.toolkit import own_hand
 LAMBDA, LAMBDA_WHEN_KNOWN = 0.6, 0.85
 # Practice is broken off long before the turn limit, so this is all that tells against stalling.
 LATE_DISCOUNT = 0.001
+# Under other rules a hoard may never be laid, and too few games are alike to find that out.
+OTHER_DISCOUNT, OTHER_LATE_DISCOUNT = 0.0005, 0.004
 MOST_UNKNOWN_CARDS = 2
 HOARD = 14  # cards
 EXPLORING = 0.015  # The share of turns chosen at random, to learn what they are worth.
-MINIBATCH = 512
 MOST_SAMPLES = 1 << 12
 ALL_ALIKE = 2 / 3  # of games, all learners may pass or none may. Two hoarders learn the most.
 _UNKNOWN = -1.0
@@ -147,10 +147,13 @@ def _set_targets(context: GameContext, batch: Batch, first_sample: int) -> None:
         )
         blend = carried * sample.target + (1 - carried) * sample.outlook
         # A game that goes on for ever is won by the fewest cards. Told so under the usual rules, it
-        # would give hoarding up, but under many others a hoard cannot be laid at all.
-        is_open = batch.is_hopeful or sample.is_between_hoarders or not batch.has_other_rules
-        in_the_end = 1 / table.players if is_open else sample.holds_fewest
-        discount = LATE_DISCOUNT if sample.is_late and not batch.is_hopeful else batch.discount
+        # would give hoarding up.
+        if batch.is_hopeful or sample.is_between_hoarders or not batch.has_other_rules:
+            in_the_end = 1 / table.players
+            discount = LATE_DISCOUNT if sample.is_late and not batch.is_hopeful else batch.discount
+        else:
+            in_the_end = sample.holds_fewest
+            discount = OTHER_LATE_DISCOUNT if sample.is_late else OTHER_DISCOUNT
         returns[sample.seat] = blend + discount * (in_the_end - blend)
         if sample.is_between_hoarders and not batch.is_hopeful:
             # Each player's best turn looks a little too good. Left to themselves, in a long game
@@ -159,28 +162,17 @@ def _set_targets(context: GameContext, batch: Batch, first_sample: int) -> None:
 
 
 @threaded
-def learn(
-    batch: Batch,
-    network: Network,
-    gradient: Network,
-    numbers: NDArray[np.float32],
-    blocks: int,
-    steps_taken: int,
-    rate: float,
-) -> int:
-    """`network` and `gradient` are the rows of `numbers` with those names, seen as records. Gives
-    the steps that have now been taken."""
-    for index in range(batch.count):
-        batch.order[index] = index
-    shuffle(batch.stream, batch.order, batch.count)
-    minibatches = (batch.count + MINIBATCH - 1) // MINIBATCH
-    for minibatch in range(minibatches):
-        for index in range(minibatch, batch.count, minibatches):
-            sample = batch.samples[batch.order[index]]
-            add_gradient(gradient, network, blocks, sample.features, sample.target)
-        take_step(numbers, steps_taken + minibatch, rate)
-    batch.count = 0
-    return steps_taken + minibatches
+def learn_from(
+    batch: Batch, minibatch: int, minibatches: int, network: Network, gradient: Network, blocks: int
+) -> None:
+    """Adds the gradient of this batch's share of one minibatch."""
+    if minibatch == 0:
+        for index in range(batch.count):
+            batch.order[index] = index
+        shuffle(batch.stream, batch.order, batch.count)
+    for index in range(minibatch, batch.count, minibatches):
+        sample = batch.samples[batch.order[index]]
+        add_gradient(gradient, network, blocks, sample.features, sample.target)
 
 
 @threaded

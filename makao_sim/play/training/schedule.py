@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 # The rate falls evenly to zero. A player that has learned already begins lower.
-FIRST_RATE, LATER_RATE = 0.001, 0.0004
+FIRST_RATE, LATER_RATE = 0.002, 0.0008
 # A network that knows nothing yet would draw for ever, so it begins without passing.
 WARM_UP_GAMES, WARM_UP_SHARE = 10_000, 0.1
 # Without a discount, a player that is ahead sees no reason to finish, and so never learns how.

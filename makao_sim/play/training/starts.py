@@ -18,8 +18,8 @@ from makao_sim.play.context import GameContext, start_deal, start_game
 from makao_sim.players.learned.knowledge import LATE
 
 # For a player of any rules. The rest of its games are under its usual rules.
-UNDER_A_PRESET, UNDER_A_VARIED_PRESET, UNDER_DRAWN_RULES = 0.2, 0.18, 0.12
-_EACH_DRAWN, MOST_USUAL = 400, 20
+UNDER_A_PRESET, UNDER_A_VARIED_PRESET, UNDER_DRAWN_RULES = 0.1, 0.25, 0.25
+_EACH_DRAWN, MOST_USUAL = 1000, 20
 # Hoarding pays only once it is far advanced, so many duels begin there: with one large hand, or
 # with the deck shared out, as between two hoarders.
 ONE_LARGE_HAND, TWO_LARGE_HANDS = 0.65, 0.35

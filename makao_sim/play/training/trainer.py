@@ -1,9 +1,8 @@
 """Training one network, from its first weights to its last, with an evaluation now and then."""
 
 import dataclasses
+import functools
 import math
-import threading
-from collections import deque
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -22,8 +21,8 @@ from makao_sim.play.lineup import LineUp
 from makao_sim.play.measurements.tables import TURNS, UNFINISHED, WINS, TableTally, WholeTable
 from makao_sim.play.stats.estimates import Estimate, Sample, rate
 from makao_sim.play.stats.moments import Counts
-from makao_sim.play.training.gradient import AVERAGE, GRADIENT, ROWS, WEIGHTS
-from makao_sim.play.training.practice import Batch, learn, practise
+from makao_sim.play.training.gradient import AVERAGE, ROWS, WEIGHTS, take_step
+from makao_sim.play.training.practice import Batch, learn_from, practise
 from makao_sim.play.training.schedule import stage_at
 from makao_sim.play.training.starts import new_syllabus
 from makao_sim.players.learned.files import NETWORK_SIZE, About, TrainedPlayer, stored_places
@@ -35,8 +34,9 @@ from makao_sim.players.naming import Entry
 from makao_sim.players.terms import Term
 
 # A step's games are all played with the weights that it began with, in batches that threads share
-# out. Each batch is learned from in its turn, so the number of threads changes no weight.
+# out. A gradient is made in parts and summed in order, so the number of threads changes no weight.
 STEP_GAMES, BATCHES = 400, 16
+MINIBATCH, PARTS = 2048, 8
 
 EVALUATED_AT_SHARES = (0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 1)
 FEWEST_EVALUATION_GAMES, MOST_EVALUATION_GAMES = 400, 4000
@@ -153,6 +153,9 @@ def _shared_out(games: range, shares: int) -> list[range]:
     return [games[len(games) * n // shares : len(games) * (n + 1) // shares] for n in range(shares)]
 
 
+_WEIGHT_SHARES = _shared_out(range(NETWORK_SIZE), PARTS)
+
+
 def _evaluate(line_up: LineUp, games: int) -> TableTally:
     play, deals = WholeTable(line_up).prepare(), games // line_up.players
     most_turns, tally = games * line_up.players * EVALUATION_ROUNDS_PER_GAME, play(0, 0)
@@ -170,7 +173,9 @@ class _Trainer:
     def __init__(self, training: Training, state: TrainingState | None) -> None:
         self._training, self._evaluations = training, state.evaluations if state else []
         self._numbers = np.zeros((ROWS, NETWORK_SIZE), np.float32)
-        self._networks = self._numbers.view(dtype_of(Network))[:, 0]
+        self._network = self._numbers.view(dtype_of(Network))[WEIGHTS, 0]
+        self._parts = np.zeros((PARTS, NETWORK_SIZE), np.float32)
+        self._gradients = [*self._parts.view(dtype_of(Network))[:, 0]]
         self._scorer, self._steps_taken = new_record(Scorer), state.steps_taken if state else 0
         player_format = state.player_format if state else training.about.format
         about = self._about = msgspec.structs.replace(training.about, format=player_format)
@@ -190,13 +195,17 @@ class _Trainer:
         for context in contexts:
             context.seed = ~seed  # Users' seeds are never negative, so no run meets these deals.
         self._contexts = [[*map(copy_record, contexts)] for _ in range(BATCHES)]
+        # With nothing to do, these only compile.
         self._step(0, 0)
+        self._learn(0, 1, 0)
+        take_step(self._numbers, self._parts, 0, 0, 0, 0.0)
 
-    def _practise(self, number: int, first: int, end: int) -> None:
+    def _practise(self, shares: list[range], number: int) -> None:
         """The tables take turns at going first, since the last may find the batch full."""
         tables, batch = self._training.tables, self._batches[number]
-        start_stream(batch.stream, branch(~self._training.evaluated_at.seed, ~first))
-        for turn, games in enumerate(_shared_out(range(first, end), len(tables))):
+        start_stream(batch.stream, branch(~self._training.evaluated_at.seed, ~shares[number].start))
+        batch.count = 0
+        for turn, games in enumerate(_shared_out(shares[number], len(tables))):
             index = (turn + number) % len(tables)
             batch.learners, context = tables[index].learners, self._contexts[number][index]
             batch.meets_a_hoarder = tables[index].line_up.entries[-1].base.choose is choose_freely
@@ -212,25 +221,21 @@ class _Trainer:
             batch.discount, batch.is_hopeful = stage.discount, stage.is_hopeful
         set_up(self._scorer, self._numbers[AVERAGE], self._about.format)
         shares = _shared_out(range(first, first + games), BATCHES)
-        unlearned, played, learning = deque(range(BATCHES)), set[int](), threading.Lock()
+        with_idle_threads(functools.partial(self._practise, shares), BATCHES)
+        minibatches = math.ceil(sum(batch.count for batch in self._batches) / MINIBATCH)
+        for minibatch in range(minibatches):
+            with_idle_threads(functools.partial(self._learn, minibatch, minibatches), PARTS)
+            with_idle_threads(functools.partial(self._move, stage.rate), PARTS)
+            self._steps_taken += 1
 
-        def learn_what_is_played() -> None:
-            while unlearned and unlearned[0] in played:
-                self._steps_taken = learn(
-                    self._batches[unlearned.popleft()],
-                    *(self._networks[WEIGHTS], self._networks[GRADIENT], self._numbers),
-                    *(self._scorer.blocks, self._steps_taken, stage.rate),
-                )
+    def _learn(self, minibatch: int, minibatches: int, part: int) -> None:
+        gradient, blocks = self._gradients[part], self._scorer.blocks
+        for batch in self._batches[part::PARTS]:
+            learn_from(batch, minibatch, minibatches, self._network, gradient, blocks)
 
-        def play(number: int) -> None:
-            self._practise(number, shares[number].start, shares[number].stop)
-            played.add(number)
-            if learning.acquire(blocking=False):
-                learn_what_is_played()
-                learning.release()
-
-        with_idle_threads(play, BATCHES)
-        learn_what_is_played()
+    def _move(self, rate: float, part: int) -> None:
+        share = _WEIGHT_SHARES[part]
+        take_step(self._numbers, self._parts, share.start, share.stop, self._steps_taken, rate)
 
     def _evaluate_if_due(self, practised: int) -> None:
         training = self._training

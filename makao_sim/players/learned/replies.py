@@ -17,6 +17,7 @@ from makao_sim.players.learned.weights import Scorer
 MOST_UNKNOWN_CARDS, SMALLEST_HAND = 5, 6
 MOST_TURNS_TRIED = 4
 MOST_BEHIND = 0.1  # in the chance of winning
+DECIDED = 3.0  # in log-odds: beyond 95% either way, a look takes time and changes no outcome
 
 _new_player = local(Player)
 
@@ -53,7 +54,7 @@ def chosen_option(options: Options, scorer: Scorer, world: State, me: Player) ->
     """The index of the best. Where it pays, each of the best few gets the mean of its own score and
     of that after the reply, in one deal of the unknown cards. That uses up their scores."""
     dealt, chosen = local_state(), best_option(options)
-    has_a_doubt = options.turns.count > 1 and options.scores[chosen] < math.inf
+    has_a_doubt = options.turns.count > 1 and abs(options.scores[chosen]) < DECIDED
     if not (scorer.looks_at_replies and has_a_doubt and _is_worth_a_look(world.table)):
         return chosen
     overwrite(dealt, world)
