@@ -13,7 +13,7 @@ from makao_sim.play.execution.steps import Steps, together
 from makao_sim.play.measurements import styles
 from makao_sim.play.measurements.styles import FIRST_PLAYER, THE_OTHERS, Styles, wins_of_the_first
 from makao_sim.play.stand_ins import STAND_IN_LASTS
-from makao_sim.play.stats.estimates import Estimate, difference, rate
+from makao_sim.play.stats.estimates import Estimate, Sample, difference, rate
 from makao_sim.play.stats.moments import Moments
 from makao_sim.play.stats.verdicts import judge
 from makao_sim.players.compatibility import WHY_BARRED, is_barred_from_passing, meets_other_rules
@@ -21,14 +21,15 @@ from makao_sim.players.learned.players import MASTER
 from makao_sim.players.modifiers import NO_PASS
 from makao_sim.players.naming import Entry
 from makao_sim.questions.core.axis import OVER, Over, RuleSet
-from makao_sim.questions.core.comparison import against, compare, measure
+from makao_sim.questions.core.comparison import Compared, Condition, against, compare, measure
 from makao_sim.questions.core.options import option
 from makao_sim.questions.core.result import NOT_EMPTY, CountedResult, Judged, Positive, check_grid
 from makao_sim.questions.core.spec import Spec
 from makao_sim.questions.core.styles import Style, style_of
 from makao_sim.questions.core.values import OPPONENTS, STRATEGY, games_option, table_sizes
 
-SELF_PLAY_SHARE = 4  # Two hoarders play long games, so they get one game in so many.
+# Two hoarders play long games, so they get one game in so many, up to a limit.
+SELF_PLAY_SHARE, MOST_SELF_PLAY = 4, 400
 
 
 class RightToPass(Judged, kw_only=True):
@@ -79,6 +80,21 @@ def _twin_of(entry: Entry) -> Entry:
     return dataclasses.replace(entry, modifiers=plain.modifiers + entry.modifiers)
 
 
+def _as_compared(table: Compared) -> tuple[Sample, dict[str, Any]]:
+    """Its gain, and the other figures."""
+    lasts = difference(table.change(1, STAND_IN_LASTS, WHOLE))
+    rates = {"win_rate": table.win_rate(1), "twin_win_rate": table.win_rate(0)}
+    return table.gain(1), rates | {"last_change": lasts}
+
+
+def _among_equals(against_its_twin: Moments) -> tuple[Sample, dict[str, Any]]:
+    """It wins exactly half of its duels against itself, so those long games need not be played."""
+    wins = wins_of_the_first(against_its_twin, 2)
+    gain, even = wins.above_even_share(), Estimate(0.5, 0.5, 0.5)
+    rates = {"win_rate": even, "twin_win_rate": rate(wins).negated().rescaled(1, 1)}
+    return gain, rates | {"last_change": difference(gain).negated()}
+
+
 def _unfinished(moments: Moments) -> Estimate:
     return rate(styles.per_case(moments, styles.UNFINISHED, FIRST_PLAYER))
 
@@ -104,7 +120,9 @@ class Hoarding(Spec):
     )
     players: list[int] = table_sizes(2, 4)
     over: Over | None = option(OVER, "The other rules, as for sweep.")
-    games: int | None = games_option("For each figure.", 2000)
+    games: int | None = games_option(
+        f"For each figure. Duels against itself get a quarter, and at most {MOST_SELF_PLAY}.", 2000
+    )
 
     def settle(self) -> None:
         super().settle()
@@ -127,31 +145,41 @@ class Hoarding(Spec):
         """As they were given, since `set` changes each preset that is gone over too."""
         return {"rules": self.named_rules, "set": self.set}
 
-    def shapes_the_finding(self, part: Part[Any]) -> bool:
-        tables = against(self.opponents[:1], self.players, self.rules)
-        return part.key in [table.key("passing") for table in tables]
+    def _is_a_duel_of_equals(self, table: Condition) -> bool:
+        return table.players == 2 and table.opponents[0].spelling == self.strategy.spelling
 
-    def _right_to_pass(self) -> Steps[list[RightToPass]]:
+    def shapes_the_finding(self, part: Part[Any]) -> bool:
+        [with_its_twin] = against([self._twin], [2], self.rules)
+        return part.key in [
+            with_its_twin.key(f"duel/{self._rule_sets[0].label}")
+            if self._is_a_duel_of_equals(table)
+            else table.key("passing")
+            for table in against(self.opponents[:1], self.players, self.rules)
+        ]
+
+    def _right_to_pass(self, against_its_twin: Moments) -> Steps[list[RightToPass]]:
         conditions = against(self.opponents, self.players, self.rules)
         conditions.sort(key=lambda condition: condition.players)
+        unknown = [each for each in conditions if not self._is_a_duel_of_equals(each)]
         pair = [self._twin, self.strategy]
-        tables = yield from compare(self, "passing", pair, conditions, to_the_end=True)
+        tables = iter((yield from compare(self, "passing", pair, unknown, to_the_end=True)))
+        found = [
+            _among_equals(against_its_twin)
+            if self._is_a_duel_of_equals(each)
+            else _as_compared(next(tables))
+            for each in conditions
+        ]
+        judgements = judge([gain for gain, _ in found])
         return [
-            RightToPass(
-                players=table.players,
-                opponents=table.opponent,
-                win_rate=table.win_rate(1),
-                twin_win_rate=table.win_rate(0),
-                last_change=difference(table.change(1, STAND_IN_LASTS, WHOLE)),
-                **judgement,
-            )
-            for table, judgement in zip(tables, judge([t.gain(1) for t in tables]), strict=True)
+            RightToPass(players=each.players, opponents=each.opponents[0].name, **own, **judgement)
+            for each, (_, own), judgement in zip(conditions, found, judgements, strict=True)
         ]
 
     def _duels(self, under: RuleSet, others: list[Entry]) -> Steps[dict[str, Moments]]:
         """By opponent: the `others`, its twin, and itself."""
         opponents = {each.name: each for each in (*others, self._twin, self.strategy)}
         games = self.budget.likely_games
+        alone = min(games / SELF_PLAY_SHARE, MOST_SELF_PLAY)
         tallies = yield from together(
             measure(
                 self,
@@ -159,9 +187,7 @@ class Hoarding(Spec):
                 Styles,
                 self.strategy,
                 against([each], [2], under.rules),
-                budget=self.budget.of_games(
-                    games / (SELF_PLAY_SHARE if name == self.strategy.name else 1)
-                ),
+                budget=self.budget.of_games(alone if name == self.strategy.name else games),
                 deals="duel",
             )
             for name, each in opponents.items()
@@ -188,11 +214,11 @@ class Hoarding(Spec):
         ]
 
     def answer(self) -> Steps[HoardingResult]:
-        gains = yield from self._right_to_pass()
         usual, *others = self._rule_sets
         duels = yield from together(
             [self._duels(usual, self.opponents), *(self._duels(each, []) for each in others)]
         )
+        gains = yield from self._right_to_pass(duels[0][self._twin.name])
         return HoardingResult(
             strategy=self.strategy.name,
             right_to_pass=gains,

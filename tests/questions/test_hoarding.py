@@ -84,3 +84,19 @@ def test_a_player_that_never_chooses_to_draw_is_not_said_to_hoard(tmp_path):
 
 def test_a_player_that_never_passes_has_no_twin(tmp_path):
     assert "never passes" in refusal("experiment", study(tmp_path, 'strategy = "master+no-pass"'))
+
+
+def test_among_equals_a_duel_needs_only_the_games_against_the_twin():
+    """Against a player who is all but the same, both tables are played."""
+    asked = "hoarding", "reader+bluff=0.3", "--players", "2", "--games", "40k", "--seed", "1"
+    result = cli_json(*asked)
+    [short], [long] = (
+        result["right_to_pass"],
+        cli_json(*asked, "--opponents", "reader+bluff=0.30001")["right_to_pass"],
+    )
+    assert short["win_rate"] == {"value": 0.5, "low": 0.5, "high": 0.5}
+    assert short["value"] == result["under_rules"][0]["value"]
+    assert long["win_rate"]["low"] < 0.5 < long["win_rate"]["high"]
+    for figure in ("value", "twin_win_rate", "last_change"):
+        assert short[figure]["value"] == pytest.approx(long[figure]["value"], abs=0.01)
+    assert [duel["games"] for duel in result["duels"]] == [400, 40_000]
