@@ -37,7 +37,8 @@ def _tap(client: FlaskClient, address: str, page: str, waits: list[float], **fie
 
 
 def _play(client: FlaskClient, address: str, moves: list[float], hints: list[float]) -> None:
-    """With the first move on offer. The tutor judges every whole turn."""
+    """With the first move on offer, after a hint that is asked for at once. So the person thinks
+    for as long as the tutor does. It judges every whole turn."""
     page = client.get(address).text
     while "Review this game" not in page:
         _tap(client, address, page, hints, do="hint")

@@ -5,6 +5,7 @@ import pytest
 
 from makao_sim import Game
 from makao_sim.app.web.board import Board
+from makao_sim.app.web.tutor import Tutor
 from makao_sim.common.words import uncapitalised
 from makao_sim.game.rules.presets import DEFAULT_RULES
 from makao_sim.game.worlds import view_of
@@ -138,3 +139,14 @@ def test_what_is_asked_is_understood_or_explained_without_options(client, coach,
     page = text(client.get(f"/ask?{asked}&sitting_out=0"))
     assert answer in page
     assert "--" not in page
+
+
+def test_a_hint_is_worked_out_once_while_the_person_thinks(coach, monkeypatch):
+    judged, judge = [], Tutor._if_costly
+    monkeypatch.setattr(Tutor, "_if_costly", lambda *given: judged.append(1) or judge(*given))
+    view = seen("AS AH 9D 6C 8C")
+    unprepared = coach.tutor().hint(view)
+    coach.tutor().think_ahead(view)
+    assert coach.tutor().hint(view) == coach.tutor().hint(view) == unprepared
+    assert len(judged) == 2
+    assert coach.tutor().hint(seen("5S 6S 7S")) != unprepared

@@ -8,12 +8,13 @@ from flask import current_app
 from msgspec.structs import replace
 
 from makao_sim.app.interactive import InteractiveGame
+from makao_sim.app.web.ahead import Ahead
 from makao_sim.app.web.answers import Answers
 from makao_sim.app.web.board import Board
 from makao_sim.app.web.games import Games
 from makao_sim.app.web.reviews import Reviews
 from makao_sim.app.web.table import COACH_FILE, OPPONENTS, SEED, Table, read_remembered
-from makao_sim.app.web.tutor import Tutor
+from makao_sim.app.web.tutor import Tutor, Verdict
 from makao_sim.game.rules.ruleset import Rules, most_players
 from makao_sim.game.rules.writing import own_keys
 from makao_sim.play.execution.workers import Threads
@@ -33,6 +34,7 @@ class Coach:
         self.folder, self.remembered = folder, read_remembered(folder / COACH_FILE)
         self.games, self.answers = Games(folder), Answers(folder / "answers")
         self.reviews, self._workers = Reviews(folder / "reviews"), Threads()
+        self._ahead = Ahead[Verdict]()
         self.lock = threading.RLock()  # around whatever changes a game or what is remembered
         self.is_ready = threading.Event()
 
@@ -57,8 +59,8 @@ class Coach:
             self.remember(solved=(*dict.fromkeys([*self.remembered.solved, puzzle]),))
 
     def tutor(self, table: Table | None = None, stage: int | None = None) -> Tutor:
-        table = table or self.table
-        return Tutor(table, self.answers.plan(table), stage or self.remembered.stage, self._workers)
+        table, stage = table or self.table, stage or self.remembered.stage
+        return Tutor(table, self.answers.plan(table), stage, self._workers, self._ahead)
 
     def tutor_for(self, rules: Rules, players: int) -> Tutor:
         """Of a game, which may be from before the table was changed."""
@@ -80,6 +82,7 @@ class Coach:
     def close(self) -> None:
         self.answers.cancel()
         self.reviews.close()
+        self._ahead.close()
         self._workers.close()
 
 

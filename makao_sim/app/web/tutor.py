@@ -1,12 +1,17 @@
 """The tutor. It follows the stage of the plan that is being learned, and tells of exceptions."""
 
 import itertools
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+import numpy as np
+from msgspec.structs import replace
+
 from makao_sim.app.game import Game
+from makao_sim.app.web.ahead import Ahead
 from makao_sim.app.web.table import SEED, Table
-from makao_sim.common.words import capitalised, listed
+from makao_sim.common.words import capitalised, listed, uncapitalised
 from makao_sim.game.state import State
 from makao_sim.native.records import copy_record
 from makao_sim.play.candidates import CandidateTurn, turn_of
@@ -30,6 +35,10 @@ SHARE_FOR_A_WARNING = 0.25
 COSTLY, ABOUT_AS_GOOD = 0.03, 0.02
 WORLDS_FOR_A_PUZZLE = 2000
 _ONLY_BY_A_STEP = ("draw", "take", "stop", "call-bluff")
+
+
+# On a turn, where there is another, and whether it is worth a word.
+Verdict = tuple[Decision | None, bool]
 
 
 class Step(NamedTuple):
@@ -57,6 +66,7 @@ class Tutor:
     plan: Plan | None
     stage: int
     workers: Threads
+    ahead: Ahead[Verdict]
 
     @property
     def strategy(self) -> str:
@@ -139,13 +149,30 @@ class Tutor:
     def _in_its_unit(self, share: float, tried: Appraisal) -> float:
         return share * (self.table.rules.dearest_card if tried.goal == POINTS else 1)
 
-    def _if_costly(self, tried: Appraisal) -> tuple[Decision | None, bool]:
-        """The verdict on its turn where there is another, and whether that is worth a word."""
+    def _if_costly(self, tried: Appraisal) -> Verdict:
         if len(tried.turns) == 1:
             return None, False
         decision = play_out(judged(tried), Executor(self.workers))
         is_large = decision.loss.value >= self._in_its_unit(COSTLY, tried)
         return decision, decision.is_costly and is_large
+
+    def _looks_costly(self, view: State, made: CandidateTurn) -> bool:
+        """At a first look, which flatters whichever turn leads."""
+        tried = self._appraisal(view, made, SHARE_FOR_A_WARNING)
+        if made.goes_out or len(tried.turns) == 1:
+            return False
+        ranking = play_out(tried.ranking(), Executor(self.workers))
+        loss = tried.gain(ranking, tried.best_first(ranking)[0], 0, tried.goal)
+        return loss.value >= self._in_its_unit(COSTLY, tried)
+
+    def _judging_the_plan(self, view: State) -> tuple[Hashable, Callable[[], Verdict]]:
+        view = copy_record(view)
+        key = np.asarray(view).tobytes(), self.strategy, self.table.goal
+        return key, lambda: self._if_costly(self._appraisal(view, self._usual(view)))
+
+    def think_ahead(self, view: State) -> None:
+        """Both a hint and a warning need to know whether this position is an exception."""
+        self.ahead.begin(*self._judging_the_plan(view))
 
     def _departure(self, view: State, better: str) -> str:
         is_unasked = any(itertools.starmap(self.is_unasked, self._with_positions(view, better)))
@@ -166,10 +193,9 @@ class Tutor:
     def warning(self, view: State, moves: list[str]) -> list[str]:
         """Nothing, unless this turn is clearly costly, and is so beside the hint's turn too."""
         made, usual = turn_of(view, moves), self._usual(view)
-        first_look = self._appraisal(view, made, SHARE_FOR_A_WARNING)
-        if made.goes_out or not self._if_costly(first_look)[1]:
+        if not self._looks_costly(view, made):
             return []
-        hinted, is_an_exception = self._if_costly(self._appraisal(view, usual))
+        hinted, is_an_exception = self.ahead.result(*self._judging_the_plan(view))
         best = turn_of(view, hinted.best.split()) if hinted and is_an_exception else usual
         tried = self._appraisal(view, made, SHARE_FOR_A_WARNING, best)
         decision, is_costly = self._if_costly(tried)
@@ -185,12 +211,12 @@ class Tutor:
 
     def hint(self, view: State) -> list[str]:
         usual, rules = self._usual(view), self.table.rules
-        decision, is_an_exception = self._if_costly(self._appraisal(view, usual))
+        decision, is_an_exception = self.ahead.result(*self._judging_the_plan(view))
         if not decision:
             return [f"There is no choice: {as_an_instruction(self._in_words(view, usual.text))}."]
         if not is_an_exception:
-            decision.best = decision.move
-            return [f"{self.as_planned(view)}.", judgement(decision, view, rules)]
+            why = judgement(replace(decision, best=decision.move), view, rules)
+            return [f"{self.as_planned(view)}.", f"It {uncapitalised(why)}"]
         lead = [self._departure(view, decision.best)] if self.plan else []
         return [*lead, judgement(decision, view, rules, "best")]
 

@@ -35,13 +35,10 @@ def _an_attack(rules: Rules) -> str:
 def _a_single(rules: Rules) -> str:
     apart = rules.wilds | rules.among(rules.suit_cards)
     never = f"; {one_of(rules.wilds, rules.all_cards)} is never one" if rules.wilds else ""
-    other = f", {one_of(apart, rules.all_cards)} aside," if apart else ""
+    other = f" Runs with {one_of(apart, rules.all_cards)} do not count." if apart else ""
     if not has_runs(rules):
         return f"Every card is a single card here{never}."
-    return (
-        f"A single card is one that no other card of yours{other} could come just before or after "
-        f"in a run{never}."
-    )
+    return f"A single card is one that makes a run with none of your other cards{never}.{other}"
 
 
 def terms_in(steps: Sequence[str], rules: Rules) -> Iterator[str]:

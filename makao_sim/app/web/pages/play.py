@@ -99,7 +99,10 @@ def _as_it_stands(number: int, session: InteractiveGame, notice: str = "") -> st
     if session.game.over:
         coach().reviews.of([(saved_game(number), tutor)], 0)
     view = _seen_at_the_end(session) if session.game.over else session.view()
-    return _page(number, session, Board(view, session.rules, calls=False), tutor, notice=notice)
+    page = _page(number, session, Board(view, session.rules, calls=False), tutor, notice=notice)
+    if coach().remembered.has_a_tutor and not session.game.over:
+        tutor.think_ahead(view)
+    return page
 
 
 @pages.get("/<int:number>")
@@ -130,7 +133,7 @@ def move(number: int) -> ResponseReturnValue:
         calls, tutor = "call" in request.form, own.tutor_for(session.rules, session.line_up.players)
         board = Board(session.view(), session.rules, tapped_so_far(), calls or wish == "call")
         if not board.is_whole:
-            hint = tutor.hint(board.state) if wish == "hint" else []
+            hint = tutor.hint(board.state if board.moves else board.view) if wish == "hint" else []
             return _page(number, session, board, tutor, hint=hint)
         if own.remembered.has_a_tutor and wish != "anyway" and (warning := _warning(board, tutor)):
             before = Board(board.view, board.rules)
