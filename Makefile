@@ -53,27 +53,22 @@ notebook: $(VENV)/installed-test
 	$(BIN)/python -c 'import nbclient, nbformat; notebook = nbformat.read("$(NOTEBOOK)", 4); \
 		nbformat.write(nbclient.execute(notebook, record_timing=False), "$(NOTEBOOK)")'
 
-# Stage 0 is the network for larger tables, and the others are for two players.
-players: $(PLAYERS)/4/player.npz
+# Stage 5 is for two players, and stage 6 for larger tables.
+players: $(PLAYERS)/6/player.npz
 	cp $< makao_sim/players/learned/shipped/master.npz
 
-$(PLAYERS)/0/player.npz: | $(VENV)/installed
-	$(BIN)/makao-sim train --players 4 --any-rules --games 2M --seed 1 --out $(@D) --resume
+# Stages 0 to 4 learned in smaller steps. The Makefile of this commit has their commands.
+$(PLAYERS)/4/player.npz:
+	mkdir -p $(@D)
+	git show 40aaa89:makao_sim/players/learned/shipped/master.npz > $@
 
-TRAIN_ON = $(BIN)/makao-sim train --from $< --players 2 --out $(@D) --resume
-AGAINST_TWO := --against $(firstword $(EARLIER)) --against expert
+TRAIN_ON = $(BIN)/makao-sim train --from $< --any-rules --out $(@D) --resume
 
-$(PLAYERS)/1/player.npz: $(PLAYERS)/0/player.npz
-	$(TRAIN_ON) --games 400k --seed 1
+$(PLAYERS)/5/player.npz: $(PLAYERS)/4/player.npz | $(VENV)/installed $(EARLIER)
+	$(TRAIN_ON) --players 2 $(addprefix --against ,expert $< $(EARLIER)) --games 2M --seed 5
 
-$(PLAYERS)/2/player.npz: $(PLAYERS)/1/player.npz | $(EARLIER)
-	$(TRAIN_ON) $(AGAINST_TWO) --games 200k --seed 2
-
-$(PLAYERS)/3/player.npz: $(PLAYERS)/2/player.npz
-	$(TRAIN_ON) --any-rules $(AGAINST_TWO) --games 1M --seed 3
-
-$(PLAYERS)/4/player.npz: $(PLAYERS)/3/player.npz
-	$(TRAIN_ON) --any-rules $(addprefix --against ,expert $< $(EARLIER)) --games 2M --seed 4
+$(PLAYERS)/6/player.npz: $(PLAYERS)/5/player.npz
+	$(TRAIN_ON) --players 4 --games 3M --seed 6
 
 $(PLAYERS)/0.1.0/%:
 	mkdir -p $(@D)

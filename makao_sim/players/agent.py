@@ -15,7 +15,7 @@ from makao_sim.native.memory import address_of_record, overwrite, overwriter
 from makao_sim.native.records import Record, dtype_of, new_record, offset_of
 from makao_sim.native.streams import Stream, branch, happens, start_stream
 from makao_sim.players.bases import HAND_WRITTEN
-from makao_sim.players.compatibility import is_barred_from_passing, meets_other_rules
+from makao_sim.players.compatibility import meets_other_rules
 from makao_sim.players.conditions import OF_THE_SHAPE, has_the_shape, is_within, set_limits
 from makao_sim.players.contract import MEMORY_LENGTH, Player
 from makao_sim.players.modifiers import CHEAT, FORGET, NO_PASS
@@ -57,7 +57,6 @@ def new_agent(entry: Entry, rules: Rules) -> Agent:
         choose, weights = compiled(base, entry.term.label)
     else:
         may_pass = all(modifier is not NO_PASS for modifier, _ in entry.modifiers)
-        may_pass &= not is_barred_from_passing(entry, rules)
         choose, weights = base.choose, base.load_weights and base.load_weights(may_pass)
     agent.address = address_of(choose, (Player, Table), types.int64)
     agent.may_choose_to_cheat = isinstance(base, UsersStrategy)

@@ -6,7 +6,7 @@ from makao_sim.common.errors import InputError
 from makao_sim.game.rules.presets import CORRECTED_SINCE_FORMAT_1, differences
 from makao_sim.game.rules.ruleset import Rules
 from makao_sim.game.rules.writing import label
-from makao_sim.players.learned.players import MASTER, LearnedStrategy
+from makao_sim.players.learned.players import LearnedStrategy
 from makao_sim.players.modifiers import CHEAT
 from makao_sim.players.naming import Entry
 from makao_sim.players.users.interpreted import PythonStrategy
@@ -18,11 +18,6 @@ _SAME_RACE = {
     *("missed_call_cards", "call_at", "missed_last_call_cards"),
     *("last_card_effect", "last_card_names", "end_at_first_out", "turn_limit"),
 }
-
-WHY_BARRED = (
-    "Without runs, and with two decks or no card that is wild or names a suit or rank, "
-    "master has not learned when to hoard."
-)
 
 
 def check_compatibility(entries: Iterable[Entry], rules: Rules) -> None:
@@ -54,12 +49,6 @@ def meets_other_rules(entry: Entry, rules: Rules) -> bool:
 def learned_otherwise(entry: Entry, rule_sets: Iterable[Rules]) -> Rules | None:
     """The rules that a trained player learned, if one of these differs from them."""
     return next((_learned(entry, each) for each in rule_sets if _unlearned(entry, each)), None)
-
-
-def is_barred_from_passing(entry: Entry, rules: Rules) -> bool:
-    """Under these rules master hoards for a finish that it cannot force."""
-    can_steer = rules.wild_cards or rules.suit_cards or rules.demand_cards
-    return entry.base is MASTER and rules.runs == "none" and (rules.decks > 1 or not can_steer)
 
 
 def unrepeatable(entries: Iterable[Entry]) -> list[str]:

@@ -16,7 +16,7 @@ from makao_sim.play.stand_ins import STAND_IN_LASTS
 from makao_sim.play.stats.estimates import Estimate, Sample, difference, rate
 from makao_sim.play.stats.moments import Moments
 from makao_sim.play.stats.verdicts import judge
-from makao_sim.players.compatibility import WHY_BARRED, is_barred_from_passing, meets_other_rules
+from makao_sim.players.compatibility import meets_other_rules
 from makao_sim.players.learned.players import MASTER
 from makao_sim.players.modifiers import NO_PASS
 from makao_sim.players.naming import Entry
@@ -131,11 +131,6 @@ class Hoarding(Spec):
         others = [each for each in named if each.rules != self.rules]
         usual = next((e for e in named if e not in others), RuleSet("Unchanged", self.rules))
         self._rule_sets = [usual, *others]
-        if any(is_barred_from_passing(self.strategy, each.rules) for each in self._rule_sets):
-            raise InputError(
-                f"{WHY_BARRED} Teach it with `makao-sim train --from master` under those rules, "
-                "and name that player."
-            )
 
     @property
     def rule_sets(self) -> dict[str, Rules]:

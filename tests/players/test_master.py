@@ -3,8 +3,7 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from makao_sim import Game, hoarding
-from makao_sim.common.errors import InputError
+from makao_sim import Game
 from makao_sim.game.cards import card_names, cards
 from makao_sim.game.rules.presets import PRESETS
 from makao_sim.game.worlds import determinize_knowing_the_stock, view_of
@@ -58,13 +57,10 @@ def test_under_each_preset_and_example_it_holds_its_own(rules):
 
 
 @pytest.mark.parametrize("preset", ["bulgarian", "polish", "prsi", "mau-mau"])
-def test_with_two_decks_and_no_runs_it_plays_as_its_twin_and_says_so(preset):
-    rules = {"preset": preset, "runs": "none", "decks": 2}
-    own, twin = (run(name, "tidy", games=100, rules=rules) for name in ("master", "master-no-pass"))
-    assert own.strategies[0].win_rate == twin.strategies[0].win_rate
-    assert any("say nothing about passing" in warning for warning in own.warnings)
-    with pytest.raises(InputError, match="has not learned when to hoard"):
-        hoarding(rules=rules, games=10)
+@pytest.mark.parametrize("change", [{"decks": 2}, {"wild_cards": "", "suit_cards": ""}], ids=str)
+def test_without_runs_it_does_not_hoard_in_vain(preset, change):
+    rules = {"preset": preset, "runs": "none", **change}
+    assert run("master", "master-no-pass", games=200, rules=rules).strategies[0].win_rate.high > 0.5
 
 
 @pytest.mark.parametrize("seed", range(40))

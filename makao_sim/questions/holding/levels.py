@@ -8,7 +8,6 @@ from makao_sim.game.rules.ruleset import Rules
 from makao_sim.play.execution.budget import MAX_GAMES, Budget
 from makao_sim.play.execution.steps import Steps
 from makao_sim.play.stats.verdicts import judge
-from makao_sim.players.compatibility import is_barred_from_passing
 from makao_sim.players.habits import has_runs
 from makao_sim.players.learned.players import MASTER, MASTER_NO_PASS
 from makao_sim.players.naming import Entry, parse_entries
@@ -71,7 +70,6 @@ def strong_level(spec: Spec, table: Condition, kept: CardSet, sharper: float) ->
     One that may pass but must spend its best cards would hoard for a finish that it cannot make."""
     master, twin = parse_entries([MASTER.name, MASTER_NO_PASS.name])
     may_pass = has_runs(spec.rules) or not spec.rules.must_lay  # by a stop, or by a draw
-    may_pass &= not is_barred_from_passing(master, spec.rules)
     without = {"passing": twin} if may_pass else {}
     if kept:
         without["keeping"] = without.get("passing", master).plus(f"spend={as_a_value(kept)}")

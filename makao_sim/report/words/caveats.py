@@ -7,12 +7,7 @@ from makao_sim.game.rules.ruleset import Rules
 from makao_sim.game.rules.writing import label
 from makao_sim.play.execution.measurement import CutOff
 from makao_sim.play.lineup import LineUp
-from makao_sim.players.compatibility import (
-    WHY_BARRED,
-    is_barred_from_passing,
-    learned_otherwise,
-    unrepeatable,
-)
+from makao_sim.players.compatibility import learned_otherwise, unrepeatable
 from makao_sim.players.naming import Entry
 
 TOLERATED = 0.01  # of games cut off
@@ -64,18 +59,12 @@ def unfamiliar_rules(entries: Sequence[Entry], rule_sets: Sequence[Rules]) -> li
     for entry in entries:
         if learned := learned_otherwise(entry, rule_sets):
             by_rules.setdefault(label(learned), {})[entry.term.label] = None
-    warnings = [
+    return [
         f"{listed([*names])} {'was' if len(names) == 1 else 'were'} trained on the {learned}, "
         "and under others may play weakly. `makao-sim train --from master` adapts a player to any "
         "rules."
         for learned, names in by_rules.items()
     ]
-    if any(is_barred_from_passing(entry, rules) for entry in entries for rules in rule_sets):
-        warnings.append(
-            f"{WHY_BARRED} So there it never passes while it could lay, and its figures say "
-            "nothing about passing. `makao-sim train --from master` teaches it."
-        )
-    return warnings
 
 
 def idle_callers(entries: Sequence[Entry], rule_sets: Sequence[Rules]) -> list[str]:

@@ -46,6 +46,12 @@ def terms_in(steps: Sequence[str], rules: Rules) -> Iterator[str]:
     for word, meaning in (("an attack", _an_attack), ("single card", _a_single)):
         if any(word in step for step in steps):
             yield meaning(rules)
+    for number, step in enumerate(steps[1:], 2):
+        if "go out in" in step.lower():
+            yield (
+                f"In step {number}, look ahead by the rules alone, even if a step above it will "
+                "stop you on the way."
+            )
 
 
 def _jokers(rules: Rules) -> str:
