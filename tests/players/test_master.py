@@ -60,7 +60,10 @@ def test_under_each_preset_and_example_it_holds_its_own(rules):
 @pytest.mark.parametrize("change", [{"decks": 2}, {"wild_cards": "", "suit_cards": ""}], ids=str)
 def test_without_runs_it_does_not_hoard_in_vain(preset, change):
     rules = {"preset": preset, "runs": "none", **change}
-    assert run("master", "master-no-pass", games=200, rules=rules).strategies[0].win_rate.high > 0.5
+    # Under some of these, passing is worth nothing. A hoarder would then win one duel in five.
+    assert (
+        run("master", "master-no-pass", games=1000, rules=rules).strategies[0].win_rate.value > 0.45
+    )
 
 
 @pytest.mark.parametrize("seed", range(40))
