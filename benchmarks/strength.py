@@ -20,6 +20,7 @@ MIXES = 30  # No training draws these.
 GAMES, SLOW_GAMES = 2000, 300
 SEARCH = "search=300"
 LEEWAY = 0.02  # behind a network that learned that preset alone
+MOST_TURNS = 500  # on average. Longer games are fewer, and none is against search.
 
 
 def rule_sets() -> dict[str, Rules]:
@@ -41,11 +42,11 @@ def main(release: Path, player: str = "master") -> int:
     print(f"| Rules | `tidy` | Its twin | `{SEARCH}` | The release's |\n|---|---|---|---|---|")
     has_lost = False
     for name, rules in rule_sets().items():
-        others = [
-            ("tidy", GAMES, 0.5),
-            (f"{player}+no-pass", GAMES, 0.5),
-            (SEARCH, SLOW_GAMES, 0.5),
-        ]
+        turns = compare([player, "tidy"], rules=rules, games=40, seed=7).to_dict()["turns"]
+        stalls = turns["value"] > MOST_TURNS
+        games = SLOW_GAMES if stalls else GAMES
+        others = [("tidy", games, 0.5), (f"{player}+no-pass", games, 0.5)]
+        others += [] if stalls else [(SEARCH, SLOW_GAMES, 0.5)]
         others += [(str(p), SLOW_GAMES, 0.5 - LEEWAY) for p in release.rglob(f"master-{name}.npz")]
         cells, losses = zip(*(duel(player, rules, *other) for other in others), strict=True)
         print(f"| {name} | {' | '.join(cells)} |", flush=True)

@@ -100,3 +100,9 @@ def test_among_equals_a_duel_needs_only_the_games_against_the_twin():
     for figure in ("value", "twin_win_rate", "last_change"):
         assert short[figure]["value"] == pytest.approx(long[figure]["value"], abs=0.01)
     assert [duel["games"] for duel in result["duels"]] == [400, 40_000]
+
+
+@pytest.mark.parametrize(("rules", "is_discounted"), [("bulgarian", False), ("prsi", True)])
+def test_a_finding_tells_of_the_discount_that_master_learned_with(rules, is_discounted):
+    result = cli_json("hoarding", "--players", "2", "--games", "8", "--rules", rules, "--seed", "1")
+    assert ("prefer a quick win" in result["finding"]) == is_discounted

@@ -11,7 +11,7 @@ from makao_sim.report.cells import Cell, cells, judged_points, percents, points,
 from makao_sim.report.charts import Bar, GroupedBars, NamedBars
 from makao_sim.report.document import Data, Document, Section, View, basis, flat, spread
 from makao_sim.report.effects import WINS_AXIS, by_size, marks_note, wins_section
-from makao_sim.report.words.hoarding import words
+from makao_sim.report.words.hoarding import discounted, words
 
 _NO_CASES = "A dash marks a figure that came up in too few games."
 
@@ -135,6 +135,7 @@ def _under_rules(result: HoardingResult) -> Section:
     }
     unlearned = [row.rule_set for row in rows if not row.has_learned]
     note = f" It has not learned these rules: {listed(unlearned)}." if unlearned else ""
+    note += f" {discounted(result.strategy, [each.rules for each in result.rule_sets])}"
     chart = GroupedBars("The right to pass in a duel", WINS_AXIS, labels, series)
     return Section("under_rules", title, lead, columns, chart, (marks_note(rows) + note).strip())
 

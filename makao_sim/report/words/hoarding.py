@@ -5,9 +5,12 @@ from collections.abc import Sequence
 import msgspec
 
 from makao_sim.common.words import counted, listed
+from makao_sim.game.rules.presets import DEFAULT_RULES, differences
+from makao_sim.game.rules.ruleset import Rules
 from makao_sim.play.measurements.styles import HOARD
 from makao_sim.play.stats.estimates import Estimate
 from makao_sim.play.stats.verdicts import excludes_zero
+from makao_sim.players.learned.players import MASTER
 from makao_sim.questions.hoarding import Duel, Hoarding, HoardingResult, RightToPass, UnderRules
 from makao_sim.report.words.goals import WINS
 from makao_sim.report.words.phrases import by_table_size, percent, wins
@@ -102,6 +105,15 @@ def _elsewhere(rows: Sequence[UnderRules]) -> str:
     )
 
 
+def discounted(name: str, rule_sets: Sequence[Rules]) -> str:
+    if name != MASTER.name or not any(differences(each, DEFAULT_RULES) for each in rule_sets):
+        return ""
+    return (
+        "Under other rules than the default, master was taught to prefer a quick win, so passing "
+        "may be worth more."
+    )
+
+
 def words(result: HoardingResult, spec: Hoarding) -> list[str]:
     name, gains, duels, under_rules = (
         result.strategy,
@@ -124,4 +136,4 @@ def words(result: HoardingResult, spec: Hoarding) -> list[str]:
     }
     if elsewhere:
         result.answers["And under other rules?"] = _elsewhere(elsewhere)
-    return _finding(name, gains)
+    return [*_finding(name, gains), discounted(name, [usual])]
