@@ -228,6 +228,13 @@ def test_a_fall_in_the_loss_is_told_only_when_it_is_clear():
     assert "takes 4 games" in trend(0.2, 0.02)
 
 
+def test_a_loss_is_never_below_zero():
+    made = {"turn": 1, "step": 0, "move": "draw", "best": "5S", "worlds": 1}
+    lucky = [Decision(**made, loss=Estimate(x, -1, 1)) for x in (0, 0.01, -0.1)]
+    loss = progress_over([""], [lucky]).loss
+    assert loss.low == loss.value == 0 < loss.high
+
+
 def test_the_page_tells_a_sit_out_and_shows_no_notation(tmp_path):
     game = Game(["4S 4H 9H 8D 7C", "QS QD"], "9S")
     states = [game.copy()._state, *(game.play(m).copy()._state for m in ("4S", "4H", "take", "9H"))]

@@ -43,11 +43,11 @@ def _mean_loss(games: Sequence[Sequence[Decision]]) -> Pooled | None:
 
 
 def _loss(games: Sequence[Sequence[Decision]]) -> Estimate | None:
-    """Only by chance is it below zero."""
+    """No turn beats the best one, so a figure that chance puts below zero is raised to it."""
     if not (sample := _mean_loss(games)):
         return None
     loss = difference(sample, math.inf)
-    return Estimate(loss.value, max(loss.low, min(loss.value, 0.0)), loss.high)
+    return Estimate(*(max(each, 0.0) for each in (loss.value, loss.low, loss.high)))
 
 
 def _change(games: Sequence[Sequence[Decision]]) -> Estimate | None:
