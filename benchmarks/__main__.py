@@ -126,10 +126,7 @@ def against_the_release(folder: Path) -> Iterator[Measure]:
         for what, (names, games, least) in tables.items():
             new, old = side_by_side(partial(ours, names, games), partial(theirs, names, games))
             yield Measure(f"{what}, against the release", new / old, "times", least)
-    passing = "hoarding --players 2 --seed 1"
-    for own in (None, folder):
-        processes.wait(f"{passing} --games 10", 1, release=own)
-    new, old = (processes.wait(f"{passing} --precision 1", 1, release=o) for o in (None, folder))
+    new, old = (processes.right_to_pass(own) for own in (None, folder))
     yield Measure("`master`'s right to pass in a duel, to one win in 100", new, "s")
     yield Measure("The same against the release", old / new, "times", 8)
     run = f"run {' '.join(THREE_GREEDY)} --seed 1"

@@ -36,6 +36,16 @@ def first_compile(arguments: str, release: Path | None) -> float:
         return wait(arguments, rounds=1, cache=empty, release=release)
 
 
+def right_to_pass(release: Path | None) -> float:
+    """The wait for master's in a duel, to one win in 100. The release has it only as a study."""
+    with tempfile.TemporaryDirectory() as folder:
+        study = Path(folder) / "study.toml"
+        for budget in ("games = 8", "precision = 1"):  # The first compiles.
+            study.write_text(f'kind = "hoarding"\nplayers = [2]\nseed = 1\n{budget}\n')
+            seconds = wait(f"experiment {study} --out {folder}/out --force", 1, release=release)
+        return seconds
+
+
 def peak_memory(arguments: str) -> float:
     """In the system's own unit, so good for ratios only."""
     # Through a small parent, because a child's peak starts from that of the process that forked it.
