@@ -48,7 +48,10 @@ def test_under_any_rules_the_turns_are_legal_and_say_truly_whether_they_go_out(s
         honest = {move for move in game.legal_moves() if not move.startswith(("cheat:", "take:"))}
         openings = {turn.text.split()[0] for turn in turns}
         # What a Joker stands for may come to the same, and is then listed once.
-        assert openings <= honest if game._state.table.joker_to_name else openings == honest
+        # So may laying it before another card or after it.
+        jokers = {move for move in honest if rules.stand_ins and move.startswith("JK")}
+        assert openings <= honest
+        assert game._state.table.joker_to_name or honest - jokers <= openings
         for turn in turns:
             after = game.copy().play(turn.text)
             assert turn.goes_out == (not after.hands[seat])

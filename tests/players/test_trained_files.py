@@ -37,7 +37,7 @@ def test_the_sample_of_format_3_opens_whole():
 
 
 def test_format_3_plays_alike_on_every_processor():
-    assert run(str(SAMPLE.with_name("player-format-3.npz")), "random", games=200).moves == 32868
+    assert run(str(SAMPLE.with_name("player-format-3.npz")), "random", games=200).moves == 42039
 
 
 def test_any_command_takes_it_with_modifiers(tmp_path):

@@ -190,7 +190,7 @@ def left_out(plan: Plan, kinds: Sequence[Advice], rules: Rules) -> list[str]:
         for each in kinds
         if each.verdict == "pays" and not any(_kept(each, rules) & cards for cards in kept)
     ]
-    said = "That pays for a careful player, but was not found to add to these steps."
+    said = "That pays for a careful player, but was not found to help here."
     return [f"No step keeps {listed(missing)}. {said}"] if missing else []
 
 
