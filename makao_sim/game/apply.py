@@ -1,7 +1,7 @@
 """What a move does."""
 
 from makao_sim.game.calling import call_the_bluff, note_the_draw
-from makao_sim.game.cards import LIKE_JOKERS, SUIT_COUNT, Card
+from makao_sim.game.cards import LIKE_JOKERS, SUIT_COUNT, Card, CardSet
 from makao_sim.game.copies import just, minus, plus
 from makao_sim.game.effects import (
     allowed_now,
@@ -9,6 +9,13 @@ from makao_sim.game.effects import (
     open_the_turn,
     take_effect,
     update_opening,
+)
+from makao_sim.game.knowledge import (
+    note_a_card_laid,
+    note_none_of,
+    note_one_of,
+    note_that_it_lacks,
+    note_the_end_of_a_run,
 )
 from makao_sim.game.legal import cards_to_stand_for, legal_moves
 from makao_sim.game.moves import (
@@ -38,7 +45,7 @@ from makao_sim.game.state import (
     same_suit,
     set_hand,
 )
-from makao_sim.game.stock import card_at, draw_cards
+from makao_sim.game.stock import card_at, draw_cards, nothing_to_draw
 from makao_sim.game.turns import end_turn, misses_the_call, serve_penalty
 from makao_sim.native.bits import unlikely
 from makao_sim.native.jit import apart, inlined, kernel
@@ -65,6 +72,8 @@ def try_cheating(state: State, cheat: Move) -> Move:
     if not is_caught:
         return cheat - FIRST_CHEAT
     table.passed_on[table.seat] = table.drawn_since_pass[table.seat] = 0
+    if table.rules.keeps_track:  # Everybody has seen the card that is taken back.
+        note_one_of(table, table.seat, 1 << cheat - FIRST_CHEAT, table.hand_size[table.seat])
     draw_cards(state, table.seat, table.rules.caught_cards)
     return STOP
 
@@ -98,6 +107,8 @@ def _lay_by_house_rules(state: State, seat: Seat, card: Card) -> bool:
     else:
         is_a_joker = (1 << card) & table.rules.stand_ins
         table.fits = cards_to_stand_for(table, hand) if is_a_joker else 0
+        if table.rules.keeps_track:
+            note_a_card_laid(table, seat, card)
         set_hand(state, seat, minus(hand, just(card)))
         table.pile, table.pile_doubles = plus(pile_of(table), just(card))
         table.hand_size[seat] -= 1
@@ -108,8 +119,12 @@ def _lay_by_house_rules(state: State, seat: Seat, card: Card) -> bool:
     _put_in_force(table, seat, card)
     table.fits = allowed_now(table, table.fits)
     if table.rules.checks_each_card:
-        return _run_goes_on_by_house_rules(state, seat)
-    return state.hands[seat] & (table.fits | table.rules.prompts[card]) != 0
+        goes_on = _run_goes_on_by_house_rules(state, seat)
+    else:
+        goes_on = state.hands[seat] & (table.fits | table.rules.prompts[card]) != 0
+    if table.rules.keeps_track and not goes_on:
+        note_the_end_of_a_run(table, 0)
+    return goes_on
 
 
 @inlined
@@ -133,10 +148,21 @@ def _draw_one(state: State, seat: Seat) -> int:
     return card_at(state, state.table.stock_size) if state.cards_drawn > before else 0
 
 
+@inlined
+def _note_the_card_drawn(table: Table, fitting: CardSet, fits: bool) -> None:
+    """Note whether the card just drawn fits, where the others can tell from what follows."""
+    rules, held = table.rules, table.hand_size[table.seat]
+    would_draw_on = rules.after_drawing == UNTIL_ABLE and not nothing_to_draw(table)
+    if rules.keeps_track and (rules.must_lay or would_draw_on):
+        note_none_of(table, table.seat, ~fitting if fits else fitting, held - 1, held)
+
+
 @kernel
 def _draws_and_may_lay(state: State) -> bool:
     table, seat, rules = state.table, state.table.seat, state.table.rules
     note_the_draw(state)
+    if rules.keeps_track and (rules.must_lay or nothing_to_draw(table)):
+        note_that_it_lacks(table, seat, table.fits)
     table.passed_on[seat] = table.fits
     fitting = allowed_with(rules, table.opening, table.hand_size[seat] + 1)
     ends_the_turn = rules.after_drawing == TURN_ENDS or (
@@ -149,6 +175,7 @@ def _draws_and_may_lay(state: State) -> bool:
         if rules.after_drawing == TURN_GOES_ON:
             open_the_turn(table)
             return True
+        _note_the_card_drawn(table, fitting, drawn & fitting != 0)
         if drawn & fitting:
             table.fits, table.has_drawn = LIKE_JOKERS if drawn & LIKE_JOKERS else drawn, DREW
             return True
@@ -157,13 +184,21 @@ def _draws_and_may_lay(state: State) -> bool:
 
 
 @kernel
-def _takes_and_may_lay(state: State) -> bool:
-    table, seat = state.table, state.table.seat
+def _takes_and_may_lay(state: State, is_honest: bool) -> bool:
+    table, seat, rules = state.table, state.table.seat, state.table.rules
+    shows_a_lack = rules.keeps_track and rules.must_lay
+    if shows_a_lack and is_honest:
+        note_that_it_lacks(table, seat, table.fits)
     sits_out = table.penalty_turns | table.sitting_out[seat]
     has_its_turn = table.back_attacker == NOBODY and not sits_out
     serve_penalty(state, seat)
     update_opening(table)
-    if not (has_its_turn and state.hands[seat] & allowed_now(table, table.opening)):
+    if rules.after_taking == TURN_ENDS or not has_its_turn:
+        return False
+    fitting = allowed_now(table, table.opening)
+    if not state.hands[seat] & fitting:
+        if shows_a_lack:
+            note_that_it_lacks(table, seat, fitting)
         return False
     table.passed_on[seat] |= table.fits
     table.has_drawn = TOOK
@@ -179,6 +214,8 @@ def _name_or_stop(table: Table, move: Move) -> None:
         table.demand = same_rank((move - FIRST_DEMAND) * SUIT_COUNT) & table.rules.demandable
     elif table.has_drawn and not table.run_length:
         table.fits = 0  # Nobody else knows that there was a card to lay.
+    if unlikely(table.rules.keeps_track) and table.run_length:
+        note_the_end_of_a_run(table, table.demand if FIRST_DEMAND <= move < FIRST_SUIT else 0)
     update_opening(table)
 
 
@@ -195,7 +232,8 @@ def apply_move_inline(state: State, move: Move) -> bool:
     table = state.table
     seat = table.seat
     state.moves += 1
-    if unlikely(move >= FIRST_CHEAT):
+    is_honest = move < FIRST_CHEAT
+    if unlikely(not is_honest):
         move = try_cheating(state, move)
     if move < FIRST_ACTION:
         return _lay(state, seat, move) or _end_turn(state, seat)
@@ -205,8 +243,8 @@ def apply_move_inline(state: State, move: Move) -> bool:
             return _draws_and_may_lay(state) or _end_turn(state, seat)
         draw_cards(state, seat, 1)
     elif move == TAKE:
-        if unlikely(table.rules.after_taking != TURN_ENDS):
-            return _takes_and_may_lay(state) or _end_turn(state, seat)
+        if unlikely(table.rules.checks_each_take):
+            return _takes_and_may_lay(state, is_honest) or _end_turn(state, seat)
         serve_penalty(state, seat)
         update_opening(table)
     elif unlikely(move == CALL_BLUFF):

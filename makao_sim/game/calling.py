@@ -1,6 +1,7 @@
 """Calling a bluff: the next player says that one who drew could have laid."""
 
 from makao_sim.game.effects import open_the_turn
+from makao_sim.game.knowledge import note_the_draw_as_open, note_the_verdict
 from makao_sim.game.state import NOBODY, Seat, State, Table
 from makao_sim.game.stock import draw_cards
 from makao_sim.native.jit import apart, inlined
@@ -12,6 +13,7 @@ def note_the_draw(state: State) -> None:
     table, seat = state.table, state.table.seat
     if table.rules.bluff_call_cards and table.drawer != seat:
         table.drawer, table.drawn_on, table.drawer_held = seat, table.fits, table.hand_size[seat]
+        note_the_draw_as_open(table)
         state.drawer_bluffed = state.hands[seat] & table.fits != 0
 
 
@@ -31,6 +33,8 @@ def may_call(table: Table) -> bool:
 @apart
 def call_the_bluff(state: State) -> None:
     table, drawer = state.table, state.table.drawer
+    if table.rules.keeps_track:
+        note_the_verdict(table, state.drawer_bluffed)
     table.drawer = NOBODY
     if state.drawer_bluffed:
         table.bluffs_caught[drawer] += 1

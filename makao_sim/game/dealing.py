@@ -7,9 +7,11 @@ from makao_sim.game.effects import (
     take_effect,
     update_opening,
 )
+from makao_sim.game.knowledge import forget_everything, note_a_new_stock
 from makao_sim.game.state import NOBODY, Stack, State, Table, dealt_each
-from makao_sim.game.stock import give_top_cards, restack
-from makao_sim.native.jit import inlined, kernel
+from makao_sim.game.stock import card_at, give_top_cards, restack
+from makao_sim.native.bits import unlikely
+from makao_sim.native.jit import apart, inlined, kernel
 from makao_sim.native.memory import overwrite
 from makao_sim.native.streams import Stream, below, shuffle
 
@@ -71,6 +73,7 @@ def clear_table(state: State, top: Card) -> None:
     update_opening(table)
     open_the_turn(table)
     clear_counters(state)
+    forget_everything(table)
 
 
 @kernel
@@ -80,6 +83,16 @@ def _let_the_start_card_act(table: Table) -> None:
     start_the_demands_clock(table)
     table.back_attacker = table.demander = NOBODY
     open_the_turn(table)
+
+
+@apart
+def _note_a_stock_without_start_cards(state: State) -> None:
+    """Note that no card was left that may be turned up, since another one was."""
+    table, stocked = state.table, 0
+    for index in range(table.stock_size):
+        stocked |= card_at(state, index)
+    if not stocked & table.rules.start_cards:
+        note_a_new_stock(table, table.rules.deck & ~table.rules.start_cards)
 
 
 @inlined
@@ -95,5 +108,7 @@ def deal(state: State, deck: Stack) -> None:
         left -= dealt_each(table)
     table.stock_size = left - 1
     clear_table(state, int(deck.order[left - 1]))
+    if unlikely(table.rules.keeps_track) and not table.rules.start_cards >> table.top & 1:
+        _note_a_stock_without_start_cards(state)
     if table.rules.start_card_acts:
         _let_the_start_card_act(table)

@@ -15,6 +15,7 @@ from makao_sim.game.cards import DECK_SIZE, Card, CardSet
 from makao_sim.game.copies import Copies, just, minus, size
 from makao_sim.game.effects import makes_a_pair, owes_for_a_pair
 from makao_sim.game.hand_runs import can_go_out
+from makao_sim.game.knowledge import keep_track
 from makao_sim.game.legal import legal_moves
 from makao_sim.game.moves import FIRST_ACTION, MAY_CALL, MAY_PASS, ActionSet, Move
 from makao_sim.game.state import State, Table, hand_of, rewind
@@ -160,6 +161,7 @@ def list_turns(
     walk = _new_walk()
     first = walk.steps[0]
     overwrite(first.state, state)
+    keep_track(first.state.table, False)
     turns.count = walk.seen_count = walk.steps_with_rules = 0
     if can_go_out(state.table, hand_of(state, state.table.seat), playable):
         _add_going_out(turns, walk, playable)

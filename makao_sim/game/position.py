@@ -23,9 +23,10 @@ from makao_sim.game.effects import (
     start_the_demands_clock,
     update_opening,
 )
+from makao_sim.game.knowledge import note_none_of, note_one_of, note_the_draw_as_open
 from makao_sim.game.rules.ruleset import Rules, check_player_count
-from makao_sim.game.rules.tables import RuleTables
-from makao_sim.game.state import NOBODY, Seat, Stack, State, new_state, set_hand
+from makao_sim.game.rules.tables import ONE_ROUND, UNTIL_OWN, RuleTables
+from makao_sim.game.state import NOBODY, Seat, Stack, State, Table, new_state, set_hand
 from makao_sim.game.stock import stack_shuffled, stack_up, stock_in_order
 from makao_sim.native.records import new_record
 from makao_sim.native.streams import Stream, branch, start_stream
@@ -98,17 +99,41 @@ class Position:
     penalty_turns: int = 0
     back_attacker: Seat = NOBODY
     demand: CardSet = 0
-    demander: Seat = NOBODY
+    demander: Seat = NOBODY  # under any rules
     barred: CardSet = 0
     sitting_out: dict[Seat, int] = field(default_factory=dict)
     passed_on: dict[Seat, CardSet] = field(default_factory=dict)
+    stuck: set[Seat] = field(default_factory=set)  # who drew on what is in force now
     drawer: Seat = NOBODY
 
 
 _AS_GIVEN = (
     *("turns", "penalty_cards", "penalty_turns", "back_attacker"),
-    *("demand", "demander", "barred", "drawer"),
+    *("demand", "barred", "drawer"),
 )
+
+
+def _set_up_a_pass(table: Table, seat: Seat, fitting: CardSet) -> None:
+    """Leave the traces of a turn in which a seat drew one card, where these could be laid."""
+    held = table.hand_size[seat] - 1
+    table.passed_on[seat] = allowed_with(table.rules, fitting, held)
+    table.drawn_since_pass[seat] = table.drawn_since_laying[seat] = 1
+    if table.rules.must_lay:
+        note_none_of(table, seat, table.passed_on[seat], 0, held)
+
+
+def _set_up_the_demand(table: Table, demander: Seat) -> None:
+    rules = table.rules
+    start_the_demands_clock(table)
+    table.demander = demander if rules.demand_lasts == UNTIL_OWN else NOBODY
+    if rules.demand_lasts == ONE_ROUND and demander != NOBODY:
+        table.demand_turns = demander + 1  # Those after it have had their turns.
+    if demander > 0 and not rules.demand_any_rank:
+        held = table.hand_size[demander] - table.drawn_since_pass[demander]
+        if table.demand == rules.open_demand:
+            note_none_of(table, demander, rules.demandable, 0, held)
+        else:
+            note_one_of(table, demander, table.demand, held)
 
 
 def set_up(state: State, position: Position) -> None:
@@ -125,17 +150,16 @@ def set_up(state: State, position: Position) -> None:
     table.stock_size = table.rules.card_count - len(position.pile) - sum(position.hand_size)
     for seat, turns in position.sitting_out.items():
         table.sitting_out[seat] = turns
-    for seat, cards in position.passed_on.items():
-        table.passed_on[seat] = cards
-        table.drawn_since_pass[seat] = table.drawn_since_laying[seat] = 1
-    if position.demand:
-        start_the_demands_clock(table)
     update_opening(table)
+    for seat, fitting in (
+        position.passed_on | dict.fromkeys(position.stuck, table.opening)
+    ).items():
+        _set_up_a_pass(table, seat, fitting)
+    if position.demand:
+        _set_up_the_demand(table, position.demander)
     if (drawer := position.drawer) != NOBODY:
-        table.drawer_held = position.hand_size[drawer] - 1
-        table.drawn_on = allowed_with(table.rules, table.opening, table.drawer_held)
-        table.passed_on[drawer] = table.drawn_on
-        table.drawn_since_pass[drawer] = table.drawn_since_laying[drawer] = 1
+        table.drawer_held, table.drawn_on = table.hand_size[drawer] - 1, table.passed_on[drawer]
+        note_the_draw_as_open(table)
     open_the_turn(table)
 
 

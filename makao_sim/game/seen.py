@@ -22,8 +22,9 @@ from makao_sim.game.cards import (
 from makao_sim.game.copies import copies_of
 from makao_sim.game.position import Deck, Position, set_up
 from makao_sim.game.rules.ruleset import Rules, check_player_count
-from makao_sim.game.rules.tables import UNTIL_OWN, RuleTables
-from makao_sim.game.state import NOBODY, State, new_state, set_hand
+from makao_sim.game.rules.tables import NEXT_PLAYER, RuleTables
+from makao_sim.game.state import NOBODY, Seat, State, new_state, set_hand
+from makao_sim.game.worlds import is_possible
 from makao_sim.native.masks import members
 
 # Nobody remembers the number of the turn, so any position but a fresh deal is taken to be here,
@@ -126,18 +127,34 @@ def _set_demand(rules: RuleTables, position: Position, typed: str) -> None:
         known = listed([*choices], "or").replace("OPEN", "open")
         raise InputError(f"--demand takes {known}, not {typed!r}.")
     position.demand = choices[rank]
-    if rules.demand_lasts == UNTIL_OWN:
-        position.demander = len(position.hand_size) - 1
 
 
-def _set_demander(rules: RuleTables, position: Position, typed: str) -> None:
-    if position.demander == NOBODY:
-        raise InputError("--demander needs --demand, and rules with demand_lasts = until-own.")
-    if typed.strip() not in map(str, range(len(position.hand_size))):
+def _demander(rules: RuleTables, position: Position, typed: str, hand: CardSet) -> Seat:
+    """Return who made the standing demand, or NOBODY if no player who is still in did."""
+    seats = range(len(position.hand_size))
+    if not position.demand:
+        if _unless_nothing(typed):
+            raise InputError("Nothing is demanded, so nobody made a demand. Add --demand.")
+        return NOBODY
+    is_open = position.demand == rules.open_demand
+    may_be_mine = is_open or hand & position.demand or rules.demand_any_rank
+    if typed.strip().lower() == NOTHING:
+        return NOBODY
+    if not typed.strip():
+        if is_open and rules.start_card_acts and position.turns == 1:
+            return NOBODY  # The card was turned up.
+        silent = [seat for seat in seats[1:] if seat not in position.stuck]
+        return silent[-1] if silent else 0 if may_be_mine else seats[-1]
+    if typed.strip() not in map(str, seats):
         raise InputError(
-            f"--demander takes a place in --others, counted from 1, or 0 for you, not {typed!r}."
+            f"--demander takes a place in --others, counted from 1, 0 for you, or {NOTHING}, not "
+            f"{typed!r}."
         )
-    position.demander = int(typed)
+    if int(typed) == 0 and not may_be_mine:
+        raise InputError("You hold no card of that rank, so you cannot have demanded it.")
+    if rules.demand_lasts == NEXT_PLAYER and int(typed) != seats[-1]:
+        raise InputError("Here a demand binds only the next player, so the one before you made it.")
+    return int(typed)
 
 
 def _suit(rules: RuleTables, position: Position, option: str, typed: str, setters: int) -> CardSet:
@@ -170,7 +187,19 @@ def _set_sitting_out(rules: RuleTables, position: Position, typed: str) -> None:
     position.sitting_out = dict(enumerate(turns, 1))
 
 
+def _surely_fitting(rules: RuleTables, card: Card) -> CardSet:
+    """Return what could be laid on a card, whichever rank or suit may have gone with it."""
+    if rules.demand_cards >> card & 1:
+        return int(rules.opens[card] & rules.demand_cards)
+    if rules.suit_cards >> card & 1:
+        return int(rules.opens[card] & rules.opens_unless_barred & ~rules.barrable)
+    return int(rules.opens[card])
+
+
 def _set_passes(rules: RuleTables, position: Position, typed: str) -> None:
+    is_attacked = position.penalty_cards or position.penalty_turns
+    under_the_demand = position.demand and position.demand | rules.demand_cards
+    standing = 0 if is_attacked else 1 << position.top | under_the_demand
     for word in split_names(typed):
         found = re.fullmatch("([1-9]):(.+)", word)
         if not found or int(found[1]) >= len(position.hand_size):
@@ -178,7 +207,10 @@ def _set_passes(rules: RuleTables, position: Position, typed: str) -> None:
                 "--passed-on takes a place in --others, counted from 1, and the card that this "
                 f"player drew on, as in 1:7H, not {word!r}."
             )
-        position.passed_on[int(found[1])] = rules.opens[parse_card(found[2])]
+        if standing >> (card := parse_card(found[2])) & 1:
+            position.stuck.add(int(found[1]))
+        else:
+            position.passed_on[int(found[1])] = _surely_fitting(rules, card)
 
 
 def _set_the_drawer(rules: RuleTables, position: Position) -> None:
@@ -193,6 +225,7 @@ def _set_the_drawer(rules: RuleTables, position: Position) -> None:
             "to be pending."
         )
     position.drawer = len(position.hand_size) - 1
+    position.stuck.add(position.drawer)
 
 
 def _refuse_if_ambiguous(rules: RuleTables, top: Card, seen: Seen) -> None:
@@ -217,7 +250,7 @@ def _unless_nothing(typed: str) -> str:
 
 
 def seen_state(rules: Rules, seen: Seen) -> State:
-    """The game with the player in seat 0, to move, and the hidden cards left blank."""
+    """Return the game with the player in seat 0, to move, and the hidden cards left blank."""
     others = _numbers("--others", seen.others, 1)
     check_player_count(players := 1 + len(others))
     state = new_state(rules, players)
@@ -232,7 +265,6 @@ def seen_state(rules: Rules, seen: Seen) -> State:
     _set_penalty(tables, position, _unless_nothing(seen.penalty), deck)
     for typed, apply in (
         (seen.demand, _set_demand),
-        (seen.demander, _set_demander),
         (seen.barred, _set_bar),
         (seen.named, _set_named_suit),
         (seen.sitting_out, _set_sitting_out),
@@ -249,5 +281,12 @@ def seen_state(rules: Rules, seen: Seen) -> State:
     if seen.just_drew:
         _set_the_drawer(tables, position)
     set_hand(state, 0, copies_of(hand))
+    position.demander = _demander(tables, position, seen.demander, state.hands[0])
     set_up(state, position)
+    if state.table.known.listed + state.table.known.clues and not is_possible(state):
+        raise InputError(
+            "That cannot be: the cards that you do not see are too few for what the others "
+            "demanded or drew on. A player holds the rank that they demand. Check --demander, "
+            "--passed-on and --others."
+        )
     return state

@@ -29,6 +29,35 @@ BySeat = Annotated[list[int], MAX_PLAYERS]
 FewBySeat = Annotated[list[Int16], MAX_PLAYERS]
 
 
+MOST_CLUES = 24  # Any more are not noted.
+
+
+class Clue(Record):
+    """The oldest `among` cards of a seat's hand include one of `cards`."""
+
+    cards: CardSet
+    seat: Int16
+    among: Int16
+
+
+class Knowledge(Record):
+    """What everybody can know of the hidden cards. The module `knowledge` keeps it."""
+
+    next_drawn: CardSet  # what a card in the stock may be, or one in a hand that is not listed
+    # At most these cards, and these twice, are left of those in the hands at the last refill.
+    kept: CardSet
+    kept_doubles: CardSet
+    # Of the oldest cards of `Table.drawer`, so many may be from before its draw, or surely are.
+    perhaps_older: int
+    surely_older: int
+    has_shown_a_bluff: int
+    clues: int
+    listed: int  # cards in hands, each with its holder and what it may be
+    clue: Annotated[list[Clue], MOST_CLUES]
+    holder: Annotated[list[Int8], MOST_CARDS]
+    may_be: Annotated[list[CardSet], MOST_CARDS]
+
+
 class Table(Record):
     """The public record. docs/reference/strategy-api.md describes each field."""
 
@@ -73,7 +102,9 @@ class Table(Record):
     drawer_held: int  # cards, before drawing
     bluffs_caught: FewBySeat
     draws_cleared: FewBySeat
-    rules: RuleTables  # Last, for `rewind`.
+    # Last, since `rewind` leaves them out.
+    rules: RuleTables
+    known: Knowledge
 
 
 class Stack(Record):
@@ -93,6 +124,7 @@ class State(Record):
     unfinished: int
     moves: int  # hidden, because a voluntary stop is a move and a forced one is not
     reshuffles: Stream
+    next_stock: int  # the address of a `Stack` that the next refill takes as its order, or 0
     may_forget: FewBySeat  # 1 where `forgetfulness` is not 0
     forgetfulness: Annotated[list[float], MAX_PLAYERS]
     luck: Annotated[list[Stream], MAX_PLAYERS]  # in calling, and in cheating
@@ -103,7 +135,8 @@ class State(Record):
     points: BySeat  # from the first player out on, where the rules keep score
 
 
-# Copies a game over one that has the same rules already, which are most of its size.
+# Copies a game over one that has the same rules already. They and the knowledge, which is not
+# copied either, are most of its size.
 rewind = overwriter(without=range(offset_of(Table, "rules"), offset_of(State, "hands")))
 
 
@@ -111,6 +144,7 @@ local_state = local(State)
 
 
 def new_state(rules: Rules, players: int) -> State:
+    """Return a game with no cards yet, which keeps track of what its moves make known."""
     state = new_record(State)
     state.table.rules = compile_rules(rules)
     state.table.players, state.table.drawer = players, NOBODY

@@ -2,6 +2,7 @@
 
 from makao_sim.game.cards import DECK_SIZE, Card, CardSet
 from makao_sim.game.copies import Copies, minus, plus, size
+from makao_sim.game.knowledge import note_a_new_stock
 from makao_sim.game.state import (
     Seat,
     Stack,
@@ -15,9 +16,12 @@ from makao_sim.game.state import (
 from makao_sim.native.bits import unlikely
 from makao_sim.native.jit import apart, inlined, kernel
 from makao_sim.native.masks import members
+from makao_sim.native.memory import at_address, overwrite
 from makao_sim.native.streams import Stream, shuffle
 
 BLANK = DECK_SIZE  # in place of a card that is hidden
+
+_stack_at = at_address(Stack)
 
 
 @inlined
@@ -109,8 +113,13 @@ def _empty_and_refill(state: State, seat: Seat, wanted: int) -> int:
     if not nothing_to_draw(table):
         kept = top_of_the_pile(table), 0
         table.stocked, table.stocked_doubles = refill = minus(pile_of(table), kept)
+        if table.rules.keeps_track:
+            note_a_new_stock(table, refill[0])
         table.pile, table.pile_doubles = kept
-        stack_shuffled(state, refill, state.reshuffles)
+        if state.next_stock:
+            overwrite(state.stock, _stack_at(state.next_stock))
+        else:
+            stack_shuffled(state, refill, state.reshuffles)
         table.stock_size = size(refill)
     return min(wanted, table.stock_size)
 

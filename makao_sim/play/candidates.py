@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 
 from makao_sim.game.apply import apply_move
 from makao_sim.game.calling import may_call
+from makao_sim.game.knowledge import chance_of_an_honest_draw
 from makao_sim.game.legal import legal_moves
 from makao_sim.game.listing import MAX_TURNS, Turn, Turns, hand_after, list_turns
 from makao_sim.game.moves import CALL_BLUFF, DRAW, FIRST_ACTION, STOP, move_name, move_numbers
-from makao_sim.game.state import State, hand_of, local_state
+from makao_sim.game.state import State, hand_of, local_state, unseen_by
 from makao_sim.native.jit import kernel
 from makao_sim.native.records import copy_record, new_record
 from makao_sim.players.agent import show_the_moves
@@ -101,6 +102,13 @@ def _list_and_score(
     return chosen_option(options, scorer, view, me)
 
 
+def is_worth_trying_a_call(view: State) -> bool:
+    """Say whether a bluff may be called, and it is not certain that the draw was honest."""
+    table = view.table
+    unseen = unseen_by(table, hand_of(view, table.seat))
+    return may_call(table) and chance_of_an_honest_draw(table, unseen) < 1
+
+
 def candidate_turns(view: State) -> list[CandidateTurn]:
     """The first is what master would play, a call aside."""
     options, turns, scores = new_record(Options), new_record(Turns), np.zeros(MAX_TURNS)
@@ -108,7 +116,7 @@ def candidate_turns(view: State) -> list[CandidateTurn]:
     best = _list_and_score(view, new_record(Player), master, options, turns, scores)
     order = np.argsort(-scores[: turns.count], kind="stable")
     listed = [CandidateTurn(copy_record(turns.each[index])) for index in order]
-    if may_call(view.table):
+    if is_worth_trying_a_call(view):
         listed.append(turn_of(view, [move_name(CALL_BLUFF)]))
     if listed[0].goes_out:
         return listed

@@ -10,9 +10,10 @@ from typing import Annotated
 from makao_sim.game.apply import apply_move, apply_move_inline
 from makao_sim.game.cards import CardSet
 from makao_sim.game.dealing import deal, shuffle_deck
+from makao_sim.game.knowledge import rewind_with_knowledge
 from makao_sim.game.moves import Move
 from makao_sim.game.rules.settings import MAX_PLAYERS
-from makao_sim.game.state import NOBODY, BySeat, Seat, Stack, State, Table, rewind
+from makao_sim.game.state import NOBODY, BySeat, Seat, Stack, State, Table
 from makao_sim.native.bits import select, unlikely
 from makao_sim.native.jit import inlined, kernel
 from makao_sim.native.records import Record
@@ -179,13 +180,13 @@ class SavedGame(Record):
 
 @kernel
 def save_game(saved: SavedGame, context: GameContext) -> None:
-    rewind(saved.state, context.state)
+    rewind_with_knowledge(saved.state, context.state, context.state.table.rules)
     for player in range(context.state.table.players):
         copy_agent(saved.agents[player], context.agents[player])
 
 
 @kernel
 def restore_game(context: GameContext, saved: SavedGame) -> None:
-    rewind(context.state, saved.state)
+    rewind_with_knowledge(context.state, saved.state, context.state.table.rules)
     for player in range(context.state.table.players):
         copy_agent(context.agents[player], saved.agents[player])

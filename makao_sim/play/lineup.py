@@ -8,6 +8,7 @@ from makao_sim.common.errors import InputError
 from makao_sim.common.seeds import resolve_seed
 from makao_sim.common.words import listed, python_call, shell_command
 from makao_sim.game.cards import CardSet
+from makao_sim.game.knowledge import keep_track
 from makao_sim.game.rules.presets import DEFAULT_RULES
 from makao_sim.game.rules.reading import RulesSource, find_rules
 from makao_sim.game.rules.ruleset import Rules, check_player_count
@@ -22,6 +23,7 @@ from makao_sim.players.agent import has_the_same_base, new_agent
 from makao_sim.players.compatibility import check_compatibility, has_python_code
 from makao_sim.players.contract import Named
 from makao_sim.players.naming import Entry, parse_entries
+from makao_sim.players.search import SEARCH
 
 # What a habit is measured from. It counts cards, and neither keeps nor spends a wild one on
 # purpose. Under several presets `reader` saves them already, so keeping would seem to gain nothing.
@@ -76,6 +78,12 @@ class LineUp:
         return [*self.entries, *(each.entry for each in self.stand_ins)]
 
     @property
+    def needs_knowledge(self) -> bool:
+        """Say whether a player here looks at what the moves have made known."""
+        searches = any(entry.base is SEARCH for entry in self.everyone)
+        return searches or self.rules.bluff_call_cards > 0
+
+    @property
     def can_be_named(self) -> bool:
         """Whether a command line can play it."""
         return not any(entry.is_function for entry in self.entries)
@@ -127,6 +135,7 @@ class LineUp:
         """Compile the strategies, unless that is done already, and seat them."""
         context = new_record(GameContext)
         context.state, context.seed = new_state(self.rules, self.players), self.seed
+        keep_track(context.state.table, self.needs_knowledge)
         context.stand_in, context.stand_in_count = NOBODY, len(self.stand_ins)
         for player, entry in enumerate(self.entries):
             context.agents[player] = new_agent(entry, self.rules)

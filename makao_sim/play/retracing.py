@@ -5,14 +5,14 @@ import numpy as np
 from makao_sim.common.errors import InputError
 from makao_sim.game.apply import apply_move
 from makao_sim.game.cards import MOST_CARDS, Card, card_name, each_copy
-from makao_sim.game.copies import minus
 from makao_sim.game.dealing import deal
 from makao_sim.game.legal import legal_moves, possible_cheats
 from makao_sim.game.moves import Move, move_name, move_numbers
 from makao_sim.game.position import Deck
 from makao_sim.game.rules.ruleset import check_player_count
-from makao_sim.game.state import Stack, State, dealt_each, new_state, pile_of
+from makao_sim.game.state import Stack, State, dealt_each, new_state
 from makao_sim.game.stock import stack_up, stock_in_order
+from makao_sim.native.memory import address_of_record
 from makao_sim.native.records import copy_record, new_record
 from makao_sim.play.records import GameRecord, Replay, Step
 
@@ -57,13 +57,13 @@ def _after(
     stack_up(table, start.stock, stock)
     apply_move(after := copy_record(start), move)
     if after.cards_drawn - before.cards_drawn > len(stock):
-        # The stock was refilled at random, so the move is made again with that done beforehand.
-        refill = after.table.stocked, after.table.stocked_doubles
-        table.pile, table.pile_doubles = minus(pile_of(table), refill)
-        stock += _in_order(each_copy(*refill), coming[len(stock) :])
-        (table.stocked, table.stocked_doubles), table.stock_size = refill, len(stock)
-        stack_up(table, start.stock, stock)
+        # The stock was refilled at random, so the move is made again with its order given.
+        refill = each_copy(after.table.stocked, after.table.stocked_doubles)
+        refill = _in_order(refill, coming[len(stock) :])
+        stack_up(table, order := new_record(Stack), refill)
+        start.next_stock, stock = address_of_record(order), stock + refill
         apply_move(after := copy_record(start), move)
+        after.next_stock = 0
     after.table.rules.notice_chance = before.table.rules.notice_chance
     after.may_forget[table.seat] = after.forgetfulness[table.seat] = 0
     drawn = after.cards_drawn - before.cards_drawn

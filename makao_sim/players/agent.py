@@ -22,6 +22,7 @@ from makao_sim.players.modifiers import CHEAT, FORGET, NO_PASS
 from makao_sim.players.naming import Entry
 from makao_sim.players.narrowing import ModifierState
 from makao_sim.players.parameters import NamedParameters
+from makao_sim.players.search import SEARCH
 from makao_sim.players.terms import MAX_HABITS, habits_of
 from makao_sim.players.toolkit import can_go_out, cheat, is_legal, take_only
 from makao_sim.players.users.compiling import CompiledStrategy, compiled
@@ -45,6 +46,7 @@ class Agent(Record):
     temptation: Stream
     may_choose_to_cheat: int  # No built-in base does, so none is asked just for that.
     has_memory: int  # that must be wiped for each game
+    thinking: int  # what a move costs beyond the search of its hand, as `cost_of_a_move` counts
     refused: Move
     player: Player
     modifiers: Annotated[list[ModifierState], MAX_HABITS]  # Last, for `copy_agent`.
@@ -61,6 +63,7 @@ def new_agent(entry: Entry, rules: Rules) -> Agent:
     agent.address = address_of(choose, (Player, Table), types.int64)
     agent.may_choose_to_cheat = isinstance(base, UsersStrategy)
     agent.has_memory = base not in HAND_WRITTEN.values()
+    agent.thinking = base.thinking * (int(entry.term.value) if base is SEARCH else 1)
     agent.player.has_other_rules = meets_other_rules(entry, rules)
     agent.player.value = entry.term.value
     if isinstance(base.parameter, NamedParameters):
@@ -82,6 +85,15 @@ def new_agent(entry: Entry, rules: Rules) -> Agent:
         agent.modifier_count += 1
     agent.needs_more_than_its_base = bool(agent.modifier_count or rules.cheating or rules.decks > 1)
     return agent
+
+
+@inlined
+def cost_of_a_move(agent: Agent, table: Table) -> int:
+    """Return about what the next move will take, in units of some ten nanoseconds.
+
+    Budgets count this and not the clock, so that a seed still fixes every figure.
+    """
+    return table.hand_size[table.seat] ** 2 + (0 if table.run_length else agent.thinking)
 
 
 def has_the_same_base(first: Agent, second: Agent) -> bool:

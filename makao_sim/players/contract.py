@@ -67,6 +67,7 @@ class Strategy:
     load_weights: Callable[[bool], Record] | None = None
     summary: str = ""  # in place of the docstring's
     is_slow: bool = False  # by a hundred times or more, so that it is given fewer games
+    thinking: int = 0  # for each turn, in the units of `cost_of_a_move`
     home: str = ""  # of a built-in one, as MODULE:NAME
 
     @property

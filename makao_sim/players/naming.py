@@ -170,6 +170,15 @@ def _built_in(typed: str) -> Entry:
     return Entry(BASES[key], parse_term(key, BASES[key].parameter, typed))
 
 
+def built_in_entry(name: str) -> Entry | None:
+    """Return the built-in strategy that a stored name stands for, if any. It opens no file."""
+    base, *terms = name.split("+")
+    try:
+        return dataclasses.replace(_built_in(base), modifiers=parse_modifiers(terms, True))
+    except InputError:
+        return None
+
+
 def _from_file(file: StrategyFile, typed: str) -> Entry:
     function = file.find(word_of(typed))
     base = file.strategies[function]

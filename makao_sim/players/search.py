@@ -23,7 +23,13 @@ from makao_sim.game.state import (
     unseen_by,
     was_next_out,
 )
-from makao_sim.game.worlds import copy_visible, determinize
+from makao_sim.game.worlds import (
+    assume_bluff_rate,
+    copy_visible,
+    determinize,
+    list_unknowns,
+    new_unknowns,
+)
 from makao_sim.native.bits import count, nth, select
 from makao_sim.native.jit import apart, inlined, kernel
 from makao_sim.native.masks import members
@@ -40,6 +46,7 @@ TURNS_IN_A_MASK = 63  # A mask holds those still in the running.
 # The weaker half of the turns is dropped after an eighth, a quarter and a half of the worlds.
 CUTS = 3
 FINALISTS = 2
+BLUFF_RATE = 0.1  # that it assumes of the others, whose strategies it does not know
 
 
 @inlined
@@ -94,9 +101,13 @@ def _leaders(running: int, wins: list[int], number: int) -> int:
 
 
 @kernel
-def _best_turn(me: Player, world: State, turns: Turns) -> int:
+def _best_turn(me: Player, table: Table, world: State, turns: Turns) -> int:
     """Every turn is tried in the same worlds, so that luck favours none."""
-    table, trial, wins = world.table, local_state(), scratch()
+    trial, unknowns, wins = local_state(), new_unknowns(), scratch()
+    list_unknowns(unknowns, table, own_hand(me))
+    for seat in range(table.players):
+        if seat != table.seat:
+            assume_bluff_rate(unknowns, table, own_hand(me), seat, BLUFF_RATE)
     running = (1 << min(turns.count, TURNS_IN_A_MASK)) - 1
     for index in members(running):
         wins[index] = 0
@@ -105,7 +116,7 @@ def _best_turn(me: Player, world: State, turns: Turns) -> int:
     for cuts_left in range(CUTS, -1, -1):
         while tried < max(int(me.value) >> cuts_left, 1):
             tried += 1
-            determinize(world, me.stream)
+            determinize(world, table, unknowns, 0, me.stream)
             for index in members(running):
                 rewind(trial, world)
                 play_turn(trial, turns.each[index])
@@ -127,7 +138,8 @@ def search(me: Player, table: Table) -> Move:
     copy_visible(world, table, own_hand(me))
     list_turns(turns, world, me.playable, me.actions, True, MOST_SEARCHED_TURNS)
     is_settled = turns.count == 1 or turns.each[0].goes_out != 0
-    return remember_turn(me, table, turns.each[0 if is_settled else _best_turn(me, world, turns)])
+    best = 0 if is_settled else _best_turn(me, table, world, turns)
+    return remember_turn(me, table, turns.each[best])
 
 
 SEARCH = Strategy(
@@ -135,5 +147,6 @@ SEARCH = Strategy(
     search,
     Parameter("WORLDS", 1000, 1, 1_000_000, whole=True),
     is_slow=True,
+    thinking=100,  # for each world
     home=f"{__name__}:SEARCH",
 )

@@ -1,12 +1,12 @@
 """When a careful player calls a bluff."""
 
 from makao_sim.game.copies import Copies, minus
+from makao_sim.game.knowledge import chance_of_an_honest_draw
 from makao_sim.game.moves import MAY_CALL
 from makao_sim.game.state import Seat, Table, unseen_by
 from makao_sim.native.bits import unlikely
 from makao_sim.native.jit import apart, inlined
 from makao_sim.players.contract import Player
-from makao_sim.players.odds import chance_of_none
 from makao_sim.players.toolkit import can_go_out, own_hand
 
 BLUFF_RATE = 0.05  # How often a stranger is taken to draw although a card fits.
@@ -23,9 +23,7 @@ def _harm(table: Table, seat: Seat) -> float:
 @apart
 def is_worth_calling(table: Table, unseen: Copies) -> bool:
     """A wrong call costs the caller alone, while all the others gain by a right one."""
-    drawer = table.drawer
-    held = min(table.drawer_held, table.hand_size[drawer])  # It may have laid some since.
-    honest = chance_of_none(table.drawn_on, unseen, held)
+    drawer, honest = table.drawer, chance_of_an_honest_draw(table, unseen)
     verdicts = table.bluffs_caught[drawer] - table.draws_cleared[drawer]
     bluffing = min(BLUFF_RATE * PER_VERDICT**verdicts, 1.0) * (1 - honest)
     gain = bluffing * _harm(table, drawer) / (table.players_left - 1)

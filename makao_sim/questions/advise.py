@@ -5,30 +5,28 @@ from typing import Annotated, Any, Self
 
 import msgspec
 
-from makao_sim.game.rules.ruleset import Rules
 from makao_sim.game.seen import Seen, seen_state
 from makao_sim.game.state import State
 from makao_sim.play.candidates import CandidateTurn
 from makao_sim.play.execution.steps import Steps
 from makao_sim.play.execution.workers import interruptibly
-from makao_sim.play.measurements.rollouts import CAREFUL_PERSON
+from makao_sim.play.lineup import LineUp, seated
 from makao_sim.play.stats.estimates import Estimate
 from makao_sim.play.stats.moments import Moments
-from makao_sim.players.naming import parse_entries
 from makao_sim.questions.coaching.appraisal import (
+    CERTAIN,
+    NEVER,
     Appraisal,
     Cost,
     Outlook,
     best_place_open,
     outlook,
 )
-from makao_sim.questions.coaching.playing_on import PlayingOn
+from makao_sim.questions.coaching.playing_on import PlayingOn, names_of_the_others
 from makao_sim.questions.core.goals import NOT_LAST, POINTS, WIN, Goal, GoalName
 from makao_sim.questions.core.options import option
 from makao_sim.questions.core.result import NOT_EMPTY, Positive, Result
 from makao_sim.questions.core.values import FLAG, TEXT
-
-CERTAIN, NEVER = Estimate(1.0, 1.0, 1.0), Estimate(0.0, 0.0, 0.0)
 
 
 class RatedTurn(msgspec.Struct):
@@ -48,11 +46,12 @@ class AdviceResult(Result, kw_only=True):
     wanted_worlds: int = 0  # more than were tried, where games are long
     turns_found: Positive
     moves: Annotated[list[RatedTurn], NOT_EMPTY]
-    best: RatedTurn  # the first of `moves`, scored again in fresh worlds
+    best: RatedTurn  # the first of `moves`
     too_close: list[str]
     master_move: str | None = None  # A stored result may lack it.
     place: Positive = 1  # the best still open, which is what the rates are of
     goal: GoalName = "win"
+    opponents: list[str] = []  # who played on. A stored result may lack them.
     costs: list[Cost] = []  # for each other goal that has another best turn
 
 
@@ -96,12 +95,17 @@ class Advise(PlayingOn):
     demand: str | None = _seen("RANK", "The rank demanded, open, or none.")
     demander: str | None = _seen(
         "I",
-        "With demand_lasts=until-own: its place in --others, or 0 for you. The last by default.",
+        "Who made the demand: a place in --others, 0 for you, or none if they are out. By default "
+        "the last who has not drawn on it.",
     )
     barred: str | None = _seen("SUIT", "The suit that an Ace bars, or none.")
     named: str | None = _seen("SUIT", "The suit named, or none.")
     sitting_out: str | None = _seen("N,N", "Turns that each of the others still sits out.")
-    passed_on: str | None = _seen("I:CARD", "Such as 1:7H, if the next player last drew on the 7H.")
+    passed_on: str | None = _seen(
+        "I:CARD",
+        "Who last drew on which card: 1:7H if the next player did on the 7H. Name the top card for "
+        "one who drew on the demand or suit that still stands.",
+    )
     just_drew: bool = option(
         FLAG, "The player before you has just drawn and laid nothing, and you may call a bluff."
     )
@@ -113,44 +117,41 @@ class Advise(PlayingOn):
         typed: Any = {
             each.name: getattr(self, each.name) or "" for each in dataclasses.fields(Seen)
         }
-        self._take(interruptibly(lambda: seen_state(self.rules, Seen(**typed))))
-
-    def _take(self, view: State) -> None:
-        self.view = view
-        self.seat_the_players(int(view.table.players))
+        self.view = interruptibly(lambda: seen_state(self.rules, Seen(**typed)))
+        players = seated(self.entries, int(self.view.table.players))
+        self.line_up = LineUp(players, self.rules, self.seed)
 
     @classmethod
-    def in_a_game(cls, view: State, rules: Rules, seed: int) -> Self:
-        """About a position that nobody has typed, with the usual players."""
+    def in_a_game(cls, view: State, line_up: LineUp) -> Self:
+        """Ask about a position that nobody has typed. The player to move is the first named."""
         fields: dict[str, Any] = dict.fromkeys(each.name for each in dataclasses.fields(cls))
-        [strategy] = parse_entries([CAREFUL_PERSON])
-        fields.update(rules=rules, seed=seed, strategy=strategy, goal=WIN)
-        spec = cls(**fields)
-        spec._take(view)
+        fields.update(rules=line_up.rules, seed=line_up.seed, goal=WIN)
+        spec = cls(**fields | {"strategy": line_up.entries[0]})
+        spec.view, spec.line_up = view, line_up
         return spec
 
     def answer(self) -> Steps[AdviceResult]:
         tried = Appraisal(self.view, self.line_up, self.worlds, goal=self.goal)
         ranking = yield from tried.ranking()
-        again = yield from tried.second_look(ranking)
         first, *others = order = tried.best_first(ranking)
-        leader = tried.turns[first]
+        moves = [_rated(tried, tried.turns[column], ranking, column) for column in order]
         return AdviceResult(
             worlds=ranking.deals,
-            wanted_worlds=tried.wanted_worlds,
+            wanted_worlds=tried.wanted_worlds(len(order)),
             turns_found=max(len(tried.found), len(tried.turns)),
             place=best_place_open(self.view),
-            moves=[_rated(tried, tried.turns[column], ranking, column) for column in order],
-            best=_rated(tried, leader, again, 0),
+            moves=moves,
+            best=moves[0],
             too_close=[
                 tried.turns[other].text
-                for other in others
-                if not leader.goes_out and tried.gain(ranking, first, other, self.goal).low <= 0
+                for other in ([] if tried.turns[first].goes_out else others)
+                if tried.gain(ranking, first, other, self.goal).low <= 0
             ],
             goal=self.goal.name,
             costs=[
-                Cost(goal.name, turn.text, tried.gain(again, column, 0, goal))
-                for column, (goal, turn) in enumerate(tried.rivals(ranking).items(), 1)
+                Cost(goal.name, tried.turns[rival].text, tried.gain(ranking, rival, first, goal))
+                for goal, rival in tried.rivals(ranking).items()
             ],
+            opponents=names_of_the_others([self.line_up]),
             master_move=tried.found[0].text,
         )

@@ -12,18 +12,20 @@ from makao_sim.game.rules.ruleset import Rules
 from makao_sim.game.worlds import view_of
 from makao_sim.play.candidates import CandidateTurn, turn_of
 from makao_sim.play.execution.steps import Steps, together
-from makao_sim.play.lineup import LineUp, seated
+from makao_sim.play.hand_fitting import hand_models
+from makao_sim.play.lineup import LineUp
 from makao_sim.play.record_files import checked_record, game_files, read_record
 from makao_sim.play.records import PERSON, GameRecord, Replay, choices
 from makao_sim.play.retracing import retraced
+from makao_sim.players.naming import Entry, built_in_entry
 from makao_sim.questions.coaching.appraisal import Appraisal, best_place_open
 from makao_sim.questions.coaching.decisions import Decision, judged
-from makao_sim.questions.coaching.playing_on import PlayingOn
+from makao_sim.questions.coaching.playing_on import PlayingOn, names_of_the_others
 from makao_sim.questions.coaching.progress import Progress, progress_over
 from makao_sim.questions.core.goals import POINTS, GoalName
 from makao_sim.questions.core.options import Reading, ValueType, option
 from makao_sim.questions.core.result import Count, Result
-from makao_sim.questions.core.values import NUMBER, several
+from makao_sim.questions.core.values import NUMBER, STRATEGY, several
 
 # All the choices of a game share the games of so many calls for advice.
 POSITIONS_WORTH = 4
@@ -34,6 +36,7 @@ _UNNAMED = "record"
 class ReviewResult(Result, kw_only=True):
     seat: Count  # in the first game
     goal: GoalName = "win"
+    opponents: list[str] = []  # who played on. A stored result may lack them.
     method: str = ""
     decisions: list[Decision]
     progress: Progress | None = None  # A stored result may lack it.
@@ -82,8 +85,11 @@ def _read_games(given: Any, reading: Reading) -> Games:
     return Games(written if len(written) > 1 else written[0], read, can_be_named)
 
 
-def _own_choices(replay: Replay, seat: int) -> Iterator[tuple[int, CandidateTurn]]:
-    """Each with its first step. A cheat is left out: what it is worth depends on who notices."""
+def choices_of(replay: Replay, seat: int) -> Iterator[tuple[int, CandidateTurn]]:
+    """Yield each turn that a seat chose, with its first step.
+
+    A cheat is left out, since what it is worth depends on who notices.
+    """
     steps, states = replay.record.steps, replay.states.view(np.recarray)
     for span in choices(replay):
         own = steps[span.start : span.stop]
@@ -113,6 +119,11 @@ class Review(PlayingOn):
         is_needed=True,
     )
     seat: int | None = option(NUMBER, "Whose choices. By default yours, or else seat 0's.")
+    opponents: Entry | None = option(
+        STRATEGY,
+        "How the others play. By default as the built-in strategies that the record names, or else "
+        "as you do.",
+    )
 
     without = ("rules", "set", "games", "precision", "resume", "scheduler")
 
@@ -128,9 +139,19 @@ class Review(PlayingOn):
                 )
         if len(seats := {self.seat_in(each.record) for each in self.file.each}) == 1:
             self.seat = seats.pop()
-        first = self.file.each[0].record
-        self.rules = first.rules
-        self.seat_the_players(len(first.hands))
+        self.rules = self.file.each[0].record.rules
+        self.line_ups = [self._line_up(each.record) for each in self.file.each]
+
+    def _line_up(self, record: GameRecord) -> LineUp:
+        """Seat the player first, and then the others as they sat in that game."""
+        seat = self.seat_in(record)
+        names = record.strategies[seat + 1 :] + record.strategies[:seat]
+        others = (self.opponents or built_in_entry(name) or self.strategy for name in names)
+        return LineUp((self.strategy, *others), record.rules, self.seed)
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [entry for each in self.line_ups for entry in each.entries]
 
     @property
     def rule_sets(self) -> dict[str, Rules]:
@@ -144,11 +165,12 @@ class Review(PlayingOn):
 
     def _decisions(self, game: int, record: GameRecord) -> Steps[list[Decision]]:
         replay = retraced(record)
-        states, own = replay.states.view(np.recarray), [*_own_choices(replay, self.seat_in(record))]
+        states, own = replay.states.view(np.recarray), [*choices_of(replay, self.seat_in(record))]
         if self.goal == POINTS:  # They are counted as the first player goes out.
             own = [(step, turn) for step, turn in own if best_place_open(states[step]) == 1]
         share = POSITIONS_WORTH / max(len(own), POSITIONS_WORTH)
-        line_up = LineUp(seated(self.entries, len(record.hands)), record.rules, self.seed)
+        line_up = self.line_ups[game]
+        models = hand_models(line_up)
         tried = {
             step: Appraisal(
                 view_of(states[step]),
@@ -158,6 +180,7 @@ class Review(PlayingOn):
                 f"{game}/{step}/",
                 share,
                 self.goal,
+                models,
             )
             for step, turn in own
         }
@@ -170,6 +193,7 @@ class Review(PlayingOn):
         return ReviewResult(
             seat=self.seat_in(records[0]),
             goal=self.goal.name,
+            opponents=names_of_the_others(self.line_ups),
             decisions=[each for own in games for each in own],
             progress=progress_over(files, games),
             record=records[0] if len(records) == 1 else None,

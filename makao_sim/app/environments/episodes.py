@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from makao_sim.game.apply import apply_move
 from makao_sim.game.cards import FIRST_JOKER, CardSet
+from makao_sim.game.knowledge import rewind_with_knowledge
 from makao_sim.game.legal import is_open, legal_moves, possible_cheats
 from makao_sim.game.moves import (
     DRAW,
@@ -20,7 +21,7 @@ from makao_sim.game.moves import (
     Move,
 )
 from makao_sim.game.observation import ACTION_NUMBERS, ACTIONS, Observation, observe
-from makao_sim.game.state import NOBODY, BySeat, Seat, State, hand_of, rewind
+from makao_sim.game.state import NOBODY, BySeat, Seat, State, hand_of
 from makao_sim.native.jit import inlined, kernel, threaded
 from makao_sim.native.masks import members
 from makao_sim.native.memory import claim, wipe
@@ -156,7 +157,7 @@ def _step(context: GameContext, episode: Episode, action: int, outcome: Outcome)
 
 @inlined
 def _load(context: GameContext, saved: SavedTable, opponents: list[Agent], first: int) -> None:
-    rewind(context.state, saved.state)
+    rewind_with_knowledge(context.state, saved.state, context.state.table.rules)
     for seat in range(context.state.table.players):
         context.occupant[seat] = saved.occupant[seat]
     for player in range(1, context.state.table.players):
@@ -165,7 +166,7 @@ def _load(context: GameContext, saved: SavedTable, opponents: list[Agent], first
 
 @inlined
 def _store(context: GameContext, saved: SavedTable, opponents: list[Agent], first: int) -> None:
-    rewind(saved.state, context.state)
+    rewind_with_knowledge(saved.state, context.state, context.state.table.rules)
     for seat in range(context.state.table.players):
         saved.occupant[seat] = context.occupant[seat]
     for player in range(1, context.state.table.players):

@@ -1,7 +1,7 @@
 """The tutor. It follows the stage of the plan that is being learned, and tells of exceptions."""
 
 import itertools
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -20,8 +20,9 @@ from makao_sim.play.execution.steps import play_out
 from makao_sim.play.execution.workers import Threads
 from makao_sim.play.lineup import USUAL_PLAYER, LineUp, new_line_up
 from makao_sim.play.measurements.rollouts import CAREFUL_PERSON, usual_turn
+from makao_sim.questions.advise import AdviceResult
 from makao_sim.questions.coaching.appraisal import Appraisal, best_place_open
-from makao_sim.questions.coaching.decisions import Decision, judged
+from makao_sim.questions.coaching.decisions import Decision, decision_from, judged
 from makao_sim.questions.coaching.plan_steps import ruled_out
 from makao_sim.questions.core.goals import GOALS, POINTS, WIN
 from makao_sim.questions.holding.result import Plan
@@ -33,12 +34,15 @@ from makao_sim.report.words.reasons import judgement
 SHARE_FOR_A_WARNING = 0.25
 # As shares of a win, or of the dearest card's points. A smaller loss is not worth a word.
 COSTLY, ABOUT_AS_GOOD = 0.03, 0.02
-WORLDS_FOR_A_PUZZLE = 2000
 _ONLY_BY_A_STEP = ("draw", "take", "stop", "call-bluff")
 
 
-# On a turn, where there is another, and whether it is worth a word.
-Verdict = tuple[Decision | None, bool]
+class Hint(NamedTuple):
+    """The turn to make in a position."""
+
+    turn: CandidateTurn
+    is_an_exception: bool  # to the plan, whose own turn is clearly costly here
+    decision: Decision | None  # on the plan's turn, unless there is no other
 
 
 class Step(NamedTuple):
@@ -60,13 +64,15 @@ def stages_of(plan: Plan) -> list[tuple[str, list[Step]]]:
 
 @dataclass(frozen=True)
 class Tutor:
-    """Without a plan, it takes the person for a sensible player."""
+    """Judges turns by playing on against the `opponents`. Without a plan, the person plays on as a
+    sensible player does."""
 
     table: Table
     plan: Plan | None
     stage: int
     workers: Threads
-    ahead: Ahead[Verdict]
+    ahead: Ahead[Hint]
+    opponents: str = USUAL_PLAYER  # where there is no game to say who they are
 
     @property
     def strategy(self) -> str:
@@ -80,16 +86,11 @@ class Tutor:
 
     @property
     def options(self) -> dict[str, Any]:
-        """For `advise` and `review`. The opponents are those whom the plan was measured against."""
-        return {
-            "strategy": self.strategy,
-            "opponents": USUAL_PLAYER,
-            "goal": self.table.goal,
-            "seed": SEED,
-        }
+        """Return the options of `review` that judge as it does. A record names its opponents."""
+        return {"strategy": self.strategy, "goal": self.table.goal, "seed": SEED}
 
     def line_up(self, players: int) -> LineUp:
-        return new_line_up([self.strategy, USUAL_PLAYER], players, SEED, self.table.rules)
+        return new_line_up([self.strategy, self.opponents], players, SEED, self.table.rules)
 
     def _ruled_out(self, view: State) -> list[tuple[Step, set[str]]]:
         moves = ruled_out(self.line_up(view.table.players), view) if self.plan else []
@@ -134,45 +135,37 @@ class Tutor:
         who = "Your plan" if self.stage >= len(self.plan.stages) else "At your stage, the plan"
         return f"{who} says: {words}" + (f" ({_steps_in_words(steps)})" if steps else "")
 
-    def _appraisal(
-        self,
-        view: State,
-        made: CandidateTurn,
-        share: float = 1,
-        against: CandidateTurn | None = None,
-    ) -> Appraisal:
+    def _appraisal(self, view: State, made: CandidateTurn, share: float = 1) -> Appraisal:
         goal = GOALS[self.table.goal]
         goal = WIN if goal == POINTS and best_place_open(view) > 1 else goal  # They are counted.
-        line_up = self.line_up(view.table.players)
-        return Appraisal(view, line_up, None, made, "", share, goal, against)
+        return Appraisal(view, self.line_up(view.table.players), None, made, "", share, goal)
 
     def _in_its_unit(self, share: float, tried: Appraisal) -> float:
         return share * (self.table.rules.dearest_card if tried.goal == POINTS else 1)
 
-    def _if_costly(self, tried: Appraisal) -> Verdict:
+    def _is_worth_a_word(self, decision: Decision, tried: Appraisal) -> bool:
+        return decision.is_costly and decision.loss.value >= self._in_its_unit(COSTLY, tried)
+
+    def _work_out_a_hint(self, view: State) -> Hint:
+        tried = self._appraisal(view, usual := self._usual(view))
         if len(tried.turns) == 1:
-            return None, False
+            return Hint(usual, False, None)
         decision = play_out(judged(tried), Executor(self.workers))
-        is_large = decision.loss.value >= self._in_its_unit(COSTLY, tried)
-        return decision, decision.is_costly and is_large
+        if self._is_worth_a_word(decision, tried):
+            return Hint(turn_of(view, decision.best.split()), True, decision)
+        return Hint(usual, False, decision)
 
-    def _looks_costly(self, view: State, made: CandidateTurn) -> bool:
-        """At a first look, which flatters whichever turn leads."""
-        tried = self._appraisal(view, made, SHARE_FOR_A_WARNING)
-        if made.goes_out or len(tried.turns) == 1:
-            return False
-        ranking = play_out(tried.ranking(), Executor(self.workers))
-        loss = tried.gain(ranking, tried.best_first(ranking)[0], 0, tried.goal)
-        return loss.value >= self._in_its_unit(COSTLY, tried)
-
-    def _judging_the_plan(self, view: State) -> tuple[Hashable, Callable[[], Verdict]]:
+    def _work_on_a_hint(self, view: State) -> tuple[Hashable, Callable[[], Hint]]:
         view = copy_record(view)
-        key = np.asarray(view).tobytes(), self.strategy, self.table.goal
-        return key, lambda: self._if_costly(self._appraisal(view, self._usual(view)))
+        key = np.asarray(view).tobytes(), self.strategy, self.opponents, self.table.goal
+        return key, lambda: self._work_out_a_hint(view)
+
+    def _hint_for(self, view: State) -> Hint:
+        return self.ahead.result(*self._work_on_a_hint(view))
 
     def think_ahead(self, view: State) -> None:
-        """Both a hint and a warning need to know whether this position is an exception."""
-        self.ahead.begin(*self._judging_the_plan(view))
+        """Begin on the hint while the person thinks, since a warning needs it too."""
+        self.ahead.begin(*self._work_on_a_hint(view))
 
     def _departure(self, view: State, better: str) -> str:
         is_unasked = any(itertools.starmap(self.is_unasked, self._with_positions(view, better)))
@@ -191,15 +184,13 @@ class Tutor:
         return [f"{self.as_planned(view)}."]
 
     def warning(self, view: State, moves: list[str]) -> list[str]:
-        """Nothing, unless this turn is clearly costly, and is so beside the hint's turn too."""
-        made, usual = turn_of(view, moves), self._usual(view)
-        if not self._looks_costly(view, made):
+        """Return nothing, unless this turn is clearly costly beside the turn of the hint."""
+        made = turn_of(view, moves)
+        if made.goes_out or made.outcome == (best := self._hint_for(view).turn).outcome:
             return []
-        hinted, is_an_exception = self.ahead.result(*self._judging_the_plan(view))
-        best = turn_of(view, hinted.best.split()) if hinted and is_an_exception else usual
-        tried = self._appraisal(view, made, SHARE_FOR_A_WARNING, best)
-        decision, is_costly = self._if_costly(tried)
-        if not (decision and is_costly):
+        tried = self._appraisal(view, made, SHARE_FOR_A_WARNING)
+        fresh = play_out(tried.within_budget("warning", [best, made]), Executor(self.workers))
+        if not self._is_worth_a_word(decision := decision_from(tried, best, fresh), tried):
             return []
         words, goal = capitalised(self._in_words(view, decision.move)), tried.goal.name
         verb = "gives up" if goal == WIN.name else "adds"
@@ -209,25 +200,51 @@ class Tutor:
             judgement(decision, view, self.table.rules),
         ]
 
-    def hint(self, view: State) -> list[str]:
-        usual, rules = self._usual(view), self.table.rules
-        decision, is_an_exception = self.ahead.result(*self._judging_the_plan(view))
-        if not decision:
-            return [f"There is no choice: {as_an_instruction(self._in_words(view, usual.text))}."]
-        if not is_an_exception:
-            why = judgement(replace(decision, best=decision.move), view, rules)
+    def hint(self, view: State, so_far: Sequence[str] = ()) -> list[str]:
+        """Say which turn to make from `view`, once the moves `so_far` of it have been made.
+
+        A hint stands for as long as the person follows it. Only a move that leaves it gets another.
+        """
+        hint, rules = self._hint_for(view), self.table.rules
+        for made, (move, hinted) in enumerate(zip(so_far, hint.turn.text.split(), strict=False), 1):
+            if move != hinted:
+                game = Game._of(copy_record(view), rules).play(so_far[:made])
+                return self.hint(game._state, so_far[made:])
+        if not hint.decision:
+            words = as_an_instruction(self._in_words(view, hint.turn.text))
+            return [f"There is no choice: {words}."]
+        if not hint.is_an_exception:
+            why = judgement(replace(hint.decision, best=hint.decision.move), view, rules)
             return [f"{self.as_planned(view)}.", f"It {uncapitalised(why)}"]
-        lead = [self._departure(view, decision.best)] if self.plan else []
-        return [*lead, judgement(decision, view, rules, "best")]
+        lead = [self._departure(view, hint.decision.best)] if self.plan else []
+        return [*lead, judgement(hint.decision, view, rules, "best")]
+
+    def headline(self, view: State, advice: AdviceResult) -> list[str]:
+        """Say which turn leads the table of some advice, and how the plan's turn stands to it."""
+        words = as_an_instruction(self._in_words(view, advice.best.move))
+        if advice.turns_found == 1:
+            return [f"There is no choice: {words}."]
+        said = [f"{capitalised(words)}.", f"It {uncapitalised(advice.best.reason or '')}"]
+        best, *close = (
+            turn_of(view, each.split()).outcome for each in (advice.best.move, *advice.too_close)
+        )
+        if not self.plan:
+            return said
+        if (usual := self._usual(view).outcome) in close:
+            return [*said, f"{self.as_planned(view)}. That may be just as good."]
+        if usual == best:
+            return [*said, f"{self.as_planned(view)}."]
+        return [*said, self._departure(view, advice.best.move)]
 
     def accepts(self, view: State, moves: list[str], mistake: Decision) -> bool:
-        """In place of a mistake: any turn that is about as good as the best."""
+        """Say whether a turn, made in place of a mistake, is about as good as the best one."""
         turn, best, made = (
             turn_of(view, each) for each in (moves, mistake.best.split(), mistake.move.split())
         )
         if turn.goes_out or turn.outcome in (best.outcome, made.outcome):
             return turn.outcome != made.outcome
         tried = self._appraisal(view, turn)
-        loss = play_out(tried.lead(best, turn, WORLDS_FOR_A_PUZZLE), Executor(self.workers))
+        fresh = play_out(tried.within_budget("puzzle", [best, turn]), Executor(self.workers))
+        loss = tried.gain(fresh, 0, 1, tried.goal)
         is_close = loss.low <= 0 or loss.value < self._in_its_unit(ABOUT_AS_GOOD, tried)
         return is_close and loss.value < mistake.loss.value / 2

@@ -87,11 +87,13 @@ class RuleTables(_SettingNumbers):
     # Whether house rules must be looked at there, which the default rules are spared.
     checks_what_fits: int
     checks_each_card: int  # for its effect, and for how the run may go on
-    checks_each_lay: int  # for either of those, or for copies
+    checks_each_lay: int  # for either of those, for copies, or to keep track
     checks_each_run: int
     checks_each_pass: int
     checks_each_draw: int
+    checks_each_take: int
     checks_each_turn: int
+    keeps_track: int  # of what the moves make known, which needs some of those checks too
     in_order: Annotated[list[Int8], MOST_CARDS]  # all the cards
     # For each card.
     opens: ByCard  # what may open a turn while it is in force, with nothing pending
@@ -195,10 +197,11 @@ def _set_checks(tables: RuleTables, rules: Rules) -> None:
         or tables.names_as_the_last
     )
     tables.checks_what_fits = bool(tables.stand_ins or not rules.finish_on_special)
-    tables.checks_each_lay = tables.checks_each_card | tables.checks_what_fits | tables.has_copies
     tables.checks_each_run = bool(tables.stand_ins or tables.pairs == FORBIDDEN)
     tables.checks_each_pass = bool(rules.bluff_call_cards or rules.must_lay)
-    tables.checks_each_draw = bool(rules.bluff_call_cards or tables.after_drawing != TURN_ENDS)
+    # `knowledge.keep_track` spares a game these where nobody needs them.
+    tables.keeps_track = tables.checks_each_lay = True
+    tables.checks_each_draw = tables.checks_each_take = True
     tables.checks_each_turn = bool(
         tables.demand_lapses
         or tables.again_in_a_duel

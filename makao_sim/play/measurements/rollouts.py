@@ -5,33 +5,35 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from makao_sim.game.hand_model import HandModel
+from makao_sim.game.knowledge import rewind_with_knowledge
 from makao_sim.game.legal import lays_a_card, legal_moves
 from makao_sim.game.listing import Turn, play_turn
 from makao_sim.game.moves import CALL_BLUFF, DRAW, FIRST_CHEAT, TAKE, Move, move_name
-from makao_sim.game.state import State, Table, was_next_out
-from makao_sim.game.worlds import determinize_knowing_the_stock
+from makao_sim.game.state import State, Table, hand_of, local_state, was_next_out
+from makao_sim.game.worlds import assume_habits, determinize, list_unknowns, new_unknowns
 from makao_sim.native.jit import inlined, kernel, threaded
 from makao_sim.native.memory import overwrite
-from makao_sim.native.records import copy_record
+from makao_sim.native.records import new_records
 from makao_sim.native.streams import branch, start_stream
 from makao_sim.play.candidates import CandidateTurn, turn_of
-from makao_sim.play.context import GameContext, goes_on, last_place, play_move, share_of
+from makao_sim.play.context import GameContext, agent_in, goes_on, last_place, play_move, share_of
 from makao_sim.play.execution.measurement import CutOff
 from makao_sim.play.faults import reporting_faults
 from makao_sim.play.lineup import LineUp
 from makao_sim.play.measurements.base import GameMeasurement
 from makao_sim.play.stats.moments import Counts, Moments, moments_of
-from makao_sim.players.agent import offer_moves, reset_agent
+from makao_sim.players.agent import cost_of_a_move, offer_moves, reset_agent
 from makao_sim.players.learned.master import choose_freely, outlook
 
-# The groups of its moments. The effort is the squares of the hands that moved, which is about what
-# takes the time.
+# The groups of its moments. The effort is what `cost_of_a_move` counts.
 NEXT_OUT, EFFORT, CUT_OFF = range(3)
 # What happens up to the end of the player's next turn.
 OUT_NEXT_TURN, BEATEN_TO_IT, NEXT_IS_HELD_UP, CAN_LAY_NEXT_TURN = range(3, 7)
 # For the other goals. The first is known only of games that are played to the end.
 CAME_LAST, POINTS_LEFT = range(7, 9)
 GROUPS = POINTS_LEFT + 1
+SWEEPS = 5  # of `determinize`
 SURE = 1000  # in NEXT_OUT
 ROUNDS_BEFORE_ESTIMATING = 3
 _UNFORESEEN = {DRAW, TAKE, CALL_BLUFF}  # What follows these depends on hidden cards.
@@ -46,32 +48,31 @@ def rounds_before_estimating(line_up: LineUp, to_the_end: bool) -> int | None:
 
 
 @kernel
-def _deal_a_world(context: GameContext, view: State, world: int) -> None:
-    """The first player named takes the seat that is to move."""
-    state, key = context.state, branch(context.seed, world)
-    start_stream(context.shuffling, key)
-    overwrite(state, view)
-    determinize_knowing_the_stock(state, context.shuffling)
-    for seat in range(view.table.players):
-        context.occupant[seat] = (seat - view.table.seat) % view.table.players
+def _sit_down(context: GameContext, world: State, key: int) -> None:
+    """Start on a copy of a world. The first player named takes the seat that is to move."""
+    state, table = context.state, context.state.table
+    rewind_with_knowledge(state, world, table.rules)
+    for seat in range(table.players):
+        context.occupant[seat] = (seat - table.seat) % table.players
         reset_agent(context.agents[context.occupant[seat]], state, seat, branch(key, seat))
 
 
 def usual_turn(line_up: LineUp, view: State) -> CandidateTurn | None:
-    """What the first player named would do here, unless that is to cheat."""
+    """Return what the first player named would do here, unless that is to cheat."""
     context, moves = line_up.new_context(), list[int]()
-    _deal_a_world(context, view, 0)
-    state, world = context.state, copy_record(context.state)
+    _sit_down(context, view, branch(line_up.seed, 0))
+    state = context.state
     with reporting_faults(line_up, context, replayable=False):
         while state.table.turns == view.table.turns and not (state.over or _UNFORESEEN & {*moves}):
+            state.may_forget[view.table.seat] = 0
             moves.append(play_move(context))
-    return turn_of(world, [*map(move_name, moves)]) if max(moves) < FIRST_CHEAT else None
+    return turn_of(view, [*map(move_name, moves)]) if max(moves) < FIRST_CHEAT else None
 
 
 @inlined
 def _move(context: GameContext, totals: Counts, world: int) -> Move:
     table = context.state.table
-    totals[EFFORT, world] += table.hand_size[table.seat] ** 2
+    totals[EFFORT, world] += cost_of_a_move(agent_in(context, table.seat), table)
     return play_move(context)
 
 
@@ -104,37 +105,57 @@ def _play_a_round(context: GameContext, before: Table, totals: Counts, world: in
     totals[OUT_NEXT_TURN, world] = state.hands[me] == 0
 
 
+@kernel
+def _play_on(
+    context: GameContext, before: Table, rounds: int, to_the_end: bool, totals: Counts, world: int
+) -> None:
+    """Play a world on from the turn that was tried in it, and note how it ends."""
+    state, table = context.state, context.state.table
+    me, players_left = before.seat, before.players_left
+    horizon = before.turns + rounds * players_left
+    _play_a_round(context, before, totals, world)
+    while goes_on(state, players_left - 1) and (table.turns < horizon or table.seat != me):
+        _move(context, totals, world)
+    if goes_on(state, players_left - 1):
+        offer_moves(context.agents[0], state)
+        totals[NEXT_OUT, world] = round(SURE * outlook(context.agents[0].player, table))
+    else:
+        totals[NEXT_OUT, world] = SURE * was_next_out(table, me, players_left)
+        totals[CUT_OFF, world] = table.players_left == players_left
+    while to_the_end and goes_on(state, 0):
+        _move(context, totals, world)
+    if to_the_end:
+        totals[CAME_LAST, world] = share_of(table, me, last_place(table))
+        totals[CUT_OFF, world] = state.unfinished
+    totals[POINTS_LEFT, world] = state.points[me]
+
+
 @threaded
 def _play_worlds(
     context: GameContext,
     view: State,
-    turn: Turn,
+    models: list[HandModel],
+    turns: list[Turn],
     rounds: int,
     to_the_end: bool,
     first: int,
     totals: Counts,
 ) -> None:
-    state, table = context.state, context.state.table
-    me, players_left = view.table.seat, view.table.players_left
-    horizon = view.table.turns + rounds * players_left
-    for index in range(totals.shape[1]):
-        _deal_a_world(context, view, first + index)
-        play_turn(state, turn)
-        _play_a_round(context, view.table, totals, index)
-        while goes_on(state, players_left - 1) and (table.turns < horizon or table.seat != me):
-            _move(context, totals, index)
-        if goes_on(state, players_left - 1):
-            offer_moves(context.agents[0], state)
-            totals[NEXT_OUT, index] = round(SURE * outlook(context.agents[0].player, table))
-        else:
-            totals[NEXT_OUT, index] = SURE * was_next_out(table, me, players_left)
-            totals[CUT_OFF, index] = table.players_left == players_left
-        while to_the_end and goes_on(state, 0):
-            _move(context, totals, index)
-        if to_the_end:
-            totals[CAME_LAST, index] = share_of(table, me, last_place(table))
-            totals[CUT_OFF, index] = state.unfinished
-        totals[POINTS_LEFT, index] = state.points[me]
+    """Try every turn in the same worlds, with the same random choices, so that luck cancels."""
+    table, hand = view.table, hand_of(view, view.table.seat)
+    world, unknowns = local_state(), new_unknowns()
+    overwrite(world, view)
+    list_unknowns(unknowns, table, hand)
+    for player in range(1, table.players):
+        assume_habits(unknowns, table, hand, (table.seat + player) % table.players, models[player])
+    for index in range(totals.shape[2]):
+        key = branch(context.seed, first + index)
+        start_stream(context.shuffling, key)
+        determinize(world, table, unknowns, SWEEPS, context.shuffling)
+        for column in range(len(turns)):
+            _sit_down(context, world, key)
+            play_turn(context.state, turns[column])
+            _play_on(context, table, rounds, to_the_end, totals[column], index)
 
 
 @dataclass(frozen=True)
@@ -143,6 +164,7 @@ class Rollouts(GameMeasurement[Moments]):
     first player named is to move, and the others follow in their order."""
 
     view: State
+    models: list[HandModel]  # of the players' hands, in that order
     turns: Sequence[CandidateTurn]
     first_world: int = 0
     to_the_end: bool = False  # and not just until the next player is out
@@ -155,10 +177,12 @@ class Rollouts(GameMeasurement[Moments]):
 
     def play(self, context: GameContext, first: int, deals: int) -> Moments:
         totals = np.zeros((len(self.turns), GROUPS, deals), np.int64)
+        turns = new_records(Turn, len(self.turns))
+        turns[:] = [each.turn for each in self.turns]
         rounds = rounds_before_estimating(self.line_up, self.to_the_end)
         limits = rounds or self.line_up.rules.turn_limit, self.to_the_end
-        for candidate, own in zip(self.turns, totals, strict=True):
-            _play_worlds(context, self.view, candidate.turn, *limits, self.first_world + first, own)
+        first += self.first_world
+        _play_worlds(context, self.view, self.models, turns, *limits, first, totals)
         return moments_of(totals.swapaxes(0, 1))
 
     def cut_offs(self, moments: Moments) -> list[CutOff]:

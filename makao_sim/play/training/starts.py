@@ -3,6 +3,7 @@
 import random
 from typing import Annotated
 
+from makao_sim.game.knowledge import keep_track
 from makao_sim.game.rules.drawn import drawn_rules, varied_preset
 from makao_sim.game.rules.presets import PRESETS
 from makao_sim.game.rules.ruleset import Rules, most_players
@@ -85,6 +86,7 @@ def draw_a_rule_set(syllabus: Syllabus, stream: Stream) -> int:
 def set_the_table(context: GameContext, syllabus: Syllabus, index: int, game: int) -> None:
     table = context.state.table
     overwrite(table.rules, syllabus.rule_sets[index].tables)
+    keep_track(table, table.rules.bluff_call_cards != 0)
     wanted = syllabus.table_sizes[game % MAX_PLAYERS]
     table.players = min(wanted, syllabus.rule_sets[index].most_players)
     for player in range(table.players if syllabus.any_rules else 0):

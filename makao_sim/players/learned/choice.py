@@ -3,6 +3,7 @@
 import math
 
 from makao_sim.game.cards import CardSet
+from makao_sim.game.knowledge import keep_track
 from makao_sim.game.listing import Turn, Turns, list_turns, new_turns, play_turn, without_passing
 from makao_sim.game.moves import CALL_BLUFF, ActionSet, Move
 from makao_sim.game.rules.tables import TURN_ENDS
@@ -44,6 +45,7 @@ def scorer_for(weights: Weights, table: Table) -> Scorer:
 def copy_for_trying(trial: State, world: State) -> None:
     """A copy on which turns are tried."""
     overwrite(trial, world)
+    keep_track(trial.table, False)
     trial.table.rules.turn_limit = world.table.turns + 1  # There must be a next player.
     # The cards that it would draw are unknown.
     trial.table.rules.after_drawing = trial.table.rules.after_taking = TURN_ENDS

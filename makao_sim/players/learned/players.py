@@ -14,6 +14,8 @@ from makao_sim.players.learned.weights import Weights
 
 SHIPPED_FOLDER = Path(__file__).parent / "shipped"
 
+_THINKING = 1500
+
 Loading = Callable[[], TrainedPlayer]
 
 
@@ -37,7 +39,7 @@ def _learned(
         return weights_of(player(), passes and (may_pass or choose is learned))
 
     return LearnedStrategy(
-        name, choose, None, load_weights, summary, is_slow=True, home=home, player=player
+        name, choose, None, load_weights, summary, True, _THINKING, home, player=player
     )
 
 

@@ -2,13 +2,16 @@
 
 import math
 
+from makao_sim.game.copies import Copies, minus, plus, size, within
 from makao_sim.game.legal import legal_moves
 from makao_sim.game.listing import Turn, play_turn
-from makao_sim.game.state import State, Table, hand_of, local_state
-from makao_sim.game.worlds import copy_visible, determinize_knowing_the_stock
+from makao_sim.game.state import State, Table, hand_of, local_state, set_hand, unseen_by
+from makao_sim.game.stock import give_top_cards, stack_shuffled
+from makao_sim.game.worlds import copy_visible
+from makao_sim.native.bits import count, nth
 from makao_sim.native.jit import inlined, kernel
 from makao_sim.native.memory import local, overwrite
-from makao_sim.native.streams import branch, start_stream
+from makao_sim.native.streams import Stream, below, branch, happens, start_stream
 from makao_sim.players.contract import Player
 from makao_sim.players.learned.choice import chance_from
 from makao_sim.players.learned.options import Options, best_option, new_options, weigh_turns
@@ -18,6 +21,7 @@ MOST_UNKNOWN_CARDS, SMALLEST_HAND = 5, 6
 MOST_TURNS_TRIED = 4
 MOST_BEHIND = 0.1  # in the chance of winning
 DECIDED = 3.0  # in log-odds: beyond 95% either way, a look takes time and changes no outcome
+TRUST = 0.75  # how often it takes a pass to have been forced
 
 _new_player = local(Player)
 
@@ -27,6 +31,42 @@ def _is_worth_a_look(table: Table) -> bool:
     smaller = min(table.hand_size[table.seat], table.hand_size[table.next_in[table.seat]])
     is_known = table.players_left == 2 and table.stock_size <= MOST_UNKNOWN_CARDS
     return is_known and smaller >= SMALLEST_HAND
+
+
+@inlined
+def _some_of(pool: Copies, number: int, stream: Stream) -> Copies:
+    left, (firsts, seconds) = size(pool), pool
+    for taken in range(min(number, left)):
+        index = below(stream, left - taken)
+        if index >= count(firsts):
+            seconds &= ~(1 << nth(seconds, index - count(firsts)))
+        else:
+            firsts &= ~(1 << nth(firsts, index))
+    return plus((pool[0] & ~firsts, 0), (pool[1] & ~seconds, 0))
+
+
+@kernel
+def _guess_the_unknown_cards(world: State, stream: Stream) -> None:
+    """Deal the few cards that may be in the stock or in the other hand.
+
+    A stored player always moves as it did, so this is part of format 3, and not `determinize`.
+    """
+    table = world.table
+    pool = unseen_by(table, hand_of(world, table.seat))
+    stocked = pool[0] & table.stocked, pool[1] & table.stocked_doubles
+    stock = _some_of(stocked, table.stock_size if size(stocked) < size(pool) else 0, stream)
+    pool, other = minus(pool, stock), table.next_in[table.seat]
+    for seat in range(table.players):
+        if seat != table.seat:
+            is_honest = table.passed_on[seat] != 0 and happens(stream, TRUST)
+            older = table.hand_size[seat] - table.drawn_since_pass[seat] if is_honest else 0
+            set_hand(world, seat, _some_of(within(pool, ~table.passed_on[seat]), older, stream))
+    pool = minus(pool, hand_of(world, other))
+    stack_shuffled(world, pool, stream)
+    give_top_cards(world, other, size(pool), table.hand_size[other] - size(hand_of(world, other)))
+    start_stream(world.reshuffles, branch(stream.position, 0))
+    if stock[0]:
+        stack_shuffled(world, stock, stream)
 
 
 @kernel
@@ -58,7 +98,7 @@ def chosen_option(options: Options, scorer: Scorer, world: State, me: Player) ->
     if not (scorer.looks_at_replies and has_a_doubt and _is_worth_a_look(world.table)):
         return chosen
     overwrite(dealt, world)
-    determinize_knowing_the_stock(dealt, me.stream)
+    _guess_the_unknown_cards(dealt, me.stream)
     key, highest = branch(me.stream.position, 1), -1.0
     for _ in range(min(MOST_TURNS_TRIED, options.turns.count)):
         index = best_option(options)

@@ -143,7 +143,14 @@ def interpreted(
 
     name = getattr(function, "__name__", type(function).__name__)
     return PythonStrategy(
-        name, _ask_python, parameter, load, summary_of(function), is_slow=True, function=function
+        name,
+        _ask_python,
+        parameter,
+        load,
+        summary_of(function),
+        is_slow=True,
+        thinking=3000,
+        function=function,
     )
 
 

@@ -1,9 +1,12 @@
 """Trying out the turns of one position."""
 
+import functools
 from dataclasses import dataclass
+from typing import Literal, get_args
 
 import msgspec
 
+from makao_sim.game.hand_model import HandModel
 from makao_sim.game.rules.settings import MIN_PLAYERS
 from makao_sim.game.state import State
 from makao_sim.play.candidates import CandidateTurn, candidate_turns
@@ -11,6 +14,7 @@ from makao_sim.play.context import WHOLE
 from makao_sim.play.execution.budget import Budget
 from makao_sim.play.execution.parts import Part
 from makao_sim.play.execution.steps import Steps, played
+from makao_sim.play.hand_fitting import hand_models
 from makao_sim.play.lineup import LineUp
 from makao_sim.play.measurements import rollouts
 from makao_sim.play.measurements.rollouts import (
@@ -32,10 +36,17 @@ SHORTLIST = 12
 GAMES_FOR_TEN_CARDS = 10_000
 ESTIMATES_WORTH = 2  # An estimate varies less than a win or a loss, so fewer games will do.
 FEWEST_WORLDS, MOST_WORLDS = 100, 3000
-# Where a pilot shows that those would take over twice this effort, there are only as many as fit.
+# Where a pilot shows that those would take more effort than this, there are only as many as fit.
 MOST_EFFORT = 100_000_000
 PILOT_WORLDS = 4
 FEWEST_SLOW_WORLDS = 10
+
+# A turn that is chosen in some worlds has had luck there, so each later use of it gets fresh ones.
+Stage = Literal["ranking", "pilot", "second-look", "warning", "puzzle"]
+STAGES: tuple[Stage, ...] = get_args(Stage)
+_WORLDS_FOR_A_STAGE = 1 << 32
+
+CERTAIN, NEVER = Estimate(1.0, 1.0, 1.0), Estimate(0.0, 0.0, 0.0)
 
 
 class Outlook(msgspec.Struct, kw_only=True):
@@ -96,8 +107,8 @@ def _shortlist(turns: list[CandidateTurn], usual: CandidateTurn | None) -> list[
 class Appraisal:
     """`view` is what the player sees, and the strategies of `line_up` play it on from each turn.
 
-    A turn that was `made` comes first among them, and may be set `against` one other alone. Without
-    a number of `worlds`, the position gets this `share` of the usual number.
+    A turn that was `made` comes first among them. Without a number of `worlds`, the position gets
+    this `share` of the usual number. The `models` are the line-up's, if they are at hand.
     """
 
     view: State
@@ -107,14 +118,20 @@ class Appraisal:
     key: str = ""
     share: float = 1
     goal: Goal = WIN
-    against: CandidateTurn | None = None
+    models: list[HandModel] | None = None
 
-    def __post_init__(self) -> None:
-        self.found = candidate_turns(self.view)
-        self.usual = self.against or usual_turn(self.line_up, self.view)
-        self.turns = [self.against] if self.against else _shortlist(self.found, self.usual)
-        if made := self.made:
-            self.turns = [made, *(turn for turn in self.turns if turn.outcome != made.outcome)]
+    @functools.cached_property
+    def found(self) -> list[CandidateTurn]:
+        return candidate_turns(self.view)
+
+    @functools.cached_property
+    def usual(self) -> CandidateTurn | None:
+        return usual_turn(self.line_up, self.view)
+
+    @functools.cached_property
+    def turns(self) -> list[CandidateTurn]:
+        turns, made = _shortlist(self.found, self.usual), self.made
+        return [made, *(turn for turn in turns if turn.outcome != made.outcome)] if made else turns
 
     @property
     def _to_the_end(self) -> bool:
@@ -147,28 +164,34 @@ class Appraisal:
         sample = self._total(moments, {column: goal.sign, over: -goal.sign}, goal)
         return difference(sample, self.line_up.rules.most_points if goal == POINTS else 1)
 
-    def _tried(
-        self, name: str, turns: list[CandidateTurn], first: int, worlds: int
-    ) -> Steps[Moments]:
-        games = Rollouts(self.line_up, self.view, turns, first, self._to_the_end)
-        [moments] = yield from played([Part(self.key + name, games, Budget(worlds))])
+    def tried(self, stage: Stage, turns: list[CandidateTurn], worlds: int) -> Steps[Moments]:
+        """Play the turns on in worlds that no other stage uses, with a column for each turn."""
+        if self.models is None:
+            self.models = hand_models(self.line_up)
+        first = STAGES.index(stage) * _WORLDS_FOR_A_STAGE
+        games = Rollouts(self.line_up, self.view, self.models, turns, first, self._to_the_end)
+        [moments] = yield from played([Part(self.key + stage, games, Budget(worlds))])
         return moments
 
-    @property
-    def wanted_worlds(self) -> int:
+    def wanted_worlds(self, turns: int) -> int:
+        """Return the number of worlds for so many turns, unless their games prove to be slow."""
         games = GAMES_FOR_TEN_CARDS * 10 // max(int(sum(self.view.table.hand_size)), 10)
         games //= ESTIMATES_WORTH if rounds_before_estimating(self.line_up, self._to_the_end) else 1
-        usual = min(max(games // (len(self.turns) + 1), FEWEST_WORLDS), MOST_WORLDS)
+        usual = min(max(games // (turns + 1), FEWEST_WORLDS), MOST_WORLDS)
         return self.worlds or max(int(self.share * usual), FEWEST_SLOW_WORLDS)
 
-    def ranking(self) -> Steps[Moments]:
-        """With a column for each of `turns`."""
-        worlds, most = self.wanted_worlds, self.share * MOST_EFFORT
+    def within_budget(self, stage: Stage, turns: list[CandidateTurn]) -> Steps[Moments]:
+        """Try the turns in the wanted number of worlds, or in as many as the effort allows."""
+        worlds = self.wanted_worlds(len(turns))
         if not self.worlds:
-            pilot = yield from self._tried("pilot", self.turns, -PILOT_WORLDS, PILOT_WORLDS)
-            if (effort := pilot.sums[EFFORT].sum() / PILOT_WORLDS) * worlds > 2 * most:
-                worlds = max(int(most / effort), FEWEST_SLOW_WORLDS)
-        return (yield from self._tried("ranking", self.turns, 0, worlds))
+            pilot = yield from self.tried("pilot", turns, PILOT_WORLDS)
+            effort = max(pilot.sums[EFFORT].sum() / PILOT_WORLDS, 1)
+            worlds = max(min(int(self.share * MOST_EFFORT / effort), worlds), FEWEST_SLOW_WORLDS)
+        return (yield from self.tried(stage, turns, worlds))
+
+    def ranking(self) -> Steps[Moments]:
+        """Return the moments of all of `turns`, with a column for each."""
+        return self.within_budget("ranking", self.turns)
 
     def best_first(self, ranking: Moments, goal: Goal | None = None) -> list[int]:
         """A turn that was made is set against the usual one, unless another is clearly better
@@ -182,23 +205,7 @@ class Appraisal:
                 order.sort(key=lambda n: n != usual)
         return order
 
-    def lead(self, turn: CandidateTurn, over: CandidateTurn, worlds: int) -> Steps[Estimate]:
-        moments = yield from self._tried("lead", [turn, over], 0, worlds)
-        return self.gain(moments, 0, 1, self.goal)
-
-    def rivals(self, ranking: Moments) -> dict[Goal, CandidateTurn]:
-        """For each other goal, its best turn, where that is not the leader."""
+    def rivals(self, ranking: Moments) -> dict[Goal, int]:
+        """Return the column of each other goal's best turn, where that is not the leader."""
         firsts = {each: self.best_first(ranking, each)[0] for each in self.other_goals}
-        return {g: self.turns[n] for g, n in firsts.items() if n != self.best_first(ranking)[0]}
-
-    def second_look(self, ranking: Moments) -> Steps[Moments]:
-        """The leader was chosen for its luck as well as its merit, so it is scored afresh. After it
-        comes any turn that was made, or else its `rivals`."""
-        leader, worlds = self.turns[self.best_first(ranking)[0]], ranking.deals
-        if len(self.turns) == 1:
-            return ranking
-        if not self.made:
-            turns = [leader, *self.rivals(ranking).values()]
-            return (yield from self._tried("second-look", turns, worlds, worlds))
-        more = self.worlds or max(worlds, worlds * len(self.turns) // 2)
-        return (yield from self._tried("second-look", [leader, self.made], worlds, more))
+        return {goal: n for goal, n in firsts.items() if n != self.best_first(ranking)[0]}

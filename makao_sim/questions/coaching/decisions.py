@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 import msgspec
+from msgspec.structs import replace
 
 from makao_sim.game.cards import CardSet
 from makao_sim.game.moves import CALL_BLUFF, FIRST_ACTION
@@ -11,14 +12,16 @@ from makao_sim.game.state import State
 from makao_sim.play.candidates import CandidateTurn
 from makao_sim.play.execution.steps import Steps
 from makao_sim.play.stats.estimates import Estimate
+from makao_sim.play.stats.moments import Moments
 from makao_sim.questions.coaching.appraisal import (
+    CERTAIN,
     Appraisal,
     Cost,
     Outlook,
     best_place_open,
     outlook,
 )
-from makao_sim.questions.core.goals import GoalName
+from makao_sim.questions.core.goals import WIN, GoalName
 from makao_sim.questions.core.result import Count, Positive
 
 NO_LOSS = Estimate(0.0, 0.0, 0.0)
@@ -35,6 +38,7 @@ class Decision(msgspec.Struct, kw_only=True):
     move: str
     best: str
     loss: Estimate  # for the goal
+    chance: Estimate | None = None  # of being the next out. A stored result may lack it.
     costs: list[Cost] = []  # of the best turn, against the one that was made
     reason: str = ""
     worlds: Positive
@@ -87,33 +91,46 @@ def kind_of_mistake(view: State, made: CandidateTurn, best: CandidateTurn) -> Mi
     return next((kind for kind, fits in kinds.items() if fits), "card")
 
 
-def judged(tried: Appraisal, step: int = 0, game: int = 0) -> Steps[Decision]:
-    """Of the turn that `tried` has as made, where there is another."""
-    moments = yield from tried.ranking()
-    order, made = tried.best_first(moments), tried.turns[0]
-    rival = next(column for column in order if column)
-    best, loss, columns, costs = made, NO_LOSS, (0, rival), []
-    if order[0] and not made.goes_out:
-        moments = yield from tried.second_look(moments)
-        found, columns = tried.gain(moments, 0, 1, tried.goal), (1, 0)
-        if found.high >= 0:  # Or else the leader was just lucky, and the turn made is the best.
-            loss, best = found, tried.turns[order[0]]
-            costs = [
-                Cost(goal.name, made.text, tried.gain(moments, 1, 0, goal))
-                for goal in tried.other_goals
-            ]
+def decision_from(
+    tried: Appraisal, rival: CandidateTurn, fresh: Moments, has_led: bool = True
+) -> Decision:
+    """Judge the turn that was made, from worlds in which neither it nor its rival was chosen.
+
+    The rival is their first column. It counts as better only if it `has_led` in earlier worlds.
+    """
+    made = tried.made
+    assert made
+    best, loss, costs = made, NO_LOSS, []
+    # A leader that is clearly worse here was just lucky, and the turn made is the best.
+    if has_led and (found := tried.gain(fresh, 0, 1, tried.goal)).high >= 0:
+        best, loss = rival, found
+        costs = [
+            Cost(goal.name, made.text, tried.gain(fresh, 1, 0, goal)) for goal in tried.other_goals
+        ]
     return Decision(
         turn=int(tried.view.table.turns),
-        step=step,
-        game=game,
+        step=0,
         move=made.text,
         best=best.text,
         loss=loss,
+        chance=CERTAIN if made.goes_out else tried.figure(fresh, 1, WIN),
         costs=costs,
         mistake=kind_of_mistake(tried.view, made, best) if loss.low > 0 else None,
-        worlds=moments.deals,
+        worlds=fresh.deals,
         place=best_place_open(tried.view),
-        outlook=outlook(moments, columns[0], tried.goal),
-        rival=tried.turns[rival].text,
-        rival_outlook=outlook(moments, columns[1], tried.goal),
+        outlook=outlook(fresh, 1, tried.goal),
+        rival=rival.text,
+        rival_outlook=outlook(fresh, 0, tried.goal),
     )
+
+
+def judged(tried: Appraisal, step: int = 0, game: int = 0) -> Steps[Decision]:
+    """Judge the turn that was made against the best of the others. There must be another."""
+    ranking = yield from tried.ranking()
+    order, made = tried.best_first(ranking), tried.turns[0]
+    rival = tried.turns[next(column for column in order if column)]
+    has_led = order[0] != 0 and not made.goes_out
+    # A loss needs closer figures than a chance does, so it gets as many games as the ranking had.
+    more = ranking.deals * len(tried.turns) // 2 if has_led else ranking.deals
+    fresh = yield from tried.tried("second-look", [rival, made], tried.worlds or more)
+    return replace(decision_from(tried, rival, fresh, has_led), step=step, game=game)

@@ -1,10 +1,11 @@
 """The options that say who plays a position on, and how often."""
 
 import dataclasses
+from collections.abc import Iterable
 from typing import Any
 
 from makao_sim.common.errors import InputError
-from makao_sim.play.lineup import LineUp, seated
+from makao_sim.play.lineup import LineUp
 from makao_sim.play.measurements.rollouts import CAREFUL_PERSON
 from makao_sim.players.naming import Entry
 from makao_sim.questions.core.goals import Goal, goal_option
@@ -21,6 +22,11 @@ def _worlds(given: Any, reading: Reading) -> int:
     return worlds
 
 
+def names_of_the_others(line_ups: Iterable[LineUp]) -> list[str]:
+    """Return the strategies of all but the first player, each once."""
+    return [*{entry.name: None for each in line_ups for entry in each.entries[1:]}]
+
+
 class PlayingOn(Spec):
     strategy: Entry = option(STRATEGY, "How you play after the turn.", CAREFUL_PERSON)
     opponents: Entry | None = option(STRATEGY, "How the others play. By default as you do.")
@@ -35,7 +41,3 @@ class PlayingOn(Spec):
         """The position or the game comes first."""
         shared = ("strategy", "opponents", "goal", "worlds", "seed", "rules", "set")
         return sorted(super().options(), key=lambda each: each.name in shared)
-
-    def seat_the_players(self, players: int) -> None:
-        """The person who asks comes first."""
-        self.line_up = LineUp(seated(self.entries, players), self.rules, self.seed)

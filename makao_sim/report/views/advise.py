@@ -1,7 +1,8 @@
 """Showing advice."""
 
 from makao_sim.common.words import counted, listed
-from makao_sim.game.worlds import TRUST
+from makao_sim.game.calling import may_call
+from makao_sim.play.candidates import is_worth_trying_a_call
 from makao_sim.questions.advise import AdviceResult, Advise
 from makao_sim.report.cells import cells, percents, texts
 from makao_sim.report.charts import Bar, NamedBars
@@ -34,42 +35,35 @@ def _finding(result: AdviceResult) -> str:
     move, too_close, outcome = result.best.move, result.too_close, _outcome(result)
     if result.turns_found == 1:
         return f"Your only turn is {move}. It {outcome}."
-    again = f"Tried again on fresh deals, {move} {outcome}."
     if not too_close:
-        return f"Play {move}: it did clearly better than any other turn. {again}"
+        return f"Play {move}: it {outcome}, which is clearly better than any other turn."
     named = too_close[:CLOSE_TURNS_NAMED]
     if len(too_close) > len(named):
         named.append(counted(len(too_close) - len(named), "other turn"))
-    return f"{move} did best, but {listed(named)} may be as good. {again}"
+    return f"Play {move}: it {outcome}. But {listed(named)} may be as good."
 
 
-def _limits(result: AdviceResult, spec: Advise) -> list[str]:
-    limits, table = [], spec.view.table
+def limits_of(result: AdviceResult, spec: Advise) -> list[str]:
+    """Return what a reader must know besides the figures."""
+    limits = []
     if result.worlds < result.wanted_worlds:
-        limits.append(
-            f"Games are long here, so only {result.worlds} deals were tried: advise --worlds tries "
-            "more."
-        )
-    others = (seat for seat in range(table.players) if seat != table.seat)
-    if any(table.passed_on[seat] for seat in others):
-        limits.append(
-            f"A player who drew or stopped was taken to have had no choice in {TRUST:.0%} of the "
-            "deals. Against one who hoards, that may flatter your chances."
-        )
-    return limits + limits_of_playing_on(spec)
+        limits.append(f"Games are slow here, so only {result.worlds} deals were tried.")
+    if may_call(spec.view.table) and not is_worth_trying_a_call(spec.view):
+        limits.append("Do not call a bluff: that player had nothing to lay.")
+    return limits + limits_of_playing_on([spec.line_up], spec.goal)
 
 
 def _words(result: AdviceResult, spec: Advise) -> list[str]:
     turns = [tried(spec.view, each.move, each.outlook) for each in result.moves]
     for rank, (rated, turn) in enumerate(zip(result.moves, turns, strict=True)):
         rated.reason = reason(spec.view, turn, turns[:rank] + turns[rank + 1 :], is_best=not rank)
-    result.best.reason, result.position = result.moves[0].reason, describe_position(spec.view)
+    result.position = describe_position(spec.view)
     if turns[0].goes_out:
         return [f"Play {result.best.move}: it goes out."]
     costs = what_it_costs(result.costs)
     if result.goal != "win" and not costs:
         costs = ["That costs nothing clear in the other goals."]
-    return [" ".join([_finding(result), *costs, *_limits(result, spec)])]  # None may be left out.
+    return [" ".join([_finding(result), *costs, *limits_of(result, spec)])]  # None may be left out.
 
 
 def _show(result: AdviceResult) -> Document:
@@ -88,7 +82,7 @@ def _show(result: AdviceResult) -> Document:
         Bar(turn.move, UNITS[result.goal].scaled(estimate), cell.text)
         for turn, estimate, cell in zip(turns, estimates, columns[title], strict=False)
     ]
-    lead = f"{result.position}. After the turn, {who_plays_on(result.sources)}."
+    lead = f"{result.position}. After the turn, {who_plays_on(result.sources, result.opponents)}."
     left_out = result.turns_found - len(turns)
     note = f"Left out: {counted(left_out, 'turn')} that looked weaker." if left_out else ""
     chart = NamedBars(

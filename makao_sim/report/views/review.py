@@ -64,7 +64,7 @@ def _words(result: ReviewResult, spec: Review) -> list[str]:
         for each in (each for each in result.decisions if each.game == game):
             why = judgement(each, states[each.step], record.rules)
             each.reason = _with_any_missed_call(why, events_in(replay, spans[each.step]))
-    result.method = " ".join(limits_of_playing_on(spec))
+    result.method = " ".join(limits_of_playing_on(spec.line_ups, spec.goal))
     if result.record:
         return _finding(result, result.record)
     assert result.progress
@@ -112,7 +112,7 @@ def _choices(result: ReviewResult) -> Section:
     player = names_in(record, result.seat)(result.seat) if record else "the player"
     lead = (
         f"{given_up} against the best turn found, judged only on what {player} could see. From "
-        f"there on, {who_plays_on(result.sources)}."
+        f"there on, {who_plays_on(result.sources, result.opponents)}."
     )
     if has_places:
         lead += " Once someone is out, the best place left is at stake."

@@ -2,35 +2,39 @@
 
 from collections.abc import Callable, Sequence
 
+from makao_sim.common.words import listed
+from makao_sim.play.lineup import LineUp
 from makao_sim.play.measurements.rollouts import CAREFUL_PERSON, rounds_before_estimating
 from makao_sim.questions.coaching.appraisal import Cost
 from makao_sim.questions.coaching.decisions import Decision
-from makao_sim.questions.coaching.playing_on import PlayingOn
-from makao_sim.questions.core.goals import WIN
+from makao_sim.questions.core.goals import WIN, Goal
 from makao_sim.questions.core.result import Source
 from makao_sim.report.words.goals import UNITS
 
 
-def who_plays_on(sources: Sequence[Source]) -> str:
+def who_plays_on(sources: Sequence[Source], opponents: Sequence[str]) -> str:
+    """Name the strategies of the games played on. The player's own is the first source."""
+
+    def explained(name: str) -> str:
+        return f"{name} (careful, but counting no cards)" if name == CAREFUL_PERSON else name
+
     names = [source.name for source in sources] or ["nobody"]
-    own, others = (
-        f"{name} (careful, but counting no cards)" if name == CAREFUL_PERSON else name
-        for name in (names[0], names[-1])
-    )
+    own, others = explained(names[0]), listed([*map(explained, opponents or names[-1:])])
     if own == others:
         return f"everyone plays as {own}"
     return f"you play as {own}, and the others as {others}"
 
 
-def limits_of_playing_on(spec: PlayingOn) -> list[str]:
-    line_up = spec.line_up
-    limits = ["Cheats were not considered."] if line_up.rules.cheating else []
-    if rounds := rounds_before_estimating(line_up, spec.goal != WIN):
-        limits.append(
-            f"Each game was played for {rounds} rounds, and then scored by "
-            f"{line_up.entries[0].name}'s own estimate of its chance."
-        )
-    return limits
+def limits_of_playing_on(line_ups: Sequence[LineUp], goal: Goal) -> list[str]:
+    limits = []
+    for line_up in line_ups:
+        limits += ["Cheats were not considered."] if line_up.rules.cheating else []
+        if rounds := rounds_before_estimating(line_up, goal != WIN):
+            limits.append(
+                f"Each game was played for {rounds} rounds, and then scored by "
+                f"{line_up.entries[0].name}'s own estimate of its chance."
+            )
+    return [*dict.fromkeys(limits)]
 
 
 def what_it_costs(

@@ -14,13 +14,15 @@ from makao_sim.common.errors import InputError
 from makao_sim.common.words import capitalised
 from makao_sim.game.cards import SUIT_WORDS, card_names
 from makao_sim.game.rules.ruleset import Rules
-from makao_sim.game.rules.tables import UNTIL_OWN, compile_rules
+from makao_sim.game.rules.settings import MIN_PLAYERS
+from makao_sim.game.rules.tables import compile_rules
 from makao_sim.game.seen import NOTHING
 from makao_sim.play.execution.executor import Executor
 from makao_sim.questions.advise import AdviceResult, Advise
 from makao_sim.questions.core.reading import Request, read_spec
 from makao_sim.report.cells import texts
 from makao_sim.report.views import document_of
+from makao_sim.report.views.advise import limits_of
 from makao_sim.report.words.narration import turn_in_words
 
 pages = Blueprint("ask", __name__, url_prefix="/ask")
@@ -47,7 +49,10 @@ def _follow_ups(rules: Rules, players: int) -> list[FollowUp]:
     ranks |= {"open": "Any rank that can be demanded"} if tables.open_demand else {}
     amounts = {str(number): str(number) for number in range(1, MOST_PENALTY_CARDS + 1)}
     suits, nothing = {suit: capitalised(suit) for suit in SUIT_WORDS}, {NOTHING: "None"}
-    makers = {"0": "You"} | {str(seat): f"Player {seat + 1}" for seat in range(1, players)}
+    makers = {
+        str(seat): f"Player {seat + 1}" if players > MIN_PLAYERS else "Your opponent"
+        for seat in range(players - 1, 0, -1)
+    } | {"0": "You", NOTHING: "Nobody who is still in"}
     jacks, barring, naming = map(
         card_names, (tables.demand_cards, tables.bar_cards, tables.naming_cards)
     )
@@ -60,13 +65,7 @@ def _follow_ups(rules: Rules, players: int) -> list[FollowUp]:
             nothing | amounts,
         ),
         FollowUp("demand", "Which rank, if any, is demanded?", demanding, jacks, nothing | ranks),
-        FollowUp(
-            "demander",
-            "Who demanded it?",
-            demanding if tables.demand_lasts == UNTIL_OWN else [],
-            [],
-            makers,
-        ),
+        FollowUp("demander", "Who made that demand?", demanding, [], makers),
         FollowUp("barred", "Which suit is barred?", barring, barring, nothing | suits),
         FollowUp("named", "Which suit is named?", naming, naming, nothing | suits),
     ]
@@ -80,15 +79,27 @@ def _position(rules: Rules, follow_ups: list[FollowUp]) -> dict[str, Any]:
     if not (hand and top):
         raise InputError("Tap your cards, and the card on top of the pile.")
     seats = zip(asked.getlist("others"), asked.getlist("sitting_out"), strict=False)
-    still_in = [(cards, turns or "0") for cards, turns in seats if cards.strip("0 ")]
+    still_in = {
+        str(seat): (cards, turns or "0")
+        for seat, (cards, turns) in enumerate(seats, 1)
+        if cards.strip("0 ")
+    }
     if not still_in:
         raise InputError("Say how many cards the others hold.")
-    return {each.name: asked.get(each.name) for each in follow_ups if top in each.tops} | {
+    # `advise` counts only the players who are still in.
+    places = {seat: str(place) for place, seat in enumerate(["0", *still_in])}
+    drawers = [places[seat] for seat in asked.getlist("drew") if seat in still_in]
+    answers = {each.name: asked.get(each.name) for each in follow_ups if top in each.tops}
+    if demander := answers.pop("demander", None):
+        is_demanded = answers["demand"] not in (None, "", NOTHING)
+        answers["demander"] = places.get(demander, NOTHING) if is_demanded else None
+    return answers | {
         "hand": " ".join(hand),
         "top": f"{joker}:{top}" if joker and rules.stand_ins else top,
         "pile": "" if rules.stand_ins else joker,
-        "others": ",".join(cards for cards, _ in still_in),
-        "sitting_out": ",".join(turns for _, turns in still_in),
+        "others": ",".join(cards for cards, _ in still_in.values()),
+        "sitting_out": ",".join(turns for _, turns in still_in.values()),
+        "passed_on": ",".join(f"{place}:{top}" for place in drawers),
         "just_drew": "just_drew" in asked,
     }
 
@@ -96,7 +107,8 @@ def _position(rules: Rules, follow_ups: list[FollowUp]) -> dict[str, Any]:
 def _advice(follow_ups: list[FollowUp]) -> dict[str, Any]:
     tutor, rules = coach().tutor(), coach().table.rules
     given = {name: value for name, value in _position(rules, follow_ups).items() if value}
-    spec = read_spec(Request("advise", given | tutor.options | {"rules": rules}))
+    given |= tutor.options | {"opponents": tutor.opponents, "rules": rules}
+    spec = read_spec(Request("advise", given))
     result = answer(spec, Executor(tutor.workers))
     assert isinstance(spec, Advise)
     assert isinstance(result, AdviceResult)
@@ -104,7 +116,8 @@ def _advice(follow_ups: list[FollowUp]) -> dict[str, Any]:
     turns = texts(capitalised(turn_in_words(each.move, rules)) for each in result.moves)
     return {
         "board": Board(spec.view, rules),
-        "hint": tutor.hint(spec.view),
+        "headline": tutor.headline(spec.view, result),
+        "limits": limits_of(result, spec) + result.warnings,
         "section": dataclasses.replace(section, columns=section.columns | {"Turn": turns}),
     }
 

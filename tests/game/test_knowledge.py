@@ -1,0 +1,149 @@
+"""Every deal that is imagined is possible, and the true one is always among them."""
+
+import contextlib
+from collections import Counter
+
+import msgspec
+import numpy as np
+import pytest
+
+from makao_sim import Game
+from makao_sim.game.calling import may_call
+from makao_sim.game.cards import card_names, cards, each_copy
+from makao_sim.game.hand_model import HandModel
+from makao_sim.game.knowledge import chance_of_an_honest_draw
+from makao_sim.game.rules.reading import find_rules
+from makao_sim.game.state import hand_of, names_held, unseen_by
+from makao_sim.game.stock import stock_in_order
+from makao_sim.game.worlds import Unknowns, assume_habits, determinize, list_unknowns, view_of
+from makao_sim.native.records import new_record
+from makao_sim.native.streams import Stream, start_stream
+from makao_sim.play.lineup import new_line_up
+from makao_sim.play.records import Replayer
+from makao_sim.play.retracing import retraced
+from tests.drawn_rules import drawn_table
+from tests.game.hindsight import Hindsight, TooManyWaysError, held
+
+
+def real_games(seed, turns, games=2):
+    """They have bluffs, calls, cheats and missed calls, where their rules allow those."""
+    rules, players = drawn_table(seed)
+    rules = msgspec.structs.replace(rules, turn_limit=turns)
+    more = "+cheat=0.2" * rules.cheating + "+call-bluffs" * bool(rules.bluff_call_cards)
+    names = [f"random+bluff=0.3+stop-early=0.2+forget=0.3{more}", f"tidy+bluff=0.1{more}"]
+    replayer = Replayer(new_line_up(names, players, seed, rules))
+    return [retraced(replayer.replay(game).record) for game in range(games)]
+
+
+def unknowns_of(view):
+    list_unknowns(unknowns := new_record(Unknowns), view.table, hand_of(view, view.table.seat))
+    return unknowns
+
+
+def imagined(state, key, unknowns=None):
+    """It is dealt for opponents with wild habits, which must not bend what is certain."""
+    view, world, stream = view_of(state), view_of(state), new_record(Stream)
+    if unknowns is None:
+        unknowns, model, table = unknowns_of(view), new_record(HandModel), view.table
+        model.bluff_rate, model.weights = 0.5, np.random.default_rng(key).normal(size=44)
+        for seat in {*range(table.players)} - {table.seat}:
+            assume_habits(unknowns, table, hand_of(view, table.seat), seat, model)
+    start_stream(stream, key)
+    assert determinize(world, view.table, unknowns, key % 3, stream)
+    return world
+
+
+def check_that_the_truth_is_allowed(state):
+    table, unknowns = state.table, unknowns_of(view_of(state))
+    for place in range(unknowns.in_hands):
+        unknowns.may_be[place] &= state.hands[unknowns.holder[place]] | ~table.rules.deck
+    world = imagined(state, 0, unknowns)
+    if not table.rules.doubles:
+        assert np.array_equal(world.hands, state.hands)
+    if may_call(table):
+        honest = chance_of_an_honest_draw(table, unseen_by(table, hand_of(state, table.seat)))
+        assert honest != state.drawer_bluffed
+
+
+@pytest.mark.parametrize(
+    "batch", [0, *(pytest.param(batch, marks=pytest.mark.slow) for batch in range(1, 4))]
+)
+def test_the_true_hands_are_always_allowed(batch):
+    for seed in range(30 * batch, 30 * batch + 30):
+        for replay in real_games(seed, 200):
+            for state in replay.states.view(np.recarray)[:-1]:
+                check_that_the_truth_is_allowed(state)
+
+
+@pytest.mark.parametrize(
+    "batch", [0, *(pytest.param(batch, marks=pytest.mark.slow) for batch in range(1, 4))]
+)
+def test_no_imagined_hand_breaks_what_the_history_makes_certain(batch):
+    checked = Counter()
+    for seed in range(30 * batch, 30 * batch + 30):
+        for replay in real_games(seed, 40, games=1):
+            hindsight = Hindsight(replay)
+            for step in hindsight.starts[1::5]:
+                table = (state := hindsight.states[step]).table
+                if table.rules.doubles and table.stocked_doubles != table.rules.doubles:
+                    break  # Which of two equal cards is from before a refill is not always known.
+                world = imagined(state, step)
+                dealt = [c for s in range(table.players) for c in each_copy(*hand_of(world, s))]
+                dealt += stock_in_order(world, table.stock_size)
+                assert sorted(dealt) == each_copy(*unseen_by(table, (0, 0)))
+                for seat in {*range(table.players)} - {table.seat}:
+                    with contextlib.suppress(TooManyWaysError):
+                        assert hindsight.allows(step, seat, held(world, seat)), (seed, step, seat)
+                        checked[bool(table.known.listed + table.known.clues)] += 1
+    assert checked[True] > 100
+
+
+def hands_imagined(game, seat=1, worlds=200):
+    """They are dealt for players who may pass on anything."""
+    view = view_of(game._state)
+    return [names_held(imagined(view, key, unknowns_of(view)), seat) for key in range(worlds)]
+
+
+def test_a_rank_that_was_demanded_is_held_until_one_is_laid():
+    game = Game(["JS 9H 2C", "5H 5D 8C"], "5S", stock="QH QD").play("JS demand:9")
+    assert all({*hand} & {"9S", "9H", "9D", "9C"} for hand in hands_imagined(game, 0))
+    game.play("draw 9H")
+    assert not all({*hand} & {"9S", "9D", "9C"} for hand in hands_imagined(game, 0))
+
+
+def test_with_two_decks_a_copy_that_was_kept_through_a_refill_is_laid_only_once():
+    pile = card_names(*[find_rules().all_cards] * 2)
+    for name in ["5S", "7S", "8D", "QC", "9D", "9C", "2S", "2H"]:
+        pile.remove(name)
+    hands = ["9D 9C 2S", "7S 8D", "QC 2H"]
+    game = Game(hands, "5S", pile=pile, rules={"decks": 2}).play("draw 7S draw")
+    # Every card but these four was on the pile or in seat 0's hand.
+    assert {name for [name] in hands_imagined(game)} == {"8D", "QC", "2H"}
+
+
+@pytest.mark.parametrize("stop", [True, False])
+def test_what_is_known_gives_no_hidden_card_away(stop):
+    """A turn that was ended by choice looks like one that had to end."""
+    rules = {"after_drawing": "may-lay", "must_demand": False, "bluff_call_cards": 2}
+    hand, drawn, moves = ("JS JH 9C", "5H", "draw stop") if stop else ("JS 2H 3C", "9H", "draw")
+    plain = Game(["JS KD 4C", "QC QD"], "5S", stock="8H", rules=rules).play("draw")
+    game = Game([hand, "QC QD"], "5S", stock=drawn, rules=rules).play(moves)
+    assert view_of(game._state).tobytes() == view_of(plain._state).tobytes()
+
+
+@pytest.mark.parametrize("caller", ["tidy", "reader", "search=5", "master"])
+def test_a_call_is_made_on_a_certain_bluff_and_never_on_a_forced_draw(caller):
+    game = Game(["JS 9H 2C", "5H QD 8C"], "5S", stock="KD KC", rules={"bluff_call_cards": 4})
+    assert game.play("JS demand:9 draw draw").ask(caller) == "call-bluff"
+    many = card_names(cards("3 4 6 8 9 10 Q K") & ~cards("hearts"))
+    for must_lay in (False, True):
+        rules = {"bluff_call_cards": 4, "must_lay": must_lay}
+        game = Game([many, "7S 2D 5C"], "7H", stock="2C", rules=rules).play("draw")
+        assert (game.ask(caller) == "call-bluff") != must_lay
+
+
+def test_search_knows_a_last_card_that_was_demanded():
+    game = Game(["JC 9S", "2D 8S 9D 10S JH"], "5C").play("JC demand:9")
+    for seed in range(5):
+        assert game.ask("search=100", seed=seed) == "JH"
+        assert game.copy().play("JH").ask("search=100", seed=seed) != "demand:9"
