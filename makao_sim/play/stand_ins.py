@@ -9,6 +9,7 @@ from typing import Annotated
 
 from makao_sim.game.apply import apply_move
 from makao_sim.game.state import NOBODY, Seat, State
+from makao_sim.native.bits import unlikely
 from makao_sim.native.jit import kernel
 from makao_sim.native.masks import members
 from makao_sim.native.records import Record
@@ -27,6 +28,7 @@ from makao_sim.play.context import (
     share_of,
     start_game,
 )
+from makao_sim.play.sharing import last_place_shift, win_shift
 from makao_sim.players.agent import (
     ask_base,
     offer_moves,
@@ -43,6 +45,7 @@ class Branch(Record):
     """The games of one stand-in, on the deal in hand."""
 
     totals: Annotated[list[int], MEASURES]
+    shifts: Annotated[list[int], MEASURES]
     game: SavedGame
 
 
@@ -55,6 +58,10 @@ def count_for(own: Branch, state: State, seat: Seat, stop: int) -> None:
     if not stop:
         own.totals[STAND_IN_LASTS] += share_of(table, seat, last_place(table))
         own.totals[STAND_IN_TURNS] += table.turns
+    if unlikely(state.unfinished):
+        own.shifts[STAND_IN_WINS] += win_shift(table, seat)
+        if not stop:
+            own.shifts[STAND_IN_LASTS] += last_place_shift(table, seat)
 
 
 @kernel

@@ -1,5 +1,6 @@
 """From a question's figures to a whole result: its words, its warnings, and what it was asked."""
 
+from makao_sim.game.rules.explain import without_effect
 from makao_sim.play.execution.parts import Tallies
 from makao_sim.questions.core.result import CountedResult, Result
 from makao_sim.questions.core.spec import Spec
@@ -12,14 +13,15 @@ MOST_SENTENCES = 3  # in a finding
 def warnings_before_playing(spec: Spec) -> list[str]:
     rule_sets = [*spec.rule_sets.values()] or [spec.rules]
     return [
+        *without_effect(spec.rules),
         *caveats.unfamiliar_rules(spec.playing, rule_sets),
         *caveats.idle_callers(spec.playing, rule_sets),
         *caveats.may_not_repeat(spec.unrepeatable),
     ]
 
 
-def complete(result: Result, spec: Spec, tallies: Tallies) -> None:
-    """Fill in all of `result` that is no figure of its question's."""
+def _worded(result: Result, spec: Spec, tallies: Tallies) -> list[str]:
+    """Fill in what was asked and the view's words, and give the sentences for its finding."""
     result.kind = result.kind or spec.kind
     result.command = "experiment" if spec.study else spec.kind
     result.spec, result.reproduce = spec.arguments(), spec.reproduce
@@ -27,16 +29,34 @@ def complete(result: Result, spec: Spec, tallies: Tallies) -> None:
     result.study = spec.study.about if spec.study else None
     if isinstance(result, CountedResult):
         result.games = tallies.games
+    return [*filter(None, view_of(result.kind).words(result, spec))]
+
+
+def complete(result: Result, spec: Spec, tallies: Tallies, shared: Result | None) -> None:
+    """Fill in all of `result` that is no figure of its question's. `shared` has the same figures
+    with the games that were cut off shared equally, where those are many."""
+    sentences = shared_sentences = _worded(result, spec, tallies)
+    if shared:
+        shared_sentences, figures = _worded(shared, spec, tallies), result.as_dict()
+        result.if_shared = {
+            key: value
+            for key, value in shared.as_dict().items()
+            if value != figures[key] and key != "partial"
+        }
 
     cut_offs = {part.key: part.measurement.cut_offs(tally) for part, tally in tallies}
     shaping = [
         c for part, _ in tallies if spec.shapes_the_finding(part) for c in cut_offs[part.key]
     ]
     caveat = caveats.cut_off_caveat(shaping, spec.is_one_table)
-    sentences = [*filter(None, view_of(result.kind).words(result, spec))]
-    result.finding = " ".join(sentences[: MOST_SENTENCES - bool(caveat)])
+    room = MOST_SENTENCES - bool(caveat)
+    depends_on_it = bool(caveat) and sentences[:room] != shared_sentences[:room]
+    result.finding = " ".join(sentences[: room - depends_on_it])
     if caveat:
         result.add_caveat(caveat)
+    if depends_on_it:
+        names = [source.name for source in result.sources]
+        result.finding += f" {caveats.if_shared(sentences[0], shared_sentences[0], names)}"
 
     result.warnings = [
         *warnings_before_playing(spec),

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from makao_sim.app.runner.feedback import Feedback
 from makao_sim.app.runner.options import RunOptions
 from makao_sim.common.errors import InputError, OutsideError, StrategyError
-from makao_sim.game.rules.explain import without_effect
 from makao_sim.play.execution.checkpoint import Checkpoint
 from makao_sim.play.execution.executor import Executor, workers_for
-from makao_sim.play.execution.steps import play_out
+from makao_sim.play.execution.parts import Tallies
+from makao_sim.play.execution.steps import play_out, with_cut_offs_shared
 from makao_sim.play.execution.workers import interruptibly
 from makao_sim.players.compatibility import has_python_code
 from makao_sim.questions.core.options import Origin
@@ -33,13 +33,13 @@ def spec_of(
     else:
         request = request_from(Origin())
     with feedback.playing():
-        spec = read_spec(request)
-    feedback.note(*without_effect(spec.rules))
-    return spec
+        return read_spec(request)
 
 
-def _completed(result: Result, spec: Spec, executor: Executor) -> Result:
-    interruptibly(lambda: complete(result, spec, executor.tallies))
+def _completed(
+    result: Result, shared: Result | None, spec: Spec, tallies: Tallies, executor: Executor
+) -> Result:
+    interruptibly(lambda: complete(result, spec, tallies, shared))
     result.timing = Timing(time.perf_counter() - executor.started, executor.workers.threads)
     return result
 
@@ -48,16 +48,21 @@ def answer(spec: Spec, executor: Executor | None = None) -> Result:
     executor = executor or Executor()
     executor.games_repeat = not spec.unrepeatable
     _ = spec.sources  # Hashed now, since playing may change what a function names.
-    return _completed(play_out(spec.answer(), executor), spec, executor)
+    result, shared = play_out(spec.answer(), executor), None
+    if (tallies := executor.tallies).are_worth_sharing:
+        shared = play_out(with_cut_offs_shared(spec.answer(), tallies), executor)
+    return _completed(result, shared, spec, tallies, executor)
 
 
 def _answer_so_far(spec: Spec, executor: Executor) -> Result | None:
-    tallies = executor.tallies
-    result = spec.answer_so_far(tallies) or partial_result(tallies, executor.games_expected)
-    if not result:
+    def figures_of(tallies: Tallies) -> Result | None:
+        return spec.answer_so_far(tallies) or partial_result(tallies, executor.games_expected)
+
+    if not (result := figures_of(tallies := executor.tallies)):
         return None
     result.partial = True
-    return _completed(result, spec, executor)
+    shared = figures_of(tallies.shared()) if tallies.are_worth_sharing else None
+    return _completed(result, shared, spec, tallies, executor)
 
 
 def _play(

@@ -13,7 +13,15 @@ import numpy as np
 
 from makao_sim.common.atomic import write_files
 from makao_sim.common.errors import InputError
-from makao_sim.play.execution.measurement import Arrays, T, Tally, as_arrays, from_arrays
+from makao_sim.play.execution.measurement import (
+    TOLERATED,
+    Arrays,
+    T,
+    Tally,
+    as_arrays,
+    from_arrays,
+    shifts_of,
+)
 from makao_sim.play.execution.parts import Part
 
 SAVE_SECONDS = 1.0
@@ -33,6 +41,14 @@ def read_archive(path: Path) -> Arrays:
     if damaged := zipfile.ZipFile(io.BytesIO(content)).testzip():
         raise zipfile.BadZipFile(damaged)
     return dict(np.load(io.BytesIO(content), allow_pickle=False))
+
+
+def _misses_its_shifts(part: Part[T], tally: T, saved: Arrays) -> bool:
+    """Tell whether it was saved without shifts, and so many of its games were cut off that they
+    may be wanted. Training goes on all the same, since its last test is still to come."""
+    if shifts_of(tally).keys() <= saved.keys() or part.measurement.is_sequential:
+        return False
+    return any(each.share > TOLERATED / 10 for each in part.measurement.cut_offs(tally))
 
 
 @dataclass
@@ -59,7 +75,13 @@ class Checkpoint:
             elif not (self.older_part and (arrays := self.older_part(part) or {})):
                 return None
             proof = Proof(int(arrays["proof_deals"]), str(arrays["proof"]))
-            return from_arrays(arrays, empty), proof if proof.deals else None
+            if _misses_its_shifts(part, tally := from_arrays(arrays, empty), arrays):
+                self.warn(
+                    f"The saved part '{part.key}' is played again, since it does not say how its "
+                    "cut-off games ended."
+                )
+                return None
+            return tally, proof if proof.deals else None
         except Exception:  # A damaged archive raises a dozen kinds.
             self.warn(
                 f"The saved part '{part.key}' in {self.folder} is damaged, and is played again."

@@ -11,9 +11,16 @@ from numpy.typing import NDArray
 
 Arrays = Mapping[str, NDArray[Any]]
 
+TOLERATED = 0.01  # of a figure's games cut off
+SHIFT = "_shift"
+
 
 class Tally(Protocol):
-    """A dataclass of `deals` and arrays. Adding those of two ranges of deals is exact."""
+    """A dataclass of `deals` and arrays. Adding those of two ranges of deals is exact.
+
+    A field named as another with `_shift` holds what is added to that one if the games that were
+    cut off are shared equally.
+    """
 
     __dataclass_fields__: ClassVar[dict[str, Any]]
 
@@ -35,6 +42,10 @@ class CutOff(NamedTuple):
     table: str  # in words
     players: int
     decks: int
+
+    @property
+    def matters(self) -> bool:
+        return self.share > TOLERATED
 
 
 class Measurement(ABC, Generic[T]):
@@ -71,6 +82,19 @@ class Measurement(ABC, Generic[T]):
         """One for each figure that the turn limit may have shaped."""
 
 
+def shifts_of(tally: Tally) -> dict[str, NDArray[Any]]:
+    return {name: value for name, value in vars(tally).items() if name.endswith(SHIFT)}
+
+
+def shared(tally: T) -> T:
+    """Give the tally as it is if the games that were cut off are shared equally."""
+    fields: dict[str, Any] = {}
+    for name, shift in shifts_of(tally).items():
+        counts = name.removesuffix(SHIFT)
+        fields |= {counts: getattr(tally, counts) + shift, name: np.zeros_like(shift)}
+    return dataclasses.replace(tally, **fields)
+
+
 def as_arrays(tally: Tally) -> Arrays:
     """Numbers that may pass 64 bits become their digits."""
     arrays = {name: np.asarray(value) for name, value in vars(tally).items()}
@@ -78,7 +102,7 @@ def as_arrays(tally: Tally) -> Arrays:
 
 
 def from_arrays(arrays: Arrays, empty: T) -> T:
-    """Counts that an older format lacks come last, and start from zero."""
+    """Counts that an older format lacks are shifts or come last, and start from zero."""
 
     def restored(array: NDArray[Any], like: Any) -> Any:
         if array.dtype.kind != "S":
@@ -87,11 +111,15 @@ def from_arrays(arrays: Arrays, empty: T) -> T:
         numbers[*map(slice, array.shape)].flat[:] = [*map(int, array.flat)]
         return numbers
 
-    fields = {name: restored(arrays[name], like) for name, like in vars(empty).items()}
+    lacking = shifts_of(empty).keys() - arrays.keys()
+    fields = {n: restored(arrays[n], like) for n, like in vars(empty).items() if n not in lacking}
+    fields |= {name: np.zeros_like(fields[name.removesuffix(SHIFT)]) for name in lacking}
     return dataclasses.replace(empty, **fields)
 
 
 def digest(tally: Tally) -> str:
-    """Of its whole numbers. The last digits of a fraction depend on the machine."""
-    whole = [a.tolist() for a in as_arrays(tally).values() if a.dtype.kind != "f"]
+    """Hash the whole numbers that tell how its games went. The last digits of a fraction depend on
+    the machine, and a checkpoint may have no shifts."""
+    counts = [array for name, array in as_arrays(tally).items() if not name.endswith(SHIFT)]
+    whole = [array.tolist() for array in counts if array.dtype.kind != "f"]
     return hashlib.sha256(repr(whole).encode()).hexdigest()

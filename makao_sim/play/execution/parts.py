@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, cast
 
 from makao_sim.play.execution.budget import Budget
-from makao_sim.play.execution.measurement import Measurement, T, Tally
+from makao_sim.play.execution.measurement import Measurement, T, Tally, shared, shifts_of
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,11 @@ class Part(Generic[T]):
     measurement: Measurement[T]
     budget: Budget
     half_width: Callable[[T], float] = lambda tally: 0  # what the budget's precision applies to
+
+    def is_worth_sharing(self, tally: T) -> bool:
+        """Tell whether many games behind a figure were cut off, and sharing them changes any."""
+        is_shifted = any(shift.any() for shift in shifts_of(tally).values())
+        return is_shifted and any(each.matters for each in self.measurement.cut_offs(tally))
 
 
 class Tallies:
@@ -31,6 +36,14 @@ class Tallies:
 
     def __iter__(self) -> Iterator[tuple[Part[Any], Any]]:
         return iter(self._played.values())
+
+    @property
+    def are_worth_sharing(self) -> bool:
+        return any(part.is_worth_sharing(tally) for part, tally in self)
+
+    def shared(self) -> "Tallies":
+        """Give them with the games that were cut off shared equally, wherever those are many."""
+        return Tallies((part, shared(t) if part.is_worth_sharing(t) else t) for part, t in self)
 
     @property
     def games(self) -> int:

@@ -59,6 +59,18 @@ def both(first: Steps[Answer], second: Steps[Other]) -> Steps[tuple[Answer, Othe
     return one, other
 
 
+def with_cut_offs_shared(steps: Steps[Answer], known: Tallies) -> Steps[Answer]:
+    """Work out the answer with the games that were cut off shared equally. Parts that are `known`
+    are not played again, and searches go as before, since they report no cut-offs."""
+    tallies = None
+    while not isinstance(wanted := _advance(steps, tallies), _Done):
+        if new := [part for part in wanted if part not in known]:
+            known = yield new
+        tallies = Tallies((part, known[part]) for part in wanted).shared()
+    answer: Answer = wanted.answer
+    return answer
+
+
 def play_out(steps: Steps[Answer], executor: Executor) -> Answer:
     tallies = None
     # A step may compile, and would then hold up a Ctrl-C on this thread.

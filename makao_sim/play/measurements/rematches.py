@@ -19,6 +19,7 @@ from makao_sim.play.context import (
 from makao_sim.play.execution.measurement import CutOff
 from makao_sim.play.measurements.base import GameMeasurement
 from makao_sim.play.measurements.trials import FOCUS
+from makao_sim.play.sharing import nobody_is_out, win_shift
 from makao_sim.play.stats.estimates import Estimate, rate
 from makao_sim.play.stats.moments import Counts, Moments, contrast, moments_of
 
@@ -29,40 +30,49 @@ GAMES_PER_DEAL = 2
 
 
 @kernel
-def _play_one(context: GameContext, rotation: int) -> int:
+def _play_one(
+    context: GameContext, rotation: int, totals: Counts, shifts: Counts, index: int
+) -> bool:
+    """Play and count one game, and tell whether it had no winner."""
+    table = context.state.table
     start_game(context, rotation, NOBODY)
-    play_until(context, context.state.table.players - 1)
-    return share_of(context.state.table, seat_of(context, FOCUS), 1)
+    play_until(context, table.players - 1)
+    seat = seat_of(context, FOCUS)
+    totals[FOCUS_WINS, index] += share_of(table, seat, 1)
+    if context.state.unfinished:
+        totals[UNFINISHED, index] += 1
+        shifts[FOCUS_WINS, index] += win_shift(table, seat)
+    return nobody_is_out(table)
 
 
 @threaded
-def _play_rematches(context: GameContext, first: int, totals: Counts) -> None:
+def _play_rematches(context: GameContext, first: int, totals: Counts, shifts: Counts) -> None:
     table, first_wins = context.state.table, scratch()
     for index in range(totals.shape[1]):
         start_deal(context, first + index)
         start_game(context, 0, NOBODY)
         stock_size = table.stock_size
-        totals[FOCUS_WINS, index] = _play_one(context, 0)
-        totals[UNFINISHED, index] = context.state.unfinished
+        lacks_a_winner = _play_one(context, 0, totals, shifts, index)
         for seat in range(table.players):
             first_wins[seat] = share_of(table, seat, 1)
         shuffle(context.shuffling, context.deck.order, stock_size)
         restack(table, context.deck, table.rules.card_count)
         shuffle(context.shuffling, context.order, table.players)
-        totals[FOCUS_WINS, index] += _play_one(context, 1)
-        totals[UNFINISHED, index] += context.state.unfinished
+        lacks_a_winner |= _play_one(context, 1, totals, shifts, index)
         totals[GAMES, index] = GAMES_PER_DEAL
         for seat in range(table.players):
             totals[SAME_WINNER, index] += first_wins[seat] * share_of(table, seat, 1) // WHOLE
+        if lacks_a_winner:
+            shifts[SAME_WINNER, index] = WHOLE // table.players - totals[SAME_WINNER, index]
 
 
 class Rematches(GameMeasurement[Moments]):
     rotations = GAMES_PER_DEAL
 
     def play(self, context: GameContext, first: int, deals: int) -> Moments:
-        totals = np.zeros((1, COLUMNS, deals), np.int64)
-        _play_rematches(context, first, totals[0])
-        return moments_of(totals)
+        totals, shifts = np.zeros((2, 1, COLUMNS, deals), np.int64)
+        _play_rematches(context, first, totals[0], shifts[0])
+        return moments_of(totals, shifts)
 
     def cut_offs(self, moments: Moments) -> list[CutOff]:
         return [self.line_up.cut_off(*moments.sums[0, [UNFINISHED, GAMES]])]

@@ -21,6 +21,7 @@ from makao_sim.play.context import (
 )
 from makao_sim.play.execution.measurement import CutOff
 from makao_sim.play.measurements.base import GameMeasurement
+from makao_sim.play.sharing import nobody_is_out, win_shift
 from makao_sim.play.stats.estimates import Sample
 from makao_sim.play.stats.moments import Counts, Moments, Ratio, contrast, moments_of, ratio
 
@@ -90,11 +91,11 @@ def _watch_game(context: GameContext, totals: Counts) -> None:
         game.largest_hand[seat] = game.unbroken[seat] = 0
     while goes_on(state, table.players - 1):
         _watch_move(context, game, totals)
-    is_cut_off = table.players_left == table.players
+    is_cut_off = nobody_is_out(table)
     for seat in range(table.players):
         side, win = _side(context, seat), share_of(table, seat, 1)
         _count(totals, WINS, side, win)
-        _count(totals, WINS_IF_SHARED, side, WHOLE // table.players if is_cut_off else win)
+        _count(totals, WINS_IF_SHARED, side, win + win_shift(table, seat))
         _count(totals, UNFINISHED, side, is_cut_off)
         if table.place[seat] == 1:
             _count(totals, LARGEST_HAND, side, game.largest_hand[seat])
@@ -121,7 +122,10 @@ class Styles(GameMeasurement[Moments]):
     def play(self, context: GameContext, first: int, deals: int) -> Moments:
         totals = np.zeros((deals, GROUPS, 2 * _COLUMNS), np.int64)
         _play_deals(context, first, totals)
-        return moments_of(totals.transpose(1, 2, 0))
+        totals = totals.transpose(1, 2, 0)
+        shifts = np.zeros_like(totals)
+        shifts[WINS] = totals[WINS_IF_SHARED] - totals[WINS]
+        return moments_of(totals, shifts)
 
     def cut_offs(self, moments: Moments) -> list[CutOff]:
         return [self.line_up.cut_off(*moments.sums[UNFINISHED, [_AMOUNT, _CASES]])]

@@ -7,13 +7,15 @@ import numpy as np
 
 from makao_sim.game.rules.settings import MAX_PLAYERS
 from makao_sim.game.state import BySeat
-from makao_sim.native.jit import inlined, threaded
+from makao_sim.native.bits import unlikely
+from makao_sim.native.jit import apart, inlined, threaded
 from makao_sim.native.masks import members
 from makao_sim.native.records import Record, new_record, new_records
 from makao_sim.play.context import (
     FIRST_STAND_IN,
     WHOLE,
     GameContext,
+    game_number,
     last_place,
     play_until,
     seat_of,
@@ -23,6 +25,7 @@ from makao_sim.play.context import (
 )
 from makao_sim.play.execution.measurement import CutOff
 from makao_sim.play.measurements.base import GameMeasurement
+from makao_sim.play.sharing import last_place_shift, place_shift, win_shift
 from makao_sim.play.stand_ins import (
     STAND_IN_UNFINISHED,
     STAND_IN_WINS,
@@ -53,6 +56,9 @@ class Totals(Record):
     lengths_this_deal: BySeat
     sums: BySlot
     squares: BySlot  # of each deal's total
+    shifts_this_deal: BySlot
+    sums_shift: BySlot
+    squares_shift: BySlot
 
 
 @inlined
@@ -73,16 +79,46 @@ def _count_game(context: GameContext, counts: list[int]) -> None:
     counts[MOVES] += context.state.moves
 
 
+@apart
+def _shift_game(context: GameContext, shifts: list[int]) -> None:
+    table = context.state.table
+    for seat in range(table.players):
+        player, win = context.occupant[seat], win_shift(table, seat)
+        shifts[WINS + player] += win
+        shifts[SEAT_WINS + seat] += win
+        shifts[TEAM_WINS + context.team[player]] += win
+        shifts[PLACES + player] += place_shift(table, seat, game_number(context))
+        shifts[LASTS + player] += last_place_shift(table, seat)
+
+
+@apart
+def _shift_the_deal(context: GameContext, branches: list[Branch], totals: Totals) -> None:
+    shifts = totals.shifts_this_deal
+    for index in range(context.stand_in_count):
+        team = context.team[context.stand_ins[index].player]
+        shifts[TWIN_WINS + team] += branches[index].shifts[STAND_IN_WINS]
+        shifts[KEEP_GAINS + team] = shifts[TEAM_WINS + team] - shifts[TWIN_WINS + team]
+        branches[index].shifts[STAND_IN_WINS] = 0
+    for slot in range(TURNS):
+        amount, shift, shifts[slot] = totals.this_deal[slot], shifts[slot], 0
+        totals.sums_shift[slot] += shift
+        totals.squares_shift[slot] += (amount + shift) * (amount + shift) - amount * amount
+
+
 @inlined
-def _count_twins(context: GameContext, branches: list[Branch], counts: list[int]) -> None:
+def _count_twins(context: GameContext, branches: list[Branch], counts: list[int]) -> int:
+    """Count the twins' games of this deal, and give the number that were cut off."""
+    cut_off = 0
     for index in range(context.stand_in_count):
         totals, player = branches[index].totals, context.stand_ins[index].player
         team = context.team[player]
         counts[TWIN_WINS + team] += totals[STAND_IN_WINS]
         counts[KEEP_GAINS + team] = counts[TEAM_WINS + team] - counts[TWIN_WINS + team]
         counts[TWIN_CUT_OFFS + player] = totals[STAND_IN_UNFINISHED]
+        cut_off += totals[STAND_IN_UNFINISHED]
         totals[STAND_IN_WINS] = totals[STAND_IN_UNFINISHED] = 0
     counts[TWIN_DEALS] = 1
+    return cut_off
 
 
 @inlined
@@ -121,6 +157,8 @@ def _play_deals(
             parted = play_shared_game(context, rotation, branches, first_out)
             play_until(context, 0)
             _count_game(context, totals.this_deal)
+            if unlikely(context.state.unfinished):
+                _shift_game(context, totals.shifts_this_deal)
             totals.lengths_this_deal[rotation] = table.turns
             if parted:
                 play_branches(context, parted, branches, first_out)
@@ -129,7 +167,9 @@ def _play_deals(
                 play_until(context, first_out)
                 seat = seat_of(context, FIRST_STAND_IN + twin)
                 count_for(branches[twin], context.state, seat, first_out)
-        _count_twins(context, branches, totals.this_deal)
+        twins_cut_off = _count_twins(context, branches, totals.this_deal)
+        if unlikely(totals.this_deal[UNFINISHED] + twins_cut_off):
+            _shift_the_deal(context, branches, totals)
         _count_lengths(totals.lengths_this_deal, table.players, ended, ended_squares)
         for player in range(table.players):
             for slot in range(player, TURNS, MAX_PLAYERS):
@@ -148,6 +188,8 @@ class TableTally:
     squares: Counts
     ended: Counts  # games by their number of turns
     ended_squares: Counts
+    sums_shift: Counts
+    squares_shift: Counts
 
     def __add__(self, other: Self) -> Self:
         return type(self)(*(mine + vars(other)[field] for field, mine in vars(self).items()))
@@ -170,7 +212,8 @@ class WholeTable(GameMeasurement[TableTally]):
         ended, ended_squares = np.zeros((2, self.line_up.rules.turn_limit + 1), np.int64)
         _play_deals(context, first, deals, branches, totals, ended, ended_squares)
         sums, squares = np.array([totals.sums, totals.squares]).astype(object)
-        return TableTally(deals, sums, squares, ended, ended_squares)
+        shifts = np.array([totals.sums_shift, totals.squares_shift]).astype(object)
+        return TableTally(deals, sums, squares, ended, ended_squares, *shifts)
 
     def cut_offs(self, tally: TableTally) -> list[CutOff]:
         line_up, sums = self.line_up, tally.sums

@@ -25,9 +25,14 @@ FOCUS = 0  # The player whose games are measured.
 
 @threaded
 def _play_deals(
-    context: GameContext, first: int, stop: int, branches: list[Branch], totals: Counts
+    context: GameContext,
+    first: int,
+    stop: int,
+    branches: list[Branch],
+    totals: Counts,
+    shifts: Counts,
 ) -> None:
-    """`totals` is by measure, variant and deal."""
+    """`totals` and `shifts` are by measure, variant and deal."""
     for index in range(totals.shape[2]):
         start_deal(context, first + index)
         for rotation in range(context.state.table.players if context.sharing else 0):
@@ -39,6 +44,9 @@ def _play_deals(
             for measure in range(MEASURES):
                 totals[measure, variant, index] = branches[variant].totals[measure]
                 branches[variant].totals[measure] = 0
+            for measure in range(MEASURES if totals[STAND_IN_UNFINISHED, variant, index] else 0):
+                shifts[measure, variant, index] = branches[variant].shifts[measure]
+                branches[variant].shifts[measure] = 0
 
 
 @dataclass(frozen=True)
@@ -64,10 +72,10 @@ class Trial(GameMeasurement[Moments]):
         return self.rotations * len(self.variants)
 
     def play(self, context: GameContext, first: int, deals: int) -> Moments:
-        totals = np.zeros((MEASURES, len(self.variants), deals), np.int64)
+        totals, shifts = np.zeros((2, MEASURES, len(self.variants), deals), np.int64)
         stop = 0 if self.to_the_end else self.line_up.players - 1
-        _play_deals(context, first, stop, new_records(Branch, len(self.variants)), totals)
-        return moments_of(totals)
+        _play_deals(context, first, stop, new_records(Branch, len(self.variants)), totals, shifts)
+        return moments_of(totals, shifts if totals[STAND_IN_UNFINISHED].any() else None)
 
     def cut_offs(self, moments: Moments) -> list[CutOff]:
         if not self.is_reported:

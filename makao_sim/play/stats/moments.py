@@ -20,17 +20,27 @@ class Moments:
     deals: int
     sums: Counts  # by group and column, as Python integers, which cannot overflow
     products: Counts  # by group and pair of columns
+    sums_shift: Counts
+    products_shift: Counts
 
     def __add__(self, other: Self) -> Self:
-        return type(self)(
-            self.deals + other.deals, self.sums + other.sums, self.products + other.products
-        )
+        return type(self)(*(mine + vars(other)[field] for field, mine in vars(self).items()))
 
 
-def moments_of(totals: Counts) -> Moments:
-    """`totals` is by group, column and deal."""
-    products = np.einsum("gad,gbd->gab", totals, totals)
-    return Moments(totals.shape[-1], totals.sum(axis=-1).astype(object), products.astype(object))
+def _products(totals: Counts) -> Counts:
+    products: Counts = np.einsum("gad,gbd->gab", totals, totals)
+    return products
+
+
+def moments_of(totals: Counts, shifts: Counts | None = None) -> Moments:
+    """Add up `totals`, which is by group, column and deal. `shifts` is what sharing the games that
+    were cut off adds to each total."""
+    sums, products = totals.sum(axis=-1), _products(totals)
+    if shifts is None or not shifts.any():
+        changes = np.zeros_like(sums), np.zeros_like(products)
+    else:
+        changes = shifts.sum(axis=-1), _products(totals + shifts) - products
+    return Moments(totals.shape[-1], *(each.astype(object) for each in (sums, products, *changes)))
 
 
 Coefficients = Mapping[int, int]  # by column

@@ -67,6 +67,7 @@ class TrainingState:
     steps_taken: int  # by the optimiser
     evaluated: Counts  # a row for each Evaluation
     player_format: int  # An earlier release may have begun it, with other inputs.
+    evaluated_shift: Counts
 
     def __add__(self, later: Self) -> Self:
         return later
@@ -121,9 +122,8 @@ class Training(Measurement[TrainingState]):
         return _Trainer(self, so_far).train
 
     def cut_offs(self, state: TrainingState) -> list[CutOff]:
-        last, table = state.evaluations[-1], self.evaluated_at
-        share = last.unfinished / (last.deals * table.players)
-        rules = table.rules
+        table, rules = self.evaluated_at, self.evaluated_at.rules
+        share = max(each.unfinished / (each.deals * table.players) for each in state.evaluations)
         return [CutOff(share, rules.turn_limit, self.description, table.players, rules.decks)]
 
 
@@ -172,6 +172,7 @@ def _evaluate(line_up: LineUp, games: int) -> TableTally:
 class _Trainer:
     def __init__(self, training: Training, state: TrainingState | None) -> None:
         self._training, self._evaluations = training, state.evaluations if state else []
+        self._shifts = [Evaluation(*row) for row in state.evaluated_shift.tolist()] if state else []
         self._numbers = np.zeros((ROWS, NETWORK_SIZE), np.float32)
         self._network = self._numbers.view(dtype_of(Network))[WEIGHTS, 0]
         self._parts = np.zeros((PARTS, NETWORK_SIZE), np.float32)
@@ -247,12 +248,17 @@ class _Trainer:
             tally = _evaluate(seated_first("learner", player, training.evaluated_at), games)
             counts = tally.sums[WINS], tally.squares[WINS], tally.sums[UNFINISHED]
             self._evaluations.append(Evaluation(practised, tally.deals, *counts))
+            shifts = tally.sums_shift[WINS], tally.squares_shift[WINS]
+            self._shifts.append(Evaluation(0, 0, *shifts, 0))
 
     def train(self, first_step: int, steps: int) -> TrainingState:
         for step in range(first_step, first_step + steps):
             practised = min(step * STEP_GAMES, self._training.games)
             self._evaluate_if_due(practised)
             self._step(practised, min(STEP_GAMES, self._training.games - practised))
-        evaluated = np.array(self._evaluations, np.int64).reshape(-1, len(Evaluation._fields))
+        rows = np.array([self._evaluations, self._shifts], np.int64)
+        evaluated, shifts = rows.reshape(2, -1, len(Evaluation._fields))
         numbers, deals = self._numbers.copy(), first_step + steps
-        return TrainingState(deals, numbers, self._steps_taken, evaluated, self._about.format)
+        return TrainingState(
+            deals, numbers, self._steps_taken, evaluated, self._about.format, shifts
+        )

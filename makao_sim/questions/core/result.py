@@ -3,7 +3,7 @@
 import copy
 import math
 from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 import msgspec
 from msgspec import Meta
@@ -71,6 +71,7 @@ class Result(msgspec.Struct, kw_only=True):
     partial: bool = False  # whether it was interrupted
     finding: str = ""
     warnings: list[str] = []
+    if_shared: dict[str, Any] = {}  # the fields that differ if cut-off games are shared equally
     study: StudyFile | None = None
     sources: list[Source] = []
     rules: Rules = DEFAULT_RULES
@@ -86,6 +87,9 @@ class Result(msgspec.Struct, kw_only=True):
 
     def add_caveat(self, sentence: str) -> None:
         self.finding += f" {sentence}"
+
+    def with_cut_offs_shared(self) -> Self:
+        return msgspec.convert(self.as_dict() | self.if_shared, type(self))
 
     def as_dict(self) -> dict[str, Any]:
         if self.stored:

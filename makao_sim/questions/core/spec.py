@@ -65,7 +65,7 @@ class Spec(ABC):
     without: ClassVar[tuple[str, ...]] = ()  # of the fields above, `resume` and `scheduler`
     by_position: ClassVar[tuple[str, ...]] = ()  # options that its function also takes so
     has_details: ClassVar[bool] = False  # which are printed only with --full
-    is_one_table: ClassVar[bool] = False  # All its games are those of one table, and its twins.
+    is_one_table: ClassVar[bool] = False  # Its finding rests on one table, and its twins.
     usual_folder: ClassVar[str | None] = None  # of its command
 
     def __init_subclass__(cls) -> None:

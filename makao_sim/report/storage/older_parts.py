@@ -79,7 +79,14 @@ def _going_on_with(training: Training, saved: Arrays | None) -> Arrays | None:
         games = min(int(saved["deals"]) * _STEP_GAMES_OF_FORMAT_2, training.games)
     rows = np.zeros((ROWS, NETWORK_SIZE), np.float32)
     rows[[AVERAGE, WEIGHTS]] = first_weights(numbers, 2, 0)
-    state = TrainingState(-(-games // STEP_GAMES), rows, 0, evaluated, player_format=2)
+    state = TrainingState(
+        -(-games // STEP_GAMES),
+        rows,
+        0,
+        evaluated,
+        player_format=2,
+        evaluated_shift=np.zeros_like(evaluated),
+    )
     return {**as_arrays(state), **_WITHOUT_PROOF}
 
 

@@ -46,6 +46,8 @@ def _decoded(stored: dict[str, Any]) -> Result:
     result: Result = msgspec.convert(
         stored | {"files": {}, "stored": stored}, view_of(kind).result_type
     )
+    if result.if_shared:
+        result.with_cut_offs_shared()  # That checks these figures too.
     return result
 
 

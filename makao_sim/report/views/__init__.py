@@ -8,6 +8,7 @@ from makao_sim.questions import module_name
 from makao_sim.questions.core.result import Result
 from makao_sim.report.document import Document, View
 from makao_sim.report.retired import with_retired_sections
+from makao_sim.report.sharing import with_shared_sections
 
 
 def view_of(kind: str) -> View[Any, Any]:
@@ -16,6 +17,9 @@ def view_of(kind: str) -> View[Any, Any]:
 
 
 def document_of(result: Result) -> Document:
-    document = with_retired_sections(view_of(result.kind).show(result), result)
+    show = view_of(result.kind).show
+    document = with_retired_sections(show(result), result)
+    if result.if_shared:
+        document = with_shared_sections(document, show(result.with_cut_offs_shared()))
     title = result.study and result.study.title
     return dataclasses.replace(document, question=title) if title else document

@@ -2,21 +2,21 @@
 
 from collections.abc import Iterable, Sequence
 
-from makao_sim.common.words import counted, listed
+from makao_sim.common.words import counted, listed, uncapitalised
+from makao_sim.game.rules.explain import without_effect
 from makao_sim.game.rules.ruleset import Rules
 from makao_sim.game.rules.writing import label
-from makao_sim.play.execution.measurement import CutOff
+from makao_sim.play.execution.measurement import TOLERATED, CutOff
 from makao_sim.play.lineup import LineUp
 from makao_sim.players.compatibility import learned_otherwise, unrepeatable
 from makao_sim.players.naming import Entry
 
-TOLERATED = 0.01  # of games cut off
 MOST_FOR_ONE_DECK = 4  # players
 
 
 def _worth_telling(cut_offs: Sequence[CutOff]) -> list[CutOff]:
     """The worst first."""
-    return sorted((each for each in cut_offs if each.share > TOLERATED), key=lambda c: -c.share)
+    return sorted((each for each in cut_offs if each.matters), key=lambda c: -c.share)
 
 
 def _percent(cut_off: CutOff) -> str:
@@ -37,6 +37,14 @@ def cut_off_caveat(cut_offs: Sequence[CutOff], is_one_table: bool) -> str:
     return f"{games} were cut off at the turn limit, and settled by fewest cards."
 
 
+def if_shared(answer: str, shared_answer: str, names: Iterable[str]) -> str:
+    """Word the answer with the games that were cut off shared. `names` keep their capitals."""
+    if answer == shared_answer:
+        return "Sharing those games equally gives the same answer."
+    said = shared_answer if shared_answer.startswith((*names,)) else uncapitalised(shared_answer)
+    return f"With those games shared equally, {said}"
+
+
 def cut_off_warnings(cut_offs: Sequence[CutOff]) -> list[str]:
     told = _worth_telling(cut_offs)
     if not told:
@@ -45,8 +53,7 @@ def cut_off_warnings(cut_offs: Sequence[CutOff]) -> list[str]:
     more = f", and over {TOLERATED:.0%} for {counted(others, 'other figure')}" if others else ""
     warning = (
         f"The limit of {counted(worst.turn_limit, 'turn')} cut off {_percent(worst)} of the games "
-        f"of {worst.table}{more}. Placing such games by fewest cards is no rule of the game. To "
-        "see how much depends on it, raise the setting turn_limit."
+        f"of {worst.table}{more}. Placing such games by fewest cards is no rule of the game."
     )
     if any(each.players > MOST_FOR_ONE_DECK and each.decks == 1 for each in told):
         warning += " Real tables add a second deck from about five players: set decks = 2."
@@ -89,6 +96,7 @@ def about_a_table(line_up: LineUp) -> list[str]:
     """For games that give no result, as a replay's."""
     unfamiliar = unfamiliar_rules(line_up.entries, [line_up.rules])
     return [
+        *without_effect(line_up.rules),
         *unfamiliar,
         *idle_callers(line_up.entries, [line_up.rules]),
         *may_not_repeat(unrepeatable(line_up.entries)),

@@ -1,0 +1,43 @@
+"""Showing the figures that change if the games that were cut off are shared equally."""
+
+import dataclasses
+
+from makao_sim.report.cells import Cell
+from makao_sim.report.document import Document, Section
+
+LEAD = (
+    "These are the same games. Where one was cut off, the players still in it share the places "
+    "that are left equally."
+)
+
+
+def _intervals(column: list[Cell]) -> list[str]:
+    return [cell.interval for cell in column]
+
+
+def _changes(section: Section, shared: Section) -> list[Section]:
+    """Give a table of the labels and the figures that `section` lacks, if there are any."""
+    known = [*map(_intervals, section.columns.values())]
+    labels = {name for name, own in shared.columns.items() if not any(_intervals(own))}
+    new = {name for name, own in shared.columns.items() if _intervals(own) not in known} - labels
+    columns = {name: own for name, own in shared.columns.items() if name in labels | new}
+    title = f"{shared.title}, if cut-off games are shared"
+    return [Section(f"{shared.key}_shared", title, LEAD, columns)] if new else []
+
+
+def _opening_tables(document: Document) -> list[Section]:
+    sizes = document.opening.sizes if document.opening else []
+    plans = [size.plan.against for size in sizes if size.plan and size.plan.against]
+    return [*(picture for size in sizes for picture in size.pictures), *plans]
+
+
+def with_shared_sections(document: Document, shared: Document) -> Document:
+    """Follow each table of `document` with those of its figures that differ in `shared`."""
+    others = {each.key: each for each in (*_opening_tables(shared), *shared.sections)}
+
+    def changes(section: Section) -> list[Section]:
+        return _changes(section, others.get(section.key, section))
+
+    sections = [each for section in _opening_tables(document) for each in changes(section)]
+    sections += [each for section in document.sections for each in (section, *changes(section))]
+    return dataclasses.replace(document, sections=sections)
