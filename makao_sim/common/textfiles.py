@@ -21,8 +21,11 @@ def read_bytes(path: Path) -> bytes:
     return content
 
 
-def read_text(path: Path) -> str:
-    content = read_bytes(path)
-    # In a legacy code page only comments and descriptions are outside ASCII.
+def decoded(content: bytes) -> str:
+    # A file in a legacy code page is still of use if only its comments are outside ASCII.
     text = content.decode(json.detect_encoding(content), errors="replace")
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(path: Path) -> str:
+    return decoded(read_bytes(path))

@@ -9,7 +9,7 @@ from typing import Any
 
 from makao_sim.common.errors import InputError, suggest
 from makao_sim.common.formats import checked_format
-from makao_sim.common.textfiles import read_text
+from makao_sim.common.textfiles import decoded, read_bytes
 
 # In characters. The time that TOML takes over a key or a number grows with its square.
 MAX_SETTINGS = 100_000
@@ -39,8 +39,18 @@ def _as_meant(token: re.Match[str]) -> str:
     return token[0].lower() if token["truth"] else token[0]
 
 
-def _refuse_past_the_limits(path: Path, text: str) -> None:
-    settings = _TOKENS.sub(lambda token: "" if token[0].startswith("#") else token[0], text)
+def _refuse_undecoded(path: Path, content: bytes, settings: str) -> None:
+    """A file that itself holds the mark for an unknown letter is in UTF-8 already."""
+    before, unknown, _ = settings.partition("\N{REPLACEMENT CHARACTER}")
+    if unknown and unknown.encode() not in content:
+        line = before.count("\n") + 1
+        raise InputError(
+            f"{path}, line {line}: some letters here could not be read. Save the file as UTF-8. "
+            "In Notepad, that is the Encoding under Save As."
+        )
+
+
+def _refuse_past_the_limits(path: Path, settings: str) -> None:
     if len("".join(settings.split())) > MAX_SETTINGS:
         raise InputError(
             f"{path} is over the limit of {MAX_SETTINGS:,} characters, comments aside."
@@ -67,9 +77,12 @@ class TomlFile:
     """`settings` has the top-level keys, in small letters and with underscores."""
 
     def __init__(self, path: Path) -> None:
-        text = read_text(path).replace("\N{NO-BREAK SPACE}", " ")
+        content = read_bytes(path)
+        text = decoded(content).replace("\N{NO-BREAK SPACE}", " ")
         self.path, self._lines = path, text.split("\n")
-        _refuse_past_the_limits(path, text)
+        settings = _TOKENS.sub(lambda token: "" if token[0].startswith("#") else token[0], text)
+        _refuse_undecoded(path, content, settings)
+        _refuse_past_the_limits(path, settings)
         try:
             typed = tomllib.loads(_TOKENS.sub(_as_meant, text))
         except (ValueError, RecursionError) as error:

@@ -4,7 +4,14 @@ import os
 import re
 import shlex
 import subprocess
+import unicodedata
 from collections.abc import Mapping, Sequence
+
+# Emoji and several scripts need these: the joiners, the soft hyphen, and the tags of a flag.
+_HARMLESS = re.compile("[\u00ad\u200c\u200d\u2060\U000e0020-\U000e007f]")
+# Controls, formatting such as changes of direction, halves of a character, and breaks of a line.
+_UNSAFE_CATEGORIES = ("Cc", "Cf", "Cs", "Zl", "Zp")
+_NON_CHARACTERS = "\ufffe\uffff"  # No SVG may hold them.
 
 
 def counted(number: int, noun: str) -> str:
@@ -16,9 +23,19 @@ def plain_number(value: float) -> str:
     return repr(float(value)).removesuffix(".0").replace("e+", "e")
 
 
+def is_harmless(letter: str) -> bool:
+    """Tell whether it can be shown without steering a terminal, reordering text or breaking a
+    file. Unlike `str.isprintable`, it takes an emoji that is newer than this Python."""
+    if unicodedata.category(letter) in _UNSAFE_CATEGORIES:
+        return bool(_HARMLESS.match(letter))
+    return letter not in _NON_CHARACTERS
+
+
 def printable(text: str) -> str:
-    """Users' text with anything that would steer a terminal or break a file spelt out."""
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+    """Give users' text with each letter that is not harmless spelt out."""
+    if text.isprintable():
+        return text
+    return "".join(letter if is_harmless(letter) else ascii(letter)[1:-1] for letter in text)
 
 
 def listed(items: Sequence[str], conjunction: str = "and") -> str:

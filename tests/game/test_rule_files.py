@@ -1,3 +1,4 @@
+import json
 import shlex
 from pathlib import Path
 
@@ -54,6 +55,35 @@ def test_a_file_starts_from_its_preset_and_set_comes_on_top(file):
 )
 def test_a_file_reads_the_same_however_it_was_saved_or_typed(file, text, encoding):
     assert find_rules(file(text, encoding)) == find_rules(file(CLEAN))
+
+
+@pytest.mark.parametrize(
+    ("command", "line", "encoding"),
+    [
+        ("rules", 'name = "Петък вечер"', "cp1251"),
+        ("rules", 'name = "Piątek"', "cp1250"),
+        ("rules", 'free_cards = "дама"', "cp1251"),
+        ("experiment", 'title = "Петък # вечер"', "cp1251"),
+    ],
+)
+def test_a_value_that_cannot_be_decoded_asks_for_utf_8(file, command, line, encoding):
+    path = file(f"# {line}\nformat = 2\n{line}", encoding)
+    assert "line 3: some letters here could not be read. Save the file as UTF-8." in refusal(
+        command, path
+    )
+
+
+def test_a_name_that_was_saved_with_unknown_letters_still_loads(file):
+    assert find_rules(file('name = "\ufffd\ufffd"')).name == "\ufffd\ufffd"
+
+
+def test_a_setting_that_does_nothing_is_noted_once_and_kept_with_the_result(tmp_path):
+    rules = "--rules", "polish", "--set", "joker_stands_in=true"
+    outcome = cli("run", "random", "--games", 2, *rules, "--out", tmp_path, "--json")
+    [note] = json.loads(outcome.stdout)["warnings"]
+    assert note.startswith("joker_stands_in changes nothing without Jokers.")
+    assert outcome.stderr.count(note) == 1
+    assert note in (tmp_path / "report.html").read_text("utf-8")
 
 
 @pytest.mark.parametrize(

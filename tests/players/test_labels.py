@@ -5,6 +5,7 @@ import shlex
 import pytest
 
 from makao_sim import InputError, compare, tidy
+from makao_sim.common.words import printable
 from makao_sim.players.labels import split_label
 from makao_sim.players.naming import parse_entries
 from tests.support import cli, cli_json, records, run
@@ -102,3 +103,32 @@ def test_a_sweep_varies_it():
     asked = "sweep", "tidy+hoard=A@next:3-up", "--over", "next=1,5", "--players", 2
     always, seldom = cli_json(*asked, "--games", 8000, "--seed", 1)["gains"]
     assert always["value"]["high"] < seldom["value"]["low"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\U0001f468\u200d\U0001f469\u200d\U0001f467",  # a family
+        "\u2665\ufe0f",
+        "\U0001f3f4\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f",  # a flag
+        "\U0001fae9",  # newer than Python 3.13
+        "a\u00a0b\u202fc\u200cd",
+    ],
+)
+def test_harmless_letters_are_shown_as_they_are(text):
+    assert printable(text) == text
+
+
+@pytest.mark.parametrize(
+    "letter", "\x00\x07\x1b\r\x7f\x85\x9b\u061c\u200e\u2028\u202e\u2066\udc80\uffff", ids=ascii
+)
+def test_what_steers_a_terminal_or_reorders_text_is_spelt_out(letter):
+    assert printable(f"a{letter}\u200d") == f"a{ascii(letter)[1:-1]}\u200d"
+
+
+def test_an_emoji_with_a_joiner_reaches_the_terminal_and_the_page_whole(tmp_path):
+    cook = "\U0001f469\u200d\U0001f373"
+    outcome = cli("run", f"tidy as {cook}", "random", "--games", 20, "--out", tmp_path)
+    for shown in (outcome.stdout, (tmp_path / "report.html").read_text("utf-8")):
+        assert cook in shown
+        assert "u200d" not in shown
