@@ -50,6 +50,11 @@ def has_runs(rules: Rules) -> bool:
     return rules.runs != "none"
 
 
+def may_pass(rules: Rules) -> bool:
+    """Tell whether a player who could lay may draw instead, or at least stop a run early."""
+    return not rules.must_lay or has_runs(rules)
+
+
 def _has_attacks(rules: Rules) -> bool:
     return bool(rules.attacks or rules.among(rules.demand_cards))
 

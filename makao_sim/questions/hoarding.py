@@ -8,6 +8,7 @@ import msgspec
 from makao_sim.common.errors import InputError
 from makao_sim.game.rules.ruleset import Rules
 from makao_sim.play.context import WHOLE
+from makao_sim.play.execution.budget import Budget
 from makao_sim.play.execution.parts import Part
 from makao_sim.play.execution.steps import Steps, together
 from makao_sim.play.measurements import styles
@@ -17,6 +18,7 @@ from makao_sim.play.stats.estimates import Estimate, Sample, difference, rate
 from makao_sim.play.stats.moments import Moments
 from makao_sim.play.stats.verdicts import judge
 from makao_sim.players.compatibility import meets_other_rules
+from makao_sim.players.habits import may_pass
 from makao_sim.players.learned.players import MASTER
 from makao_sim.players.modifiers import NO_PASS
 from makao_sim.players.naming import Entry
@@ -26,7 +28,7 @@ from makao_sim.questions.core.options import option
 from makao_sim.questions.core.result import NOT_EMPTY, CountedResult, Judged, Positive, check_grid
 from makao_sim.questions.core.spec import Spec
 from makao_sim.questions.core.styles import Style, style_of
-from makao_sim.questions.core.values import OPPONENTS, STRATEGY, games_option, table_sizes
+from makao_sim.questions.core.values import GAMES, OPPONENTS, STRATEGY, games_option, table_sizes
 
 # Two hoarders play long games, so they get one game in so many, up to a limit.
 SELF_PLAY_SHARE, MOST_SELF_PLAY = 4, 400
@@ -95,6 +97,12 @@ def _among_equals(against_its_twin: Moments) -> tuple[Sample, dict[str, Any]]:
     return gain, rates | {"last_change": difference(gain).negated()}
 
 
+def _lead(against_its_twin: Moments, rules: Rules, group: int = styles.WINS) -> Sample:
+    """Give its wins above half. Where nobody can pass, that right is worth exactly nothing."""
+    lead = wins_of_the_first(against_its_twin, 2, group).above_even_share()
+    return lead if may_pass(rules) else dataclasses.replace(lead, total=0, squares=0, is_exact=True)
+
+
 def _unfinished(moments: Moments) -> Estimate:
     return rate(styles.per_case(moments, styles.UNFINISHED, FIRST_PLAYER))
 
@@ -120,12 +128,20 @@ class Hoarding(Spec):
     )
     players: list[int] = table_sizes(2, 4)
     over: Over | None = option(OVER, "The other rules, as for sweep.")
+    headline_games: int | None = option(
+        GAMES, "For the figures of the finding, which are those against the first opponents."
+    )
     games: int | None = games_option(
         f"For each figure. Duels against itself get a quarter, and at most {MOST_SELF_PLAY}.", 2000
     )
 
     def settle(self) -> None:
         super().settle()
+        if not may_pass(self.rules):
+            raise InputError(
+                "By these rules nobody can pass: you must lay if you can, and there is no run to "
+                "stop early. To see what that right would be worth, add --set must_lay=false."
+            )
         self._twin, self.opponents = _twin_of(self.strategy), self.opponents or [self.strategy]
         named = self.over.rule_sets if self.over else []
         others = [each for each in named if each.rules != self.rules]
@@ -152,12 +168,20 @@ class Hoarding(Spec):
             for table in against(self.opponents[:1], self.players, self.rules)
         ]
 
+    def _headline_budget(self, table: Condition) -> Budget | None:
+        is_quoted = table.opponents[0] is self.opponents[0]
+        return Budget(self.headline_games) if is_quoted and self.headline_games else None
+
+    def _with_and_without_passing(self, table: Condition) -> Steps[Compared]:
+        pair, budget = [self._twin, self.strategy], self._headline_budget(table)
+        [found] = yield from compare(self, "passing", pair, [table], budget=budget, to_the_end=True)
+        return found
+
     def _right_to_pass(self, against_its_twin: Moments) -> Steps[list[RightToPass]]:
         conditions = against(self.opponents, self.players, self.rules)
         conditions.sort(key=lambda condition: condition.players)
         unknown = [each for each in conditions if not self._is_a_duel_of_equals(each)]
-        pair = [self._twin, self.strategy]
-        tables = iter((yield from compare(self, "passing", pair, unknown, to_the_end=True)))
+        tables = iter((yield from together(map(self._with_and_without_passing, unknown))))
         found = [
             _among_equals(against_its_twin)
             if self._is_a_duel_of_equals(each)
@@ -174,7 +198,9 @@ class Hoarding(Spec):
         """By opponent: the `others`, its twin, and itself."""
         opponents = {each.name: each for each in (*others, self._twin, self.strategy)}
         games = self.budget.likely_games
-        alone = min(games / SELF_PLAY_SHARE, MOST_SELF_PLAY)
+        budgets = {self.strategy.name: min(games / SELF_PLAY_SHARE, MOST_SELF_PLAY)}
+        if others and self.headline_games and others[0].spelling == self.strategy.spelling:
+            budgets[self._twin.name] = self.headline_games  # The duel of equals rests on these.
         tallies = yield from together(
             measure(
                 self,
@@ -182,7 +208,7 @@ class Hoarding(Spec):
                 Styles,
                 self.strategy,
                 against([each], [2], under.rules),
-                budget=self.budget.of_games(alone if name == self.strategy.name else games),
+                budget=self.budget.of_games(budgets.get(name, games)),
                 deals="duel",
             )
             for name, each in opponents.items()
@@ -191,7 +217,7 @@ class Hoarding(Spec):
 
     def _under_rules(self, duels: list[dict[str, Moments]]) -> list[UnderRules]:
         found = [own[self._twin.name] for own in duels]
-        judgements = judge([wins_of_the_first(moments, 2).above_even_share() for moments in found])
+        judgements = judge([*map(_lead, found, (each.rules for each in self._rule_sets))])
         rows = zip(self._rule_sets, found, judgements, duels, strict=True)
         return [
             UnderRules(
@@ -199,7 +225,7 @@ class Hoarding(Spec):
                 rule_set=each.label,
                 has_learned=not meets_other_rules(self.strategy, each.rules),
                 if_cut_offs_are_shared=difference(
-                    wins_of_the_first(moments, 2, styles.WINS_IF_SHARED).above_even_share()
+                    _lead(moments, each.rules, styles.WINS_IF_SHARED)
                 ),
                 hoarded=style_of(moments, FIRST_PLAYER, each.rules.turn_limit).hoarded,
                 unfinished_against_itself=_unfinished(own[self.strategy.name]),

@@ -182,8 +182,11 @@ class Hold(Spec):
         every = against(self.opponents, self.players, self.rules)
         first = self._against_the_first(self.players)
         result.holds = yield from habits(self, self.base, every)
-        result.bluff_curve = yield from bluff_curve(self, self.base, first)
+        if not self.rules.must_lay:
+            result.bluff_curve = yield from bluff_curve(self, self.base, first)
         result.situations = yield from situations(self, self.base, first)
+        if self.rules.must_lay:
+            return
         result.reader = READER
         result.reading, result.splits = yield from bluff_or_card(self, self.base, self.players)
 

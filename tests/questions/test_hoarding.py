@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from makao_sim.play.lineup import new_line_up
@@ -106,3 +108,27 @@ def test_among_equals_a_duel_needs_only_the_games_against_the_twin():
 def test_a_finding_tells_of_the_discount_that_master_learned_with(rules, is_discounted):
     result = cli_json("hoarding", "--players", "2", "--games", "8", "--rules", rules, "--seed", "1")
     assert ("prefer a quick win" in result["finding"]) == is_discounted
+
+
+@pytest.mark.parametrize("opponents", ["random", "greedy+bluff"])
+def test_the_figures_of_the_finding_can_get_more_games_than_the_rest(opponents):
+    asked = "hoarding", "greedy+bluff", "--opponents", opponents, "--opponents", "tidy", "--seed", 1
+    few, many = (cli_json(*asked, "--games", games)["right_to_pass"] for games in (200, 2000))
+    mixed = cli_json(*asked, "--games", 200, "--headline-games", 2000)["right_to_pass"]
+    for own, rough, precise in zip(mixed, few, many, strict=True):
+        assert own["value"] == (precise if own["opponents"] == opponents else rough)["value"]
+
+
+def test_where_one_must_lay_the_only_right_is_to_stop_a_run_early():
+    asked = "hoarding", "--players", 2, "--games", 40, "--seed", 1, "--set", "must_lay=true"
+    shown = " ".join(cli(*asked).stdout.split())
+    assert "the right to stop a run early" in shown
+    assert "hoard? Never. By these rules you may not draw while you can lay." in shown
+    assert not re.search("may be worth more|draws by choice|They draw", shown)
+    assert "nobody can pass" in refusal(*asked, "--set", "runs=none")
+
+
+def test_under_other_rules_that_allow_no_pass_the_right_is_worth_nothing():
+    asked = "hoarding", "--players", 2, "--games", 40, "--seed", 1, "--set", "runs=none"
+    _, without = cli_json(*asked, "--over", "must_lay")["under_rules"]
+    assert without["value"] == {"value": 0, "low": 0, "high": 0}

@@ -16,6 +16,7 @@ from makao_sim.game.rules.reading import find_rules
 from makao_sim.game.rules.tables import kinds
 from makao_sim.play.execution.executor import Executor
 from makao_sim.play.lineup import BASELINE
+from makao_sim.play.stats.estimates import Estimate
 from makao_sim.players.catalogue import BASES
 from makao_sim.players.naming import parse_entries
 from makao_sim.questions.core.goals import GOALS
@@ -23,6 +24,7 @@ from makao_sim.questions.holding import candidates, levels
 from makao_sim.questions.holding.kept_cards import cards_to_save
 from makao_sim.questions.holding.levels import STRONG_PRECISION
 from makao_sim.report.opening import opening_of
+from makao_sim.report.views import document_of
 from makao_sim.report.words import advice, plans
 from tests.drawn_rules import drawn_table
 from tests.support import ask, cli_json, run
@@ -57,8 +59,8 @@ def full():
 def test_the_plan_for_a_duel_wins_60_in_100_and_run_confirms_it(duel):
     [plan] = duel.plans
     assert len(plan.steps) == plan.name.count("+")
-    confirmed = run(plan.name, plan.opponents, games=30_000, seed=5).strategies[0].win_rate
-    assert confirmed.high > 0.6
+    confirmed = run(plan.name, plan.opponents, games=300_000, seed=5).strategies[0].win_rate
+    assert confirmed.low > 0.6
     assert confirmed.value == pytest.approx(plan.win_rate.value, abs=0.015)
 
 
@@ -205,7 +207,7 @@ def test_every_plan_that_the_search_can_reach_has_a_name_that_run_takes(seed):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(100, 104))
+@pytest.mark.parametrize("seed", range(100, 108))
 def test_it_answers_under_rules_drawn_at_random(seed):
     rules, players = drawn_table(seed)
     result = short_answer(players=[players], games=1000, seed=1, rules=rules)
@@ -245,10 +247,18 @@ def test_a_plan_without_a_clear_gain_is_not_simply_advised(duel):
     assert said.endswith("(no clear change).")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("rules", "players"), [("polish", 2), ("mau-mau", 3), ("romanian", 4)])
 def test_under_other_rules_it_is_no_worse_than_tidy(rules, players):
     [plan] = short_answer(players=[players], games="16k", seed=1, rules=rules).plans
-    assert all(each.win_rate.high > each.tidy_win_rate.low for each in plan.against)
+    assert plan.against
+    for each in plan.against:
+        tables = (
+            run(name, each.opponents, players=players, games=200_000, seed=5, rules=rules)
+            for name in (plan.name, "tidy")
+        )
+        own, tidys = (table.strategies[0].win_rate for table in tables)
+        assert own.low > tidys.high, each.opponents
 
 
 def test_a_step_that_does_not_pay_is_pruned_even_if_the_search_keeps_it(monkeypatch):
@@ -299,6 +309,32 @@ def test_where_one_must_lay_nothing_says_to_pass():
     assert steps
     assert not re.search("or nothing|although you could|to pass", " ".join(steps + result.summary))
     assert [level.passing for level in result.levels] == [None] * 2
+
+
+@pytest.mark.parametrize("runs", ["none", "same-rank"])
+def test_where_one_must_lay_nothing_is_said_of_bluffers_or_of_drawing(runs):
+    rules = {"must_lay": True, "bluff_call_cards": 4, "runs": runs}
+    result = ask("hold", opponents="random", players=2, games=1000, seed=1, rules=rules)
+    measured = [each.strategy + each.opponents for each in result.advice]
+    measured += [plan.name + each.opponents for plan in result.plans for each in plan.against]
+    assert measured
+    assert not re.search("bluff|call", " ".join(measured))
+    assert (result.bluff_curve, result.splits) == ([], [])
+    assert result.answers.bluff.startswith("It is the card, since nobody can bluff.")
+    document = document_of(result)
+    shown = " ".join(f"{each.lead} {each.rows}" for each in document.sections)
+    assert not re.search("(?i)draw(ing)? (on purpose|rather|instead|or stop)", shown)
+    may_stop = runs != "none"
+    assert ("Stopping a run early" in shown, "passing" in result.verdict) == (may_stop, may_stop)
+
+
+@pytest.mark.parametrize(
+    ("gain", "verdict", "given"),
+    [(0.0057, "pays", "undecided"), (-0.0057, "costs", "undecided"), (0.03, "pays", "pays")],
+)
+def test_a_strong_players_gain_has_no_verdict_below_its_precision(gain, verdict, given):
+    value = Estimate(gain, gain - 0.0055, gain + 0.0055)
+    assert levels.rough_verdict({"value": value, "verdict": verdict}, 0.95) == given
 
 
 @pytest.mark.parametrize(

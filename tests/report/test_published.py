@@ -62,6 +62,19 @@ def test_in_the_published_game_master_hoards_and_wins():
     assert "Next costly choice" in (REPORTS / "hoarding-game" / "report.html").read_text("utf-8")
 
 
+def test_the_right_to_pass_is_good_to_its_digits_and_both_reports_agree_on_it():
+    hoarding, holding = (read_result(REPORTS / n / RESULT_FILE) for n in ("hoarding", "holding"))
+    rough = {(e.players, e.opponents): e for e in holding.levels if e.level == "strong"}
+    quoted = [each for each in hoarding.right_to_pass if (each.players, each.opponents) in rough]
+    assert len(quoted) == len(rough)
+    assert max(quoted[0].win_rate.half_width, quoted[0].twin_win_rate.half_width) <= 0.005
+    for each in quoted:
+        other = rough[each.players, each.opponents]
+        assert each.value.half_width <= 0.0075
+        assert max(each.value.low, other.passing.low) <= min(each.value.high, other.passing.high)
+        assert other.passing_verdict in (each.verdict, "undecided")
+
+
 def test_the_folder_is_small():
     kept = [path for path in REPORTS.rglob("*.*") if path.suffix != ".html"]
     assert sum(path.stat().st_size for path in kept) < 4e6

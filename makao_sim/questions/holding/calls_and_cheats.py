@@ -5,7 +5,7 @@ from makao_sim.players.naming import parse_entries
 from makao_sim.questions.core.comparison import Condition, against
 from makao_sim.questions.core.spec import Spec
 from makao_sim.questions.holding.advice import advice, baseline
-from makao_sim.questions.holding.mix import BLUFFER
+from makao_sim.questions.holding.mix import BLUFFER, has_bluffs_to_call
 from makao_sim.questions.holding.result import Advice
 
 CALLING, CHEATING = "call-from=4", "cheat=1"
@@ -14,7 +14,7 @@ CALLING, CHEATING = "call-from=4", "cheat=1"
 def calls_and_cheats(spec: Spec, table: Condition) -> Steps[list[Advice]]:
     """A call is tried against a bluffer too, since its worth depends on who draws."""
     trials = []
-    if table.rules.bluff_call_cards:
+    if has_bluffs_to_call(table.rules):
         trials.append(("calling", CALLING, table))
         if table.opponents[0].spelling != BLUFFER:
             [bluffers] = against(parse_entries([BLUFFER]), [table.players], table.rules)

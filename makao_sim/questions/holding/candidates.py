@@ -15,6 +15,7 @@ from makao_sim.players.habits import has_runs
 from makao_sim.players.terms import ROLES, parse_modifiers
 from makao_sim.questions.core.goals import NOT_LAST, POINTS, Goal
 from makao_sim.questions.holding.kept_cards import as_a_value
+from makao_sim.questions.holding.mix import has_bluffs_to_call
 
 BASE = "simple"  # It settles whatever the steps leave open, so the plan has one move everywhere.
 # A plan has one habit of a family at most, and follows the families in this order. Those that may
@@ -123,9 +124,11 @@ def _passing(rules: Rules, players: int, goal: Goal) -> dict[str, tuple[str, ...
 class Candidates:
     def __init__(self, rules: Rules, players: int, goal: Goal) -> None:
         families = _FIRST | _passing(rules, players, goal) | _CHOOSING
-        if rules.bluff_call_cards:
+        if has_bluffs_to_call(rules):
             for name in ("draw", "hoard"):
                 families[name] += tuple(f"{habit}@trusted" for habit in families[name][:2])
+        else:
+            families["call"] = ()
         if goal != POINTS:
             del families["dear"]
         if has_runs(rules):  # It would take working out where each run ends.

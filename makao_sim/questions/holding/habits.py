@@ -7,8 +7,10 @@ import msgspec
 
 from makao_sim.common.errors import InputError
 from makao_sim.common.words import plain_number
+from makao_sim.game.rules.ruleset import Rules
 from makao_sim.play.execution.steps import Steps
 from makao_sim.play.stats.estimates import difference
+from makao_sim.players.habits import may_pass
 from makao_sim.players.modifiers import NO_PASS, STANDARD
 from makao_sim.players.naming import Entry
 from makao_sim.players.narrowing import WAYS, Way
@@ -19,6 +21,7 @@ from makao_sim.questions.holding.advice import REPORTED_DEALS
 from makao_sim.questions.holding.result import BluffPoint, Habit
 
 BLUFF_RATES = (0.02, 0.05, 0.1, 0.2, 0.4)
+_DRAWING, _STOPPING = ("bluff", "hoard-wilds", "wait-for-run"), ("stop-early", "keep-counter")
 
 
 def check_base(base: Entry) -> Entry:
@@ -40,8 +43,13 @@ def way_of(holder: Entry) -> Way:
     return cast(Way, holder.holds[0][0].way)
 
 
+def _is_allowed(holder: Entry, rules: Rules) -> bool:
+    name = holder.holds[0][0].name
+    return not (name in _DRAWING and rules.must_lay) and (name not in _STOPPING or may_pass(rules))
+
+
 def habits(spec: Spec, base: Entry, conditions: Sequence[Condition]) -> Steps[list[Habit]]:
-    holders = holders_of(base)
+    holders = [each for each in holders_of(base) if _is_allowed(each, spec.rules)]
     tables = yield from compare(
         spec, "holds", [base, *holders], conditions, deals=REPORTED_DEALS, to_the_end=True
     )

@@ -7,8 +7,8 @@ from makao_sim.game.cards import CardSet
 from makao_sim.game.rules.ruleset import Rules
 from makao_sim.play.execution.budget import MAX_GAMES, Budget
 from makao_sim.play.execution.steps import Steps
-from makao_sim.play.stats.verdicts import judge
-from makao_sim.players.habits import has_runs
+from makao_sim.play.stats.verdicts import Judgement, Verdict, judge
+from makao_sim.players.habits import may_pass
 from makao_sim.players.learned.players import MASTER, MASTER_NO_PASS
 from makao_sim.players.naming import Entry, parse_entries
 from makao_sim.questions.core.comparison import Condition, compare
@@ -65,27 +65,34 @@ def simple_level(
     return AtALevel(level, Rung(**common, figure=first.changes[0].before), by_way)
 
 
+def rough_verdict(judgement: Judgement, precision: float) -> Verdict:
+    """Give no sign to a gain that is smaller than the precision it was played to. So few games
+    show one only by luck, and a longer run would often disagree."""
+    verdict, is_small = judgement["verdict"], abs(100 * judgement["value"].value) < precision
+    return "undecided" if is_small and verdict != "negligible" else verdict
+
+
 def strong_level(spec: Spec, table: Condition, kept: CardSet, sharper: float) -> Steps[AtALevel]:
     """Master passes and keeps when it likes, so it loses first the one right and then the other.
     One that may pass but must spend its best cards would hoard for a finish that it cannot make."""
     master, twin = parse_entries([MASTER.name, MASTER_NO_PASS.name])
-    may_pass = has_runs(spec.rules) or not spec.rules.must_lay  # by a stop, or by a draw
-    without = {"passing": twin} if may_pass else {}
+    without = {"passing": twin} if may_pass(spec.rules) else {}
     if kept:
         without["keeping"] = without.get("passing", master).plus(f"spend={as_a_value(kept)}")
+    precision = STRONG_PRECISION / sharper
     [found] = yield from compare(
         spec,
         "strong-habits",
         [master, *without.values()],
         [table],
-        budget=Budget(MAX_GAMES, STRONG_PRECISION / sharper),
+        budget=Budget(MAX_GAMES, precision),
         deals=REPORTED_DEALS,
         pins_every_figure=True,
     )
     figures: dict[str, Any] = {}
     gains = judge([found.gain(index, WIN, index + 1) for index in range(len(without))])
     for way, judgement in zip(without, gains, strict=True):
-        figures |= {way: judgement["value"], f"{way}_verdict": judgement["verdict"]}
+        figures |= {way: judgement["value"], f"{way}_verdict": rough_verdict(judgement, precision)}
     common: dict[str, Any] = {"level": "strong", "strategy": master.name, "players": table.players}
     level = Level(
         **common,

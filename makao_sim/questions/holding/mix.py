@@ -18,9 +18,14 @@ MOST_GAMES = 200_000  # of the budget, which bounds the wait
 SMALL_TABLE = 3  # players. Larger ones have longer games, and get fewer.
 
 
+def has_bluffs_to_call(rules: Rules) -> bool:
+    """Tell whether a call can ever be right. Where laying is a must, no draw is a bluff."""
+    return bool(rules.bluff_call_cards) and not rules.must_lay
+
+
 def usual_opponents(rules: Rules) -> dict[str, int]:
     """With their shares."""
-    return _SHARES | ({BLUFFER: 2} if rules.bluff_call_cards else {})
+    return _SHARES | ({BLUFFER: 2} if has_bluffs_to_call(rules) else {})
 
 
 def effort(spec: Spec, table: Condition) -> float:

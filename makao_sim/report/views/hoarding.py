@@ -99,16 +99,17 @@ def _finishing(duels: Sequence[Duel]) -> Section:
 def _defence(result: HoardingResult) -> Section:
     duels, title = result.duels, "What holds it back"
     names, rates = [d.opponent for d in duels], [d.win_rate for d in duels]
-    draws = [duel.opponent_style.draws for duel in duels]
+    draws = [] if result.rules.must_lay else [duel.opponent_style.draws for duel in duels]
     columns = {
         "Against": texts(names),
         "It wins": percents(rates),
-        "They draw": _or_dashes(percents, draws),
+        **({"They draw": _or_dashes(percents, draws)} if draws else {}),
         "Cut off": percents(duel.unfinished for duel in duels),
     }
+    they_draw = " They draw: the share of the other's turns in which it could lay, and drew."
     lead = (
-        f"Duels of {result.strategy}. They draw: the share of the other's turns in which it could "
-        "lay, and drew. Cut off: games that reached the turn limit."
+        f"Duels of {result.strategy}.{they_draw if draws else ''} Cut off: games that reached the "
+        "turn limit."
     )
     chart = NamedBars(f"Wins of {result.strategy}", "Duels won", _bars(names, rates), "%", 50)
     return Section("defence", title, lead, columns, chart, _note_on(draws))
@@ -158,11 +159,12 @@ def _duel_data(duels: Sequence[Duel]) -> Data:
 
 def _show(result: HoardingResult) -> Document:
     duels = result.duels
+    drawing = [] if result.rules.must_lay else [_drawing(duels)]
     return Document(
         f"What is the right to pass worth to {result.strategy}?",
         basis(result, counted(result.games, "game")),
         [
-            *(_right_to_pass(result), _coming_last(result), _drawing(duels), _finishing(duels)),
+            *(_right_to_pass(result), _coming_last(result), *drawing, _finishing(duels)),
             *(_defence(result), _under_rules(result)),
         ],
         {

@@ -6,6 +6,7 @@ from typing import Any
 from makao_sim.common.words import capitalised, counted
 from makao_sim.game.rules.settings import MAX_PLAYERS, MIN_PLAYERS
 from makao_sim.play.stats.estimates import Estimate
+from makao_sim.players.habits import may_pass
 from makao_sim.questions.core.values import MAX_OPPONENTS
 from makao_sim.questions.hold import Hold
 from makao_sim.questions.holding.result import Advice, Answers, Habit, HoldResult, Situation
@@ -67,9 +68,10 @@ def _levels(result: HoldResult) -> Section:
         "Keeping": column([(each.keeping, each.keeping_verdict) for each in levels]),
         "Passing": column([(each.passing, each.passing_verdict) for each in levels]),
     }
+    or_draw = "" if result.rules.must_lay else ", or draw on purpose one turn in ten"
     lead = (
         "Wins gained in 100 games. The casual and the careful player keep the cards of the first "
-        "sentence until nothing else fits, or draw on purpose one turn in ten. The strong player "
+        f"sentence until nothing else fits{or_draw}. The strong player "
         "picks its moments: it is set against itself when it may not pass, and that against one "
         "who must also lay those cards."
     )
@@ -88,15 +90,16 @@ def _labels(habits: list[Habit]) -> list[str]:
 
 def _habits(result: HoldResult) -> Iterator[Section]:
     tables = grouped(result.holds, lambda habit: habit.opponents)
+    passing = "stop" if result.rules.must_lay else "draw or stop"
     for number, (opponents, habits) in enumerate(tables.items(), 1):
         ways = (
-            " To keep is to lay another card instead, and to pass is to draw or stop although able "
+            f" To keep is to lay another card instead, and to pass is to {passing} although able "
             "to lay. Some habits do both."
         )
         lead = (
             f"Wins gained in 100 games over plain {result.base}, in the same seats on the same "
             f"deals; {min(habit.games for habit in habits):,} games or more for each figure."
-            f"{ways if number == 1 else ''}{unfinished_note(habits)}"
+            f"{ways if number == 1 and may_pass(result.rules) else ''}{unfinished_note(habits)}"
         )
         title = f"Which habits pay against {opponents}"
         yield wins_section(f"habits_{number}", title, lead, habits, "Habit", _labels(habits))

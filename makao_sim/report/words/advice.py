@@ -14,6 +14,7 @@ from makao_sim.questions.holding.calls_and_cheats import CALLING, CHEATING
 from makao_sim.questions.holding.mix import BLUFFER
 from makao_sim.questions.holding.result import Advice, Change, HoldResult, Plan
 from makao_sim.report.words.goals import UNITS
+from makao_sim.report.words.phrases import MUST_LAY
 from makao_sim.report.words.plans import passes, terms_in
 
 CAREFUL_PLAY = (
@@ -159,7 +160,7 @@ def summary(result: HoldResult) -> list[str]:
     has_a_plan = any(plan.players == careful.players for plan in result.plans)
     return [
         next(own) if careful.keeping else "These rules have no special cards to keep back.",
-        next(own) if careful.passing else "By these rules you may not draw while you can lay.",
+        next(own) if careful.passing else MUST_LAY,
         next(own) if has_a_plan else "No plan was found that does as well as careful play.",
     ]
 

@@ -22,9 +22,10 @@ class Unit(NamedTuple):
     def gain_noun(self) -> str:
         return self.noun if self.gains == "gains" else f"{self.noun} saved"
 
-    def amount(self, value: float) -> str:
-        """The size of a gain or a loss."""
-        return f"{abs(self.scale * value):.1f}"
+    def amount(self, value: float, is_rough: bool = False) -> str:
+        """Give the size of a gain or a loss. If `is_rough`, only a small one has a decimal."""
+        size = abs(self.scale * value)
+        return f"{size:.{int(not is_rough or size < SMALL_CHANGE)}f}"
 
     def signed(self, value: float) -> str:
         """A gain, as in +3.1 wins in 100."""

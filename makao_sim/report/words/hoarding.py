@@ -13,7 +13,7 @@ from makao_sim.play.stats.verdicts import excludes_zero
 from makao_sim.players.learned.players import MASTER
 from makao_sim.questions.hoarding import Duel, Hoarding, HoardingResult, RightToPass, UnderRules
 from makao_sim.report.words.goals import WINS
-from makao_sim.report.words.phrases import by_table_size, percent, wins
+from makao_sim.report.words.phrases import MUST_LAY, by_table_size, percent, wins
 
 _TOO_FEW = "Too few games show it."
 
@@ -22,13 +22,14 @@ def _against_the_first(gains: Sequence[RightToPass]) -> list[RightToPass]:
     return [each for each in gains if each.opponents == gains[0].opponents]
 
 
-def _finding(name: str, gains: Sequence[RightToPass]) -> list[str]:
+def _finding(name: str, gains: Sequence[RightToPass], rules: Rules) -> list[str]:
+    right = "the right to stop a run early" if rules.must_lay else "the right to pass"
     first, *others = _against_the_first(gains)
-    said = f"For {name}, the right to pass {by_table_size([first])}"
+    said = f"For {name}, {right} {by_table_size([first])}"
     if first.verdict in ("pays", "costs"):
         change = WINS.change(first.twin_win_rate.value, first.win_rate.value)
-        said = f"With {first.players} players, the right to pass takes {name} {change}"
-    return [f"{said}.", f"It {by_table_size(others)}." if others else ""]
+        said = f"With {first.players} players, {right} takes {name} {change}"
+    return [f"{said}.", f"It {by_table_size(others, is_rough=True)}." if others else ""]
 
 
 def _coming_last(gains: Sequence[RightToPass]) -> str:
@@ -106,7 +107,9 @@ def _elsewhere(rows: Sequence[UnderRules]) -> str:
 
 
 def discounted(name: str, rule_sets: Sequence[Rules]) -> str:
-    if name != MASTER.name or not any(differences(each, DEFAULT_RULES) for each in rule_sets):
+    """Say that master may hoard too little. Where laying is a must, nobody can hoard at all."""
+    others = [each for each in rule_sets if differences(each, DEFAULT_RULES) and not each.must_lay]
+    if name != MASTER.name or not others:
         return ""
     return (
         "Under other rules than the default, master was taught to prefer a quick win, so passing "
@@ -129,11 +132,11 @@ def words(result: HoardingResult, spec: Hoarding) -> list[str]:
             elsewhere.append(row)
     result.answers = {
         "Does it save the player from coming last?": _coming_last(gains),
-        "When does it begin to hoard?": _when(duels[0]),
+        "When does it begin to hoard?": f"Never. {MUST_LAY}" if usual.must_lay else _when(duels[0]),
         "How does it finish?": _how(duels[0]),
         "What is the best defence?": _defence(name, duels),
         "What if both play like that?": _both(under_rules[0], stalls),
     }
     if elsewhere:
         result.answers["And under other rules?"] = _elsewhere(elsewhere)
-    return [*_finding(name, gains), discounted(name, [usual])]
+    return [*_finding(name, gains, usual), discounted(name, [usual])]

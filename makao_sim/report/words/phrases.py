@@ -7,6 +7,7 @@ from makao_sim.play.stats.estimates import Estimate
 from makao_sim.questions.core.result import Judged
 from makao_sim.report.words.goals import WINS, Unit
 
+MUST_LAY = "By these rules you may not draw while you can lay."
 FIRM = 0.05  # for a whole percentage
 _NO_EFFECT = {
     "idle": "never comes up",
@@ -41,7 +42,7 @@ def at_the_ends(judged: Sequence[Judged]) -> str:
     return by_table_size([judged[0], judged[-1]][: len(judged)])
 
 
-def by_table_size(judged: Sequence[Judged], unit: Unit = WINS) -> str:
+def by_table_size(judged: Sequence[Judged], unit: Unit = WINS, is_rough: bool = False) -> str:
     """The predicate of a sentence: what something gains or costs, at each size."""
     phrases, per = [], f" {unit.per}{' games' if unit.scale > 1 else ''}"
     for verdict, verb in (("pays", unit.gains), ("costs", unit.costs)):
@@ -49,7 +50,8 @@ def by_table_size(judged: Sequence[Judged], unit: Unit = WINS) -> str:
         for each in judged:
             if each.verdict == verdict:
                 players = " players" if per else ""
-                amounts.append(f"{unit.amount(each.value.value)}{per} with {each.players}{players}")
+                amount = unit.amount(each.value.value, is_rough)
+                amounts.append(f"{amount}{per} with {each.players}{players}")
                 per = ""
         phrases += [f"{verb} {listed(amounts)}"] if amounts else []
     for outcome in ("idle", "negligible", "undecided"):

@@ -89,7 +89,8 @@ def _otherwise(rules: Rules) -> str:
     if rules.stand_ins:
         sentences.append(_jokers(rules))
     if rules.bluff_call_cards:
-        sentences.append("Call no bluff unless a step says so.")
+        unless = "" if rules.must_lay else " unless a step says so"
+        sentences.append(f"Call no bluff{unless}.")
     return " ".join(sentences)
 
 

@@ -7,7 +7,7 @@ from makao_sim.common.words import listed
 from makao_sim.play.stats.verdicts import Verdict
 from makao_sim.questions.core.result import Judged
 from makao_sim.questions.holding.result import Habit, Situation, Split
-from makao_sim.report.words.phrases import at_sizes, by_table_size, wins
+from makao_sim.report.words.phrases import MUST_LAY, at_sizes, by_table_size, wins
 
 _BEST_FIRST = ("pays", "costs", "undecided", "negligible")
 _KEEPING = {
@@ -46,14 +46,17 @@ def best_of(judged: Iterable[Judged]) -> Verdict:
     return min((each.verdict for each in judged), key=_BEST_FIRST.index)
 
 
-def in_a_sentence(keeping: Verdict, passing: Verdict) -> str:
+def in_a_sentence(keeping: Verdict, passing: Verdict | None = None) -> str:
+    if not passing:
+        return _KEEPING[keeping]
     joint = "but" if {keeping, passing} == {"pays", "costs"} else "and"
     return f"{_KEEPING[keeping]}, {joint} {_PASSING[passing]}"
 
 
 def overall_verdict(habits: Sequence[Habit], base: str) -> str:
     """From the habits that only keep or only pass."""
-    verdicts = {way: best_of(h for h in habits if h.way == way) for way in ("keeping", "passing")}
+    ways = [way for way in ("keeping", "passing") if any(h.way == way for h in habits)]
+    verdicts = {way: best_of(h for h in habits if h.way == way) for way in ways}
     lead = in_a_sentence(**verdicts)
     pieces, named = [], ""
     for way, verdict in verdicts.items():
@@ -95,6 +98,8 @@ def when_to_hold(situations: Sequence[Situation]) -> str:
 
 
 def bluff_or_card(reading: Sequence[Judged], splits: Sequence[Split]) -> str:
+    if not reading:
+        return f"It is the card, since nobody can bluff. {MUST_LAY}"
     test = f"Reading honest players' passes {by_table_size(reading)}."
     meaningful = [split for split in splits if split.meaningful]
     if not meaningful:
