@@ -42,28 +42,28 @@ def test_its_twin_is_itself_without_passing():
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("opponent", "players", "games", "least"),
-    [("expert", 2, 1500, 0.62), ("random", 2, 5000, 0.805), ("random", 4, 6000, 0.365)],
+    [("expert", 2, 8000, 0.62), ("random", 2, 8000, 0.805), ("random", 4, 30_000, 0.365)],
 )
 def test_its_strength(opponent, players, games, least):
     wins = run("master", opponent, players=players, games=games).strategies[0].win_rate
-    assert wins.value > least
+    assert wins.low > least
 
 
 @pytest.mark.parametrize("rules", [*PRESETS, *EXAMPLES], ids=lambda rules: Path(rules).stem)
 def test_under_each_preset_and_example_it_holds_its_own(rules):
-    result = run("master", "tidy", games=200, rules=rules)
-    assert result.strategies[0].win_rate.high > 0.5
+    result = run("master", "tidy", games=1000, rules=rules)
+    assert result.strategies[0].win_rate.low > 0.5
     assert not any("trained on" in warning for warning in result.warnings)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("preset", ["bulgarian", "polish", "prsi", "mau-mau"])
 @pytest.mark.parametrize("change", [{"decks": 2}, {"wild_cards": "", "suit_cards": ""}], ids=str)
 def test_without_runs_it_does_not_hoard_in_vain(preset, change):
     rules = {"preset": preset, "runs": "none", **change}
     # Under some of these, passing is worth nothing. A hoarder would then win one duel in five.
-    assert (
-        run("master", "master-no-pass", games=1000, rules=rules).strategies[0].win_rate.value > 0.45
-    )
+    wins = run("master", "master-no-pass", games=2000, rules=rules).strategies[0].win_rate
+    assert wins.low > 0.45
 
 
 @pytest.mark.parametrize("seed", range(40))

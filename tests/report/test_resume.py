@@ -15,14 +15,18 @@ from makao_sim import pick, strategy, tournament
 from makao_sim.app.cli import exits
 from makao_sim.app.runner import answering
 from makao_sim.common import atomic
+from makao_sim.play.context import WHOLE
 from makao_sim.play.execution import checkpoint
-from makao_sim.play.execution.checkpoint import Checkpoint
+from makao_sim.play.execution.checkpoint import Checkpoint, read_archive
 from makao_sim.play.execution.executor import Executor
 from makao_sim.play.execution.measurement import Measurement, digest
 from makao_sim.play.execution.parts import Part
 from makao_sim.play.lineup import new_line_up
 from makao_sim.play.measurements.tables import WholeTable
+from makao_sim.play.training import trainer
+from makao_sim.play.training.gradient import AVERAGE
 from makao_sim.players.catalogue import BASES
+from makao_sim.players.learned.files import read_player, widened
 from makao_sim.report.storage.folder import WORK_FOLDER, ResultFolder
 from makao_sim.report.storage.resuming import has_progress
 from tests.app.test_process import COMMAND, PATIENCE, posix_only
@@ -68,11 +72,12 @@ def figures(result):
     [
         ("run greedy+bluff random --games 4000", (9, 20)),
         ("run greedy+bluff random --precision 1.5", (9, 30)),
+        ("run greedy+bluff random --games 4000 --set turn_limit=20", (9, 20)),
         ("hold --players 3 --opponents random --games 1000", (60, 120)),
         ("tournament greedy random reader --players 3 --games 3000", (15, 15)),
         ("sweep greedy+bluff --over jokers=0..2 --games 400", (15, 15)),
         ("experiment study.toml", (15, 5)),
-        ("train --games 1000 --jobs 1", (2, 3)),
+        ("train --games 2000 --jobs 1", (2, 3)),
         ("exploit greedy --games 500", (3, 9)),
     ],
     ids=lambda value: value.split()[0] if isinstance(value, str) else None,
@@ -203,6 +208,17 @@ def test_a_faulty_strategy_leaves_no_progress_in_the_way(bot):
     assert not Path("out").exists()
 
 
+@pytest.mark.parametrize(("turn_limit", "is_played_again"), [(1000, False), (20, True)])
+def test_a_part_without_its_shifts_goes_on_unless_they_are_needed(turn_limit, is_played_again):
+    arguments = *RUN, "--seed", 1, "--set", f"turn_limit={turn_limit}"
+    interrupted(*arguments, "--out", "out", after=9)
+    [part] = Path("out", WORK_FOLDER).glob("*.npz")
+    np.savez(part, **{k: v for k, v in read_archive(part).items() if not k.endswith("_shift")})
+    outcome = cli(*arguments, "--out", "out", "--resume", "--json")
+    assert ("played again" in outcome.stderr) == is_played_again
+    assert figures(json.loads(outcome.stdout)) == figures(cli_json(*arguments))
+
+
 def test_a_damaged_part_is_played_again():
     interrupted(*RUN, "--out", "out", "--seed", 1, after=9)
     [part] = Path("out", WORK_FOLDER).glob("*.npz")
@@ -257,7 +273,7 @@ def test_a_folder_takes_one_writer_at_a_time():
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT], ids=["kill", "ctrl-c"])
 def test_a_real_process(ending, monkeypatch):
     monkeypatch.setattr(Measurement, "most_chunk_deals", 1 << 20)
-    arguments = ["run", "random", "--games", "2M", "--out", "out", "--jobs", "1"]
+    arguments = ["run", "random", "--games", "4M", "--out", "out", "--jobs", "1"]
     with subprocess.Popen(
         [*COMMAND, *arguments],
         stdout=subprocess.PIPE,
@@ -273,23 +289,47 @@ def test_a_real_process(ending, monkeypatch):
     assert figures(resumed) == figures(cli_json(*arguments[:4], "--seed", resumed["seed"]))
 
 
-@pytest.mark.parametrize(
-    "command", ["hold --players 2 --opponents random --games 400", "train --players 2 --games 300"]
-)
-def test_the_samples_of_format_1_go_on_to_the_figures_of_an_unbroken_run(command):
-    shutil.copytree(SAMPLES / f"{command.split()[0]}-checkpoint-format-1", Path("out", WORK_FOLDER))
-    outcome = cli(*command.split(), "--out", "out", "--resume", "--json")
-    assert "Going on" in outcome.stderr
-    assert "damaged" not in outcome.stderr
-    resumed = json.loads(outcome.stdout)
-    unbroken = cli_json(*resumed["reproduce"].split()[1:], "--out", "unbroken")
-    if command.startswith("train"):  # The last digits of a weight depend on the maths library.
-        resumed, unbroken = (
-            [p["games"] for p in r["curves"][0]["points"]] for r in (resumed, unbroken)
-        )
-        assert resumed == unbroken
-    else:
-        assert figures(resumed) == figures(unbroken)
+def resumed_and_unbroken(sample):
+    shutil.copytree(SAMPLES / sample, Path("out", WORK_FOLDER))
+    header = json.loads(Path("out", WORK_FOLDER, "checkpoint.json").read_text())
+    command = header["identity"]["reproduce"].split()[1:]
+    outcome = cli(*command, "--out", "out", "--resume", "--json")
+    assert ("Going on" in outcome.stderr, "damaged" in outcome.stderr) == (True, False)
+    return json.loads(outcome.stdout), cli_json(*command, "--out", "unbroken")
+
+
+@pytest.mark.parametrize("format", [1, 2])
+def test_the_samples_of_hold_go_on_to_the_figures_of_an_unbroken_run(format):
+    resumed, unbroken = resumed_and_unbroken(f"hold-checkpoint-format-{format}")
+    assert figures(resumed) == figures(unbroken)
+
+
+@pytest.mark.parametrize(("format", "tests"), [(1, "tests"), (2, "evaluated")])
+def test_the_samples_of_train_keep_their_figures_and_learn_on_from_their_network(format, tests):
+    """Those releases learned in other steps, so an unbroken run of today has other figures."""
+    resumed, unbroken = resumed_and_unbroken(sample := f"train-checkpoint-format-{format}")
+    [saved] = map(read_archive, (SAMPLES / sample).glob("*.npz"))
+    [curve], kept = resumed["curves"], len(saved[tests])
+    assert [(p["games"], p["win_rate"]["value"]) for p in curve["points"][:kept]] == [
+        (games, wins / (2 * deals * WHOLE)) for games, deals, wins, *_ in saved[tests].tolist()
+    ]
+    assert curve["points"][-1]["games"] == resumed["games"] == unbroken["games"]
+    assert len(curve["points"]) > kept
+    if format == 1:  # It stopped where a step of today's ends.
+        steps = [[p["games"] for p in each["curves"][0]["points"]] for each in (resumed, unbroken)]
+        assert steps[0] == steps[1]
+
+    games = trainer.FEWEST_EVALUATION_GAMES
+    tested = cli_json(
+        "run", "out/player.npz", "random", "--games", games, "--seed", resumed["seed"]
+    )
+    assert curve["points"][-1]["win_rate"] == tested["strategies"][0]["win_rate"]
+
+    old = widened(saved["numbers"][0 if format == 1 else AVERAGE], format)
+    new, fresh = (
+        read_player(Path(out, "player.npz")).networks["duel"] for out in ("out", "unbroken")
+    )
+    assert abs(new - old)[old != 0].mean() < abs(fresh - old)[old != 0].mean() / 10
 
 
 @pytest.mark.parametrize(
@@ -382,15 +422,3 @@ def test_after_an_upgrade_a_part_that_now_goes_differently_is_played_again(monke
     outcome = cli(*command, "--out", "out", "--resume", "--json")
     assert "are played again" in outcome.stderr
     assert figures(json.loads(outcome.stdout)) == figures(cli_json(*command))
-
-
-@pytest.mark.parametrize("name", ["hold", "train"])
-def test_the_samples_of_format_2_go_on(name):
-    shutil.copytree(SAMPLES / f"{name}-checkpoint-format-2", Path("out", WORK_FOLDER))
-    header = json.loads(Path("out", WORK_FOLDER, "checkpoint.json").read_text())
-    command = header["identity"]["reproduce"].split()[1:]
-    outcome = cli(*command, "--out", "out", "--resume", "--json")
-    assert ("Going on" in outcome.stderr, "damaged" in outcome.stderr) == (True, False)
-    resumed, unbroken = json.loads(outcome.stdout), cli_json(*command, "--out", "unbroken")
-    assert resumed["games"] == unbroken["games"]
-    assert name == "train" or figures(resumed) == figures(unbroken)
