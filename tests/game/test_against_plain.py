@@ -8,9 +8,9 @@ from tests.plain_makao import PlainMakao
 from tests.support import records
 
 TABLES = {
-    "random": (["random"], 80),
-    "mixed": (["greedy+forget=1", "attacker+stop-early", "reader+bluff=0.2"], 40),
-    "hoarders": (["chaos", "random+bluff=0.8"], 4),  # These empty the stock and reach the limit.
+    "random": (["random"], 200),
+    "mixed": (["greedy+forget=1", "attacker+stop-early", "reader+bluff=0.2"], 80),
+    "hoarders": (["chaos", "random+bluff=0.8"], 10),  # These empty the stock and reach the limit.
 }
 
 
@@ -38,7 +38,7 @@ def check_move_by_move(record):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("players", [2, 3, 4, 10])
+@pytest.mark.parametrize("players", range(2, 11))
 @pytest.mark.parametrize("table", TABLES)
 def test_the_engine_agrees_with_the_plain_rules(table, players):
     names, games = TABLES[table]
@@ -52,12 +52,12 @@ def test_the_engine_agrees_with_the_plain_rules(table, players):
 def test_they_agree_under_each_preset(preset):
     for players in (2, 3, most_players(PRESETS[preset])):
         names = ["random+forget=1", "chaos", "greedy"][:players]
-        for record in records(*names, players=players, games=4, rules=preset):
+        for record in records(*names, players=players, games=20, rules=preset):
             check_move_by_move(record)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("batch", range(6))
+@pytest.mark.parametrize("batch", range(10))
 def test_they_agree_under_rules_drawn_at_random(batch):
     for seed in range(50 * batch, 50 * batch + 50):
         rules, players = drawn_table(seed)
@@ -65,5 +65,5 @@ def test_they_agree_under_rules_drawn_at_random(batch):
         calling = "+call-bluffs" * bool(rules.bluff_call_cards)
         names = [f"random+forget=1{cheating}{calling}", f"reader+bluff=0.2{cheating}", "chaos"]
         names = names[:players]
-        for record in records(*names, players=players, games=3, seed=seed, rules=rules):
+        for record in records(*names, players=players, games=6, seed=seed, rules=rules):
             check_move_by_move(record)

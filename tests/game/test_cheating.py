@@ -31,7 +31,7 @@ def test_taking_too_few(chance, taken):
 @pytest.mark.parametrize("players", [2, 4])
 def test_each_opponent_notices_on_their_own(players):
     games = [
-        position("9S", "5H 6C", players=players, seed=n, rules=watched(0.3)) for n in range(1000)
+        position("9S", "5H 6C", players=players, seed=n, rules=watched(0.3)) for n in range(1500)
     ]
     unnoticed = sum(game.play("cheat:5H").top == "5H" for game in games) / len(games)
     assert unnoticed == pytest.approx(0.7 ** (players - 1), abs=0.05)

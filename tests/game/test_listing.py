@@ -39,7 +39,7 @@ def test_each_position_that_a_turn_can_reach_is_listed_once():
         assert sorted(endings) == sorted(set(every_ending(game)))
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(60))
 def test_under_any_rules_the_turns_are_legal_and_say_truly_whether_they_go_out(seed):
     rules, players = drawn_table(seed)
     game, generator = Game.deal(players, seed=seed, rules=rules), random.Random(seed)

@@ -31,7 +31,7 @@ def test_random_players_finish_their_games_at_every_table(preset):
 @pytest.mark.slow
 @pytest.mark.parametrize("preset", PRESETS)
 @pytest.mark.parametrize(
-    ("name", "games"), [("greedy", 12_000), ("reader+keep-wilds", 6000), ("expert", 600)]
+    ("name", "games"), [("greedy", 30_000), ("reader+keep-wilds", 12_000), ("expert", 600)]
 )
 def test_good_players_finish_theirs_with_six(preset, name, games):
     games *= 10 if (preset, name) == ("crazy-eights", "expert") else 1  # It is near the limit.
@@ -96,7 +96,7 @@ def test_a_strategy_names_the_suit_that_it_holds_most_of():
     assert choices("greedy", game) == {"suit:D"}
 
 
-TABLES = [*((rules, 3) for rules in PRESETS.values()), *map(drawn_table, range(1000, 1008))]
+TABLES = [*((rules, 3) for rules in PRESETS.values()), *map(drawn_table, range(1000, 1020))]
 
 
 @pytest.mark.slow
@@ -107,7 +107,7 @@ def test_every_strategy_plays_legally(table):
     names += [f"reader+{name}" + "=1" * (name == "forget") for name in MODIFIERS if name != "cheat"]
     names += [f"{base}+cheat" for base in ("expert", "search=8") if rules.cheating]
     for name in names:
-        for record in records(name, "random", players=players, games=1, rules=rules):
+        for record in records(name, "random", players=players, games=2, rules=rules):
             check_move_by_move(record)
 
 

@@ -29,9 +29,9 @@ def play_at_random(game, generator, deck, turn_limit):
     assert min(game.places) == 1
 
 
-@pytest.mark.parametrize("players", [2, 3, 4, 7, 10])
+@pytest.mark.parametrize("players", range(2, 11))
 def test_no_card_is_lost_or_doubled_and_every_game_ends(players):
-    for seed in range(2):
+    for seed in range(4):
         play_at_random(Game.deal(players, seed=seed), random.Random(seed), list(range(54)), 1000)
 
 

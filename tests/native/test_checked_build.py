@@ -13,6 +13,8 @@ TESTS = (
     "tests/play/test_trials.py",
     "tests/play/test_forks.py::test_forking_leaves_the_real_games_as_they_were",
     "tests/game/test_properties.py::test_the_derived_fields_are_right_after_every_move",
+    "tests/players/test_jokers_and_calls.py::test_every_base_and_habit_plays_legally",
+    "tests/questions/test_training.py::test_the_seed_fixes_the_player_on_any_number_of_threads",
     "tests/players/test_strong_players.py::test_it_goes_out_from_a_huge_hand",
     "tests/players/test_trained_files.py::test_format_3_plays_alike_on_every_processor",
 )

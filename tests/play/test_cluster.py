@@ -45,7 +45,7 @@ def midway(monkeypatch, act):
     "command",
     [
         "run greedy+keep-wilds expert --players 3 --precision 3 --rules romanian",
-        "hold --players 2 --opponents random --games 200",
+        "hold --players 2 --opponents random --games 1000",
         "tournament greedy search=3 random --games 60",
         "sweep greedy+cheat --ask wins --set cheating=true --over notice_chance=0,1 --games 200",
         "experiment experiments/luck.toml --games 20",

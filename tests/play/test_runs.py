@@ -38,13 +38,13 @@ def share(game, name, place):
 @pytest.mark.slow
 def test_the_figures_are_those_of_the_replayed_games():
     table = ("random+bluff=0.95", "random+bluff=0.9", "chaos")
-    result, games = run(*table, games=30), records(*table, games=30)
+    result, games = run(*table, games=60), records(*table, games=60)
     assert any(len(set(game.places)) < 3 for game in games)
     assert result.unfinished == sum(game.unfinished for game in games) > 0
     assert result.moves == sum(len(game.steps) for game in games)
     assert result.turns.value == pytest.approx(statistics.mean(game.turns for game in games))
     assert result.game_length.median.value == statistics.median_low(game.turns for game in games)
-    assert sum(band.games for band in result.game_length.distribution) == 30
+    assert sum(band.games for band in result.game_length.distribution) == 60
     for player in result.strategies:
         expected = [
             statistics.mean(share(game, player.name, 1) for game in games),
@@ -53,7 +53,7 @@ def test_the_figures_are_those_of_the_replayed_games():
         ]
         found = [player.win_rate.value, player.last_rate.value, player.mean_place.value]
         assert found == pytest.approx(expected)
-    twin_wins = statistics.mean(share(g, "random", 1) for g in records(*table, games=30, twin=1))
+    twin_wins = statistics.mean(share(g, "random", 1) for g in records(*table, games=60, twin=1))
     first = result.strategies[0]
     assert first.keep_value.value == pytest.approx(first.win_rate.value - twin_wins)
 

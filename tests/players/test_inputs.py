@@ -57,7 +57,7 @@ def test_the_inputs_of_each_kind_of_position_have_room(hands, end):
     assert inputs_of(Game(hands, "KS", rules={"turn_limit": 20})).described <= INPUTS
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(15))
 def test_under_any_rules_inputs_are_from_0_to_1_and_rounding_hardly_changes_a_score(seed):
     rules, players = drawn_table(seed)
     game, generator, compared = Game.deal(players, seed=seed, rules=rules), random.Random(seed), 0

@@ -144,7 +144,7 @@ def test_a_users_strategy_sees_copies_and_verdicts():
     assert any(step.move == "call-bluff" for step in steps)
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(12))
 def test_every_base_and_habit_plays_legally(seed):
     drawn, players = drawn_table(seed)
     rules = replace(

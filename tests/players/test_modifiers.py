@@ -63,7 +63,7 @@ def test_every_modifier_works_over_every_base(base):
     for name, modifier in MODIFIERS.items():
         player = run(f"{base}+{name}", "random", games=20, rules=rules).strategies[0]
         assert (player.keep_value is not None) == modifier.is_hold
-    assert run("+".join([base, *MODIFIERS]), base, games=20, rules=rules).strategies[0].keep_value
+    assert run("+".join([base, *MODIFIERS]), base, games=50, rules=rules).strategies[0].keep_value
 
 
 def test_a_modifier_leaves_its_bases_random_stream_alone():

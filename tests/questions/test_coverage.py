@@ -14,7 +14,7 @@ def covered(estimates, truth):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("players", "games"), [(4, 1000), (2, 40)])
+@pytest.mark.parametrize(("players", "games"), [(2, 1000), (4, 1000), (2, 40)])
 def test_95_percent_of_intervals_cover_the_truth(players, games):
     truth = run("random", players=players, games=1_000_000, seed=RUNS)
     results = [run("random", players=players, games=games, seed=s, jobs=1) for s in range(RUNS)]

@@ -81,7 +81,7 @@ def test_points_show_wherever_a_game_does():
 @pytest.fixture(scope="module")
 def held(tmp_path_factory):
     folder = tmp_path_factory.mktemp("hold")
-    asked = "--players", 6, "--opponents", "random", "--games", 3000, "--seed", 1
+    asked = "--players", 6, "--opponents", "random", "--games", 32_000, "--seed", 1
     only_eights_count = "--rules", "crazy-eights", "--set", "card_points=8:50"
     return cli_json("hold", *asked, *only_eights_count, "--out", folder), folder
 

@@ -49,7 +49,7 @@ def test_the_gradient_is_the_slope_of_the_loss():
 @pytest.mark.slow
 def test_a_short_training_really_improves_a_player(tmp_path, monkeypatch):
     monkeypatch.setattr("makao_sim.play.training.trainer.FEWEST_EVALUATION_GAMES", 400)
-    result = cli_json("train", "--games", "5k", "--seed", 1, "--out", tmp_path)
+    result = cli_json("train", "--games", "10k", "--seed", 1, "--out", tmp_path)
     assert [curve["players"] for curve in result["curves"]] == [2, 4]
     for curve in result["curves"]:
         assert curve["points"][-1]["win_rate"]["low"] > curve["points"][0]["win_rate"]["high"]
