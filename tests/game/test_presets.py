@@ -226,10 +226,11 @@ def test_each_setting_stands_under_one_question():
 
 
 def test_each_setting_changes_the_explanation():
-    tables = [drawn_table(seed)[0] for seed in range(60)]
+    # A new setting changes every drawn table, so there must be enough for a rare mix to come up.
+    tables = [drawn_table(seed)[0] for seed in range(300)]
 
     def is_told(key):
-        for rules, other in itertools.product(tables, tables[:8]):
+        for rules, other in itertools.product(tables, tables[:20]):
             with contextlib.suppress(InputError):
                 if answers(replace(rules, **{key: getattr(other, key)})) != answers(rules):
                     return True

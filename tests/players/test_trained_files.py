@@ -19,21 +19,29 @@ def test_the_sample_of_format_1_opens_whole_and_plays_as_it_did():
     assert run(str(SAMPLE), "random", games=200).moves == 5901
 
 
-def test_the_sample_of_format_2_opens_whole_and_plays_as_it_did():
-    sample = SAMPLE.with_name("player-format-2.npz")
+def members_of(content):
+    """Give each member of an archive with all else that its bytes depend on."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        return [
+            (repr((e.filename, e.date_time, e.create_system, e.external_attr)), archive.read(e))
+            for e in archive.infolist()
+            if e.compress_type == zipfile.ZIP_STORED
+        ]
+
+
+@pytest.mark.parametrize("format", [2, 3])
+def test_a_later_sample_opens_whole(format):
+    sample = SAMPLE.with_name(f"player-format-{format}.npz")
     written = dataclasses.replace(read_player(sample), content=b"").to_bytes()
-    with np.load(sample) as stored:
-        old, new = dict(stored), dict(np.load(io.BytesIO(written)))
-    assert [*old] == [*new]
-    assert [key for key in old if not np.array_equal(old[key], new[key])] == ["about.json"]
-    about, again = (json.loads(each["about.json"]) for each in (old, new))
+    (old_about, *old), (new_about, *new) = map(members_of, (sample.read_bytes(), written))
+    assert old
+    assert (old_about[0], old) == (new_about[0], new)
+    about, again = json.loads(old_about[1]), json.loads(new_about[1])
     assert again == about | {"rules": again["rules"] | about["rules"]}  # with later settings
-    assert run(str(sample), "random", games=200).moves == 9076
 
 
-def test_the_sample_of_format_3_opens_whole():
-    sample = SAMPLE.with_name("player-format-3.npz")
-    assert dataclasses.replace(read_player(sample), content=b"").to_bytes() == sample.read_bytes()
+def test_the_sample_of_format_2_plays_as_it_did():
+    assert run(str(SAMPLE.with_name("player-format-2.npz")), "random", games=200).moves == 9076
 
 
 def test_format_3_plays_alike_on_every_processor():

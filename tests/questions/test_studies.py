@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from makao_sim.app.runner.answering import answer
+from makao_sim.report.views import view_of
 from tests.support import cli, cli_json, refusal, study_of
 
 ROOT = Path(__file__).parents[2]
@@ -188,4 +189,5 @@ def test_the_luck_finding_leads_with_who_wins_how_often(study):
 
 def test_one_turn_is_no_plural(study):
     text = 'kind = "seats"\ngames = 10\nset = { turn_limit = 1 }'
-    assert "on average 1 turn with 2 players" in cli_json("experiment", study(text))["finding"]
+    result = answer(spec := study_of(study(text)))
+    assert "on average 1 turn with 2 players" in " ".join(view_of("seats").words(result, spec))
