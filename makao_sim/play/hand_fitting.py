@@ -13,7 +13,6 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from makao_sim.game.copies import size, within
 from makao_sim.game.hand_model import CONTEXTS, FEATURES, HandModel, context_of, count_features
 from makao_sim.game.knowledge import chance_of_holding_none, keep_track
 from makao_sim.game.state import NOBODY, Seat, State, hand_of, local_state, unseen_by
@@ -33,6 +32,7 @@ from makao_sim.play.context import GameContext, goes_on, play_move, start_number
 from makao_sim.play.faults import reporting_faults
 from makao_sim.play.lineup import LineUp
 from makao_sim.players.agent import cost_of_a_move
+from makao_sim.players.odds import chance_of_none
 
 SEED = 0  # The models are the same whatever seed the advice has.
 MOST_HANDS, MOST_EFFORT = 6000, 60_000_000
@@ -48,8 +48,9 @@ class _Sample(NamedTuple):
     """Hands that the first player could not see, with a row for each."""
 
     team: NDArray[np.int64]
-    lacking: NDArray[np.float64]  # the chance of lacking the cards passed on, by the cards alone
-    has_lacked: NDArray[np.int64]
+    # The chance that it lacked the cards that it passed on, before and after its hand is seen.
+    lacking: NDArray[np.float64]
+    has_lacked: NDArray[np.float64]
     contexts: NDArray[np.float64]
     features: NDArray[np.float64]  # of the true hand, and then of those imagined
 
@@ -60,8 +61,7 @@ def _note_the_pass(sample: _Sample, row: int, state: State, seat: Seat) -> None:
     unseen = unseen_by(table, hand_of(state, table.seat))
     held = held_since_passing(table, seat)
     sample.lacking[row] = chance_of_holding_none(table, seat, held, passed_on, unseen)
-    fitting = size(within(hand_of(state, seat), passed_on))
-    sample.has_lacked[row] = fitting <= table.drawn_since_pass[seat]
+    sample.has_lacked[row] = chance_of_none(passed_on, hand_of(state, seat), held)
 
 
 @kernel
@@ -126,7 +126,7 @@ def _watched(line_up: LineUp, models: list[HandModel], share: float, imagined: i
     sample = _Sample(
         np.zeros(rows, np.int64),
         np.zeros(rows),
-        np.zeros(rows, np.int64),
+        np.zeros(rows),
         np.zeros((rows, CONTEXTS)),
         np.zeros((rows, 1 + imagined, FEATURES)),
     )
@@ -135,7 +135,7 @@ def _watched(line_up: LineUp, models: list[HandModel], share: float, imagined: i
     return _Sample(*(column[:rows] for column in sample))  # type: ignore[arg-type]
 
 
-def _bluff_rate(lacking: NDArray[np.float64], has_lacked: NDArray[np.int64]) -> float:
+def _bluff_rate(lacking: NDArray[np.float64], has_lacked: NDArray[np.float64]) -> float:
     """Return the likeliest share of passes that are made whatever the hand holds."""
     rates = BLUFF_RATES[:, None]
     likelihoods = ((1 - rates) * has_lacked + rates) / ((1 - rates) * lacking + rates)

@@ -18,7 +18,7 @@ from makao_sim.play.record_files import checked_record, game_files, read_record
 from makao_sim.play.records import PERSON, GameRecord, Replay, choices
 from makao_sim.play.retracing import retraced
 from makao_sim.players.naming import Entry, built_in_entry
-from makao_sim.questions.coaching.appraisal import Appraisal, best_place_open
+from makao_sim.questions.coaching.appraisal import Appraisal, best_place_open, unit_of_loss
 from makao_sim.questions.coaching.decisions import Decision, judged
 from makao_sim.questions.coaching.playing_on import PlayingOn, names_of_the_others
 from makao_sim.questions.coaching.progress import Progress, progress_over
@@ -195,6 +195,6 @@ class Review(PlayingOn):
             goal=self.goal.name,
             opponents=names_of_the_others(self.line_ups),
             decisions=[each for own in games for each in own],
-            progress=progress_over(files, games),
+            progress=progress_over(files, games, unit_of_loss(self.goal, self.rules)),
             record=records[0] if len(records) == 1 else None,
         )

@@ -11,7 +11,7 @@ from collections import Counter
 import numpy as np
 
 from makao_sim.game.apply import apply_move
-from makao_sim.game.cards import FIRST_JOKER, each_copy
+from makao_sim.game.cards import CARD_NAMES, FIRST_JOKER, each_copy
 from makao_sim.game.copies import copies_of
 from makao_sim.game.legal import legal_moves, possible_cheats
 from makao_sim.game.moves import move_name, move_numbers
@@ -19,7 +19,6 @@ from makao_sim.game.state import Stack, hand_of, set_hand
 from makao_sim.game.stock import stack_up
 from makao_sim.native.memory import address_of_record
 from makao_sim.native.records import copy_record, new_record
-from makao_sim.play.records import cards_drawn
 
 MOST_TRIALS = 150
 
@@ -49,7 +48,7 @@ def stocked(state):
 class Hindsight:
     def __init__(self, replay):
         self.steps, self.states = replay.record.steps, replay.states.view(np.recarray)
-        self.drawn, turns = cards_drawn(replay.states), replay.states["table"]["turns"]
+        turns = replay.states["table"]["turns"]
         # The game is cut where a turn ends, and after a call.
         self.starts = [
             index
@@ -77,16 +76,12 @@ class Hindsight:
 
     def hands_before(self, cut, seat, hand):
         first, end = self.starts[cut - 1 : cut + 1]
-        laid = Counter()
-        for index in range(first, end):
-            got = counted(self.drawn[index]) if self.steps[index].seat == seat else Counter()
-            gone = held(self.states[index], seat) + got - held(self.states[index + 1], seat)
-            is_a_card = self.steps[index].move[0].isupper() or self.steps[index].move[0].isdigit()
-            has_left = self.steps[index].move.startswith("cheat") and not self.steps[index].caught
-            names_it = self.states[index].table.joker_to_name
-            if self.steps[index].seat == seat and (is_a_card or has_left) and not names_it:
-                name = self.steps[index].move.removeprefix("cheat:")
-                laid[next(card for card in gone if move_name(card) == name)] += 1
+        laid = Counter(
+            CARD_NAMES.index(name)
+            for step, state in zip(self.steps[first:end], self.states[first:end], strict=True)
+            if step.seat == seat and not (step.caught or state.table.joker_to_name)
+            if (name := step.move.removeprefix("cheat:")) in CARD_NAMES
+        )
         total = hand + laid
         number = total.total() - self.states[first].table.hand_size[seat]
         for drawn in itertools.combinations(sorted(total.elements()), number):
@@ -111,7 +106,7 @@ class Hindsight:
         table, seat, old = state.table, state.table.seat, state.table.stock_size
         if Counter(drawn[:old]) - stocked(state) or Counter(drawn[old:]) - stocked(after):
             return False
-        cards = told_apart([*hand.elements(), *drawn[:old]]) + [*drawn[old:]]
+        cards = [*told_apart([*hand.elements(), *drawn[:old]]), *drawn[old:]]
         set_hand(state, seat, copies_of(cards[: hand.total()]))
         spare = [card for card in each_copy(table.rules.deck, 0) * 2 if card not in cards]
         stack_up(table, state.stock, [*cards[hand.total() :][:old], *spare][:old])

@@ -10,13 +10,10 @@ from makao_sim.game.cards import card_name, each_copy, parse_card
 from makao_sim.game.hand_runs import can_go_out, longest_run
 from makao_sim.game.legal import legal_moves
 from makao_sim.game.rules.reading import find_rules
-from makao_sim.game.state import hand_of, names_held, unseen_by
+from makao_sim.game.state import hand_of
 from makao_sim.game.stock import stock_in_order
 from makao_sim.game.view import PlayerView
-from makao_sim.game.worlds import determinize_knowing_the_stock, view_of
 from makao_sim.native.masks import members
-from makao_sim.native.records import new_record
-from makao_sim.native.streams import Stream, start_stream
 from tests.drawn_rules import drawn_table
 from tests.support import legal, moves
 
@@ -208,21 +205,3 @@ def test_the_search_for_runs_agrees_with_trying_every_move(batch):
                 assert longest_run(state.table, hand_of(state, 0), card)[0] == longest, (seed, card)
             found += goes_out
     assert found
-
-
-def test_a_sampled_world_has_the_very_cards_that_are_unseen():
-    stream, rules = new_record(Stream), TWO_DECKS | STAND_IN | CALLS
-    game, generator = Game.deal(3, seed=1, rules=rules), random.Random(1)
-    for step in range(400):
-        world, table = view_of(game._state), game._state.table
-        others = [seat for seat in range(3) if seat != table.seat]
-        assert not any(names_held(world, seat) for seat in others)
-        assert not world.drawer_bluffed
-        start_stream(stream, step)
-        determinize_knowing_the_stock(world, stream)
-        dealt = [card for seat in others for card in each_copy(*hand_of(world, seat))]
-        unseen = each_copy(*unseen_by(table, hand_of(world, table.seat)))
-        assert sorted(dealt + stock_in_order(world, table.stock_size)) == unseen
-        assert [len(names_held(world, seat)) for seat in range(3)] == sizes(game)
-        game.play(generator.choice(game.legal_moves()))
-    assert table.stocked_doubles != table.rules.doubles

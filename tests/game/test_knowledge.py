@@ -15,7 +15,14 @@ from makao_sim.game.knowledge import chance_of_an_honest_draw
 from makao_sim.game.rules.reading import find_rules
 from makao_sim.game.state import hand_of, names_held, unseen_by
 from makao_sim.game.stock import stock_in_order
-from makao_sim.game.worlds import Unknowns, assume_habits, determinize, list_unknowns, view_of
+from makao_sim.game.worlds import (
+    Unknowns,
+    assume_bluff_rate,
+    assume_habits,
+    determinize,
+    list_unknowns,
+    view_of,
+)
 from makao_sim.native.records import new_record
 from makao_sim.native.streams import Stream, start_stream
 from makao_sim.play.lineup import new_line_up
@@ -23,6 +30,8 @@ from makao_sim.play.records import Replayer
 from makao_sim.play.retracing import retraced
 from tests.drawn_rules import drawn_table
 from tests.game.hindsight import Hindsight, TooManyWaysError, held
+from tests.players.test_master import after_a_refill
+from tests.support import position
 
 
 def real_games(seed, turns, games=2):
@@ -54,10 +63,16 @@ def imagined(state, key, unknowns=None):
 
 
 def check_that_the_truth_is_allowed(state):
-    table, unknowns = state.table, unknowns_of(view_of(state))
+    table, unknowns = state.table, unknowns_of(view := view_of(state))
+    assert not np.delete(view.hands, table.seat).any()
+    assert table.drawer == table.seat or not view.drawer_bluffed
     for place in range(unknowns.in_hands):
         unknowns.may_be[place] &= state.hands[unknowns.holder[place]] | ~table.rules.deck
     world = imagined(state, 0, unknowns)
+    hands = [each_copy(*hand_of(world, seat)) for seat in range(table.players)]
+    assert [*map(len, hands)] == [*table.hand_size[: table.players]]
+    dealt = sum(hands, stock_in_order(world, table.stock_size))
+    assert sorted(dealt) == each_copy(*unseen_by(table, (0, 0)))
     if not table.rules.doubles:
         assert np.array_equal(world.hands, state.hands)
     if may_call(table):
@@ -70,7 +85,7 @@ def check_that_the_truth_is_allowed(state):
 )
 def test_the_true_hands_are_always_allowed(batch):
     for seed in range(30 * batch, 30 * batch + 30):
-        for replay in real_games(seed, 200):
+        for replay in real_games(seed, 200, games=1 + bool(batch)):
             for state in replay.states.view(np.recarray)[:-1]:
                 check_that_the_truth_is_allowed(state)
 
@@ -88,9 +103,6 @@ def test_no_imagined_hand_breaks_what_the_history_makes_certain(batch):
                 if table.rules.doubles and table.stocked_doubles != table.rules.doubles:
                     break  # Which of two equal cards is from before a refill is not always known.
                 world = imagined(state, step)
-                dealt = [c for s in range(table.players) for c in each_copy(*hand_of(world, s))]
-                dealt += stock_in_order(world, table.stock_size)
-                assert sorted(dealt) == each_copy(*unseen_by(table, (0, 0)))
                 for seat in {*range(table.players)} - {table.seat}:
                     with contextlib.suppress(TooManyWaysError):
                         assert hindsight.allows(step, seat, held(world, seat)), (seed, step, seat)
@@ -109,6 +121,23 @@ def test_a_rank_that_was_demanded_is_held_until_one_is_laid():
     assert all({*hand} & {"9S", "9H", "9D", "9C"} for hand in hands_imagined(game, 0))
     game.play("draw 9H")
     assert not all({*hand} & {"9S", "9D", "9C"} for hand in hands_imagined(game, 0))
+
+
+def test_a_hand_from_before_a_refill_holds_nothing_of_the_old_pile():
+    game = after_a_refill()
+    assert {(*hand,) for hand in hands_imagined(game)} == {(f"{n}S", "QD", "QC") for n in "5678"}
+
+
+def test_a_pass_is_believed_as_far_as_its_player_is_honest():
+    game = position("9S", "5S 6H", "5D 6D 7C", "2C 3C").play("draw draw draw")
+    view, bluffs = view_of(game._state), {}
+    for rate in (0.001, 0.2, 1):
+        assume_bluff_rate(unknowns := unknowns_of(view), view.table, hand_of(view, 0), 1, rate)
+        worlds = [imagined(view, key, unknowns) for key in range(400)]
+        assert all(names_held(world, 0) == game.hands[0] for world in worlds)
+        # It has drawn one card since.
+        bluffs[rate] = sum(int(w.hands[1] & view.table.fits).bit_count() > 1 for w in worlds)
+    assert bluffs[0.001] < 5 < bluffs[0.2] < 0.6 * bluffs[1]
 
 
 def test_with_two_decks_a_copy_that_was_kept_through_a_refill_is_laid_only_once():

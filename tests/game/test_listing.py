@@ -6,12 +6,10 @@ from makao_sim import Game
 from makao_sim.game.cards import card_names, cards
 from makao_sim.game.legal import legal_moves
 from makao_sim.game.listing import Turns, list_turns
-from makao_sim.game.worlds import TRUST, determinize, view_of
+from makao_sim.game.worlds import view_of
 from makao_sim.native.records import new_record
-from makao_sim.native.streams import Stream
 from makao_sim.play.candidates import CandidateTurn, candidate_turns
 from tests.drawn_rules import drawn_table
-from tests.game.test_properties import every_card
 from tests.support import position
 
 
@@ -49,9 +47,13 @@ def test_under_any_rules_the_turns_are_legal_and_say_truly_whether_they_go_out(s
         openings = {turn.text.split()[0] for turn in turns}
         # What a Joker stands for may come to the same, and is then listed once.
         # So may laying it before another card or after it.
-        jokers = {move for move in honest if rules.stand_ins and move.startswith("JK")}
+        left_out = {move for move in honest if rules.stand_ins and move.startswith("JK")}
         assert openings <= honest
-        assert game._state.table.joker_to_name or honest - jokers <= openings
+        # A call that is sure to fail is not listed.
+        if "call-bluff" in honest - openings:
+            assert not game._state.drawer_bluffed
+            left_out.add("call-bluff")
+        assert game._state.table.joker_to_name or honest - left_out <= openings
         for turn in turns:
             after = game.copy().play(turn.text)
             assert turn.goes_out == (not after.hands[seat])
@@ -70,18 +72,6 @@ def test_a_huge_hand_is_capped_but_every_opening_and_the_way_out_are_there():
     assert 25 <= len(turns) <= 30
     assert {turn.split()[0] for turn in turns} == set(game.legal_moves())
     assert game.play(turns[0]).places[0] == 1
-
-
-def test_a_world_fits_what_the_player_has_seen():
-    game = position("9S", "5S 6H", "5D 6D 7C", "2C 3C").play("draw draw draw")
-    world, stream, bluffs = view_of(game._state), new_record(Stream), 0
-    for _ in range(400):
-        determinize(world, stream)
-        assert every_card(world) == list(range(54))
-        assert [len(hand) for hand in Game._of(world, game._rules).hands] == [3, 4, 3]
-        assert Game._of(world, game._rules).hands[0] == game.hands[0]
-        bluffs += int(world.hands[1] & world.table.fits).bit_count() > 1  # It drew one since.
-    assert 0 < bluffs < 400 * (1 - TRUST)
 
 
 def test_a_long_suit_that_must_be_laid_to_the_end_is_not_tried_in_every_order():

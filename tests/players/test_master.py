@@ -6,9 +6,6 @@ from msgspec.structs import replace
 from makao_sim import Game
 from makao_sim.game.cards import card_names, cards
 from makao_sim.game.rules.presets import PRESETS
-from makao_sim.game.worlds import determinize_knowing_the_stock, view_of
-from makao_sim.native.records import new_record
-from makao_sim.native.streams import Stream, start_stream
 from makao_sim.players.learned.players import MASTER, SHIPPED_FOLDER
 from makao_sim.players.odds import chance_of_none_held, surely_held
 from tests.drawn_rules import drawn_table
@@ -91,14 +88,3 @@ def test_it_remembers_what_the_stock_was_refilled_with():
     assert surely_held(table, unseen, 3) == cards("QD QC")
     assert chance_of_none_held(table, cards("Q"), unseen, 3) == 0
     assert chance_of_none_held(table, cards("5S"), unseen, 3) == pytest.approx(3 / 4)
-
-
-def test_so_do_the_worlds_of_a_hint():
-    game, stream, hands = after_a_refill(), new_record(Stream), set()
-    for key in range(40):
-        start_stream(stream, key)
-        determinize_knowing_the_stock(world := view_of(game._state), stream)
-        hands.add(int(world.hands[1]))
-        assert world.hands[1] | world.stock.lowest[3] == cards("5S 6S 7S 8S QD QC")
-        assert world.table.pile == cards("9S")
-    assert hands == {cards(f"QD QC {rank}S") for rank in "5678"}

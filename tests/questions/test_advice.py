@@ -2,9 +2,15 @@ import shlex
 
 import pytest
 
+from makao_sim import Game
+from makao_sim.game.cards import cards
+from makao_sim.game.knowledge import chance_of_holding_none
 from makao_sim.game.rules.reading import find_rules
 from makao_sim.game.seen import Seen, seen_state
+from makao_sim.game.state import hand_of, unseen_by
+from makao_sim.game.worlds import view_of
 from makao_sim.play.measurements import rollouts
+from makao_sim.players.facts import next_is_stuck
 from makao_sim.report.words.positions import describe_position
 from makao_sim.report.words.reasons import how_often
 from tests.support import cli, cli_json, refusal
@@ -24,8 +30,8 @@ def test_whole_turns_are_ranked_with_drawing_and_stopping_early_among_them():
     values = [rate["value"] for rate in turns(result).values()]
     assert values == sorted(values, reverse=True)
     assert all(rate["low"] < rate["value"] < rate["high"] for rate in turns(result).values())
-    assert result["best"]["move"] == result["moves"][0]["move"]
-    assert result["best"]["win_rate"] != result["moves"][0]["win_rate"]
+    assert result["best"] == result["moves"][0]
+    assert f"Play {result['best']['move']}: it wins {values[0]:.0%} of games" in result["finding"]
     again = cli_json(*shlex.split(result["reproduce"])[1:], "--jobs", 1)
     assert again | {"timing": 0} == result | {"timing": 0}
 
@@ -143,6 +149,11 @@ def test_a_special_card_with_nothing_pending_is_said_to_be_so():
         ("--top AS --barred red", "--barred takes"),
         ("--sitting-out 1,1", "for each hand"),
         ("--passed-on 2:7D", "--passed-on takes"),
+        ("--demander 1", "Nothing is demanded"),
+        ("--top JS --demand 9 --demander 2", "--demander takes"),
+        ("--top JS --demand 9 --demander 0", "you cannot have demanded it"),
+        ("--top JS --demand 9 --pile 9S,9H,9D,9C", "holds the rank that they demand"),
+        ("--top JS --demand open --others 40", "That cannot be"),
         ("--hand 7S 9S", "in quotation marks"),
         ("--worlds 0", "worlds must be"),
     ],
@@ -194,8 +205,59 @@ def test_who_made_a_demand_that_lasts_until_their_own():
     asked = "--set demand_lasts=until-own", "9S 5D", "9H", "--demand", 9
     assert "9 demanded by seat 2" in advice_under(*asked)["position"]
     assert "9 demanded by seat 0" in advice_under(*asked, "--demander", 0)["position"]
-    position = "advise", "--hand", "9S", "--top", "JH", "--others", 3, "--demand", 9
-    assert "until-own" in refusal(*position, "--demander", 1)
+
+
+def test_a_last_card_that_was_demanded_is_known():
+    rates = turns(advise('--hand "2D 8S 9D 10S JH" --top JC --demand 9 --others 1'))
+    assert rates["draw"]["value"] == rates["9D"]["value"] == rates["JH demand:9"]["value"] == 0
+    assert next(iter(rates)) in ("JH demand:8", "JH demand:10")
+    for unknown in ("--demander 0", "--set demand_any_rank=true"):
+        rates = turns(advise(f'--hand "2D 8S 9D JH" --top JC --demand 9 --others 1 {unknown}'))
+        assert rates["draw"]["value"] > 0.1
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [{}, {"must_lay": True}, {"demand_lasts": "one-round"}, {"demand_lasts": "until-own"}],
+    ids=str,
+)
+@pytest.mark.parametrize(("first", "demand"), [("JH 7C 2C", "7"), ("JH 2C 3C", "open")])
+def test_who_demanded_and_who_drew_give_what_the_engine_concludes(rules, first, demand):
+    """Seat 0 demands, seat 1 draws, and seat 2 asks."""
+    game = Game([first, "KS KD 2S", "5S 5D 4S"], "5H", stock="KC", rules=rules)
+    real = view_of(game.play(f"JH{' demand:7' * (demand == '7')} draw")._state)
+    seen = Seen("5S 5D 4S", "JH", "2,4", "5H", demand=demand, demander="1", passed_on="2:JH")
+    typed = seen_state(find_rules(rules), seen)
+
+    def conclusions(view):
+        table, unseen = view.table, unseen_by(view.table, hand_of(view, view.table.seat))
+        seats = [(table.seat + step) % 3 for step in (1, 2)]
+        return [
+            (table.passed_on[seats[1]], table.demand_turns * table.rules.demand_lapses),
+            *(
+                chance_of_holding_none(table, seat, table.hand_size[seat], cards(wanted), unseen)
+                for seat in seats
+                for wanted in ("7", "J", "hearts", "9", "A")
+            ),
+        ]
+
+    assert conclusions(typed) == conclusions(real)
+
+
+def test_one_who_drew_on_a_demand_lacked_its_rank_and_is_stuck():
+    seen = Seen("7S 9D 2C", "JH", "4", demand="7", passed_on="1:JH")
+    table = seen_state(find_rules(), seen).table
+    assert table.passed_on[1] == cards("7 J")
+    assert next_is_stuck(table)
+    assert not table.known.clues  # So it was I who demanded.
+
+
+def test_no_call_is_advised_where_nobody_can_bluff():
+    position = '--hand "7S 9D KC" --top 7H --others 30 --just-drew --set bluff_call_cards=4'
+    assert "call-bluff" in turns(advise(position))
+    result = advise(f"{position} --set must_lay=true")
+    assert "call-bluff" not in turns(result)
+    assert "Do not call a bluff: that player had nothing to lay." in result["finding"]
 
 
 def test_aces_that_never_add_up_cost_one_turn():
@@ -207,15 +269,23 @@ def test_a_jokers_penalty_on_the_card_in_force():
     rules = "--rules", "mau-mau", "--set", "jokers=2", "--set", "draw_penalties.JK=5"
     asked = "advise", "--hand", "9S", "--others", 3, "--worlds", 5, *rules
     assert "with --pile" in refusal(*asked, "--top", "9H", "--penalty", 5)
-    for top, cards in (("9H", 5), ("7H", 2)):
-        position = cli_json(*asked, "--top", top, "--pile", "JK", "--penalty", cards)["position"]
-        assert f"{cards} cards to take" in position
+    for top, owed in (("9H", 5), ("7H", 2)):
+        position = cli_json(*asked, "--top", top, "--pile", "JK", "--penalty", owed)["position"]
+        assert f"{owed} cards to take" in position
 
 
-def test_what_it_assumes_of_a_pass_is_said():
-    position = '--hand "7S 9D" --top 7H --others 3 --worlds 20'
-    assert "had no choice in 75% of the deals" in advise(f"{position} --passed-on 1:5C")["finding"]
-    assert "had no choice" not in advise(position)["finding"]
+def test_a_call_pays_against_bluffers_and_not_against_honest_players():
+    position = '--hand "9S 5D KC" --top 7H --others 4 --just-drew --set bluff_call_cards=4'
+    honest, bluffer = (
+        advise(f"{position} --opponents {name}") for name in ("tidy", "tidy+bluff=0.6")
+    )
+    assert (honest["best"]["move"], bluffer["best"]["move"]) == ("draw", "call-bluff")
+
+
+def test_cut_off_games_are_also_given_as_shared():
+    result = advise('--hand "7S 9C" --top 7H --others 9 --set turn_limit=1')
+    assert result["best"]["win_rate"]["value"] == 1
+    assert result["if_shared"]["best"]["win_rate"]["value"] == 0.5
 
 
 def test_a_careful_person_plays_on_and_so_is_not_told_to_hoard():

@@ -12,6 +12,7 @@ from makao_sim.game.events import events_of
 from makao_sim.game.rules.presets import PRESETS
 from makao_sim.play.candidates import turn_of
 from makao_sim.play.lineup import new_line_up
+from makao_sim.play.measurements.rollouts import Rollouts
 from makao_sim.play.records import Replayer
 from makao_sim.play.retracing import retraced
 from makao_sim.play.stats.estimates import Estimate
@@ -26,7 +27,7 @@ from tests.support import cli, cli_json, refusal
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "record-format-1.json"
 QUICKLY = "--worlds", 30, "--seed", 1
-TABLES = [*((rules, 3) for rules in PRESETS.values()), *map(drawn_table, range(2000, 2006))]
+TABLES = [*((rules, 3) for rules in PRESETS.values()), *map(drawn_table, range(2000, 2012))]
 
 
 @pytest.mark.slow
@@ -38,7 +39,7 @@ def test_a_record_alone_gives_every_position_as_it_was(table):
     cheat = "+cheat" * rules.cheating
     names = [f"random+bluff=0.5+forget=0.5{cheat}", "greedy+forget=0.5"]
     replayer = Replayer(new_line_up(names, players, 1, rules))
-    for game in range(2):
+    for game in range(3):
         played = replayer.replay(game)
         states = retraced(played.record).states
         assert len(states) == len(played.states)
@@ -226,6 +227,46 @@ def test_a_fall_in_the_loss_is_told_only_when_it_is_clear():
     assert trend(0.2, 0.2, 0.02, 0.02) == "In the later half of the games it is 9.0 less."
     assert "no clear change" in trend(0.2, 0.2, 0.19, 0.19)
     assert "takes 4 games" in trend(0.2, 0.02)
+
+
+def test_the_range_of_one_game_covers_a_players_true_loss():
+    """Most decisions cost nothing, and a few cost much."""
+    generator, covered = np.random.default_rng(1), 0
+    made = {"turn": 1, "step": 0, "move": "draw", "best": "5S", "worlds": 1}
+    for decisions in generator.integers(2, 12, 400):
+        losses = generator.exponential(0.12, decisions) * (generator.random(decisions) < 1 / 3)
+        game = [Decision(**made, loss=Estimate(loss, -9, 9)) for loss in losses]
+        loss = progress_over([""], [game]).loss
+        covered += loss.low <= 0.04 <= loss.high
+    assert covered >= 380
+
+
+def test_the_others_play_on_as_the_record_names_them_but_no_file_is_loaded(tmp_path, bot):
+    path = saved(tmp_path, "tidy", "greedy+keep=A", "random")
+    record = json.loads(path.read_text())
+    seat = record["strategies"].index("tidy")
+    result = cli_json("review", path, "--seat", seat, *QUICKLY)
+    assert result["opponents"] == (record["strategies"] * 2)[seat + 1 : seat + 3]
+    assert cli_json("review", path, "--opponents", "chaos", *QUICKLY)["opponents"] == ["chaos"]
+    record["strategies"] = ["you", bot("return DRAW", before="raise SystemExit"), "player.npz"]
+    path.write_text(json.dumps(record))
+    assert cli_json("review", path, *QUICKLY)["opponents"] == ["tidy"]
+
+
+def test_a_chance_is_not_from_the_deals_that_chose_the_best_turn(tmp_path, monkeypatch):
+    played, play = {}, Rollouts.play
+
+    def noting(self, context, first, deals):
+        worlds = range(self.first_world + first, self.first_world + first + deals)
+        played.setdefault(self.is_reported, set()).update(worlds)
+        return play(self, context, first, deals)
+
+    monkeypatch.setattr(Rollouts, "play", noting)
+    result = cli_json("review", saved(tmp_path, "random"), "--seed", 1)
+    assert played[True]
+    assert not played[True] & played[False]
+    for each in result["decisions"]:
+        assert each["chance"]["value"] == pytest.approx(each["outlook"]["next_out"])
 
 
 def test_a_loss_is_never_below_zero():

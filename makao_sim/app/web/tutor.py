@@ -21,7 +21,7 @@ from makao_sim.play.execution.workers import Threads
 from makao_sim.play.lineup import USUAL_PLAYER, LineUp, new_line_up
 from makao_sim.play.measurements.rollouts import CAREFUL_PERSON, usual_turn
 from makao_sim.questions.advise import AdviceResult
-from makao_sim.questions.coaching.appraisal import Appraisal, best_place_open
+from makao_sim.questions.coaching.appraisal import Appraisal, best_place_open, unit_of_loss
 from makao_sim.questions.coaching.decisions import Decision, decision_from, judged
 from makao_sim.questions.coaching.plan_steps import ruled_out
 from makao_sim.questions.core.goals import GOALS, POINTS, WIN
@@ -141,7 +141,7 @@ class Tutor:
         return Appraisal(view, self.line_up(view.table.players), None, made, "", share, goal)
 
     def _in_its_unit(self, share: float, tried: Appraisal) -> float:
-        return share * (self.table.rules.dearest_card if tried.goal == POINTS else 1)
+        return share * unit_of_loss(tried.goal, self.table.rules)
 
     def _is_worth_a_word(self, decision: Decision, tried: Appraisal) -> bool:
         return decision.is_costly and decision.loss.value >= self._in_its_unit(COSTLY, tried)

@@ -6,7 +6,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPoolExecutor, wait
 from typing import Any, Protocol, TypeVar
 
 from makao_sim.common.errors import InputError
@@ -70,7 +70,8 @@ class Threads:
     def wait_for_one(self, chunks: Sequence[Any]) -> int:
         # On Windows, Ctrl-C does not end a wait that has no time limit.
         while not (ended := wait(chunks, _WAIT_SECONDS, FIRST_COMPLETED).done):
-            pass
+            if any(chunk.cancelled() for chunk in chunks):  # by `close`, which `wait` never sees
+                raise CancelledError
         return min(map(chunks.index, ended))
 
     def close(self) -> None:

@@ -22,6 +22,7 @@ from makao_sim.play.execution.measurement import CutOff
 from makao_sim.play.faults import reporting_faults
 from makao_sim.play.lineup import LineUp
 from makao_sim.play.measurements.base import GameMeasurement
+from makao_sim.play.sharing import last_place_shift
 from makao_sim.play.stats.moments import Counts, Moments, moments_of
 from makao_sim.players.agent import cost_of_a_move, offer_moves, reset_agent
 from makao_sim.players.learned.master import choose_freely, outlook
@@ -33,6 +34,8 @@ OUT_NEXT_TURN, BEATEN_TO_IT, NEXT_IS_HELD_UP, CAN_LAY_NEXT_TURN = range(3, 7)
 # For the other goals. The first is known only of games that are played to the end.
 CAME_LAST, POINTS_LEFT = range(7, 9)
 GROUPS = POINTS_LEFT + 1
+# Rows after the groups, for what is added to two of them if a game that is cut off is shared.
+_NEXT_OUT_SHIFT, _CAME_LAST_SHIFT, _ROWS = range(GROUPS, GROUPS + 3)
 SWEEPS = 5  # of `determinize`
 SURE = 1000  # in NEXT_OUT
 ROUNDS_BEFORE_ESTIMATING = 3
@@ -122,11 +125,14 @@ def _play_on(
     else:
         totals[NEXT_OUT, world] = SURE * was_next_out(table, me, players_left)
         totals[CUT_OFF, world] = table.players_left == players_left
+        if table.players_left == players_left:
+            totals[_NEXT_OUT_SHIFT, world] = SURE // players_left - totals[NEXT_OUT, world]
     while to_the_end and goes_on(state, 0):
         _move(context, totals, world)
     if to_the_end:
         totals[CAME_LAST, world] = share_of(table, me, last_place(table))
         totals[CUT_OFF, world] = state.unfinished
+        totals[_CAME_LAST_SHIFT, world] = last_place_shift(table, me) if state.unfinished else 0
     totals[POINTS_LEFT, world] = state.points[me]
 
 
@@ -168,6 +174,7 @@ class Rollouts(GameMeasurement[Moments]):
     turns: Sequence[CandidateTurn]
     first_world: int = 0
     to_the_end: bool = False  # and not just until the next player is out
+    is_reported: bool = True  # and not just used to choose a turn
 
     rotations = 1
 
@@ -176,16 +183,19 @@ class Rollouts(GameMeasurement[Moments]):
         return len(self.turns)
 
     def play(self, context: GameContext, first: int, deals: int) -> Moments:
-        totals = np.zeros((len(self.turns), GROUPS, deals), np.int64)
+        totals = np.zeros((len(self.turns), _ROWS, deals), np.int64)
         turns = new_records(Turn, len(self.turns))
         turns[:] = [each.turn for each in self.turns]
         rounds = rounds_before_estimating(self.line_up, self.to_the_end)
         limits = rounds or self.line_up.rules.turn_limit, self.to_the_end
         first += self.first_world
         _play_worlds(context, self.view, self.models, turns, *limits, first, totals)
-        return moments_of(totals.swapaxes(0, 1))
+        rows = totals.swapaxes(0, 1)
+        shifts = np.zeros_like(rows[:GROUPS])
+        shifts[[NEXT_OUT, CAME_LAST]] = rows[GROUPS:]
+        return moments_of(rows[:GROUPS], shifts)
 
     def cut_offs(self, moments: Moments) -> list[CutOff]:
-        if self.first_world or any(turn.goes_out for turn in self.turns):
-            return []  # Those are a pilot, a second look, or no part of the advice.
+        if not self.is_reported:
+            return []
         return [self.line_up.cut_off(moments.sums[CUT_OFF].sum(), moments.deals * len(self.turns))]

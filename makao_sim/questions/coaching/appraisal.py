@@ -7,6 +7,7 @@ from typing import Literal, get_args
 import msgspec
 
 from makao_sim.game.hand_model import HandModel
+from makao_sim.game.rules.ruleset import Rules
 from makao_sim.game.rules.settings import MIN_PLAYERS
 from makao_sim.game.state import State
 from makao_sim.play.candidates import CandidateTurn, candidate_turns
@@ -87,6 +88,11 @@ def outlook(moments: Moments, column: int, goal: Goal) -> Outlook:
     )
 
 
+def unit_of_loss(goal: Goal, rules: Rules) -> int:
+    """Return what stands for one whole win under a goal: for points, the dearest card."""
+    return rules.dearest_card if goal == POINTS else 1
+
+
 def best_place_open(view: State) -> int:
     return int(view.table.players - view.table.players_left + 1)
 
@@ -154,7 +160,7 @@ class Appraisal:
     def _total(self, moments: Moments, weights: Coefficients, goal: Goal) -> Sample:
         group, unit = _MEASURES[goal]
         sample = contrast(moments, group, weights, 1, unit)
-        return sample.swinging_by(self.line_up.rules.dearest_card) if goal == POINTS else sample
+        return sample.swinging_by(unit_of_loss(goal, self.line_up.rules))
 
     def figure(self, moments: Moments, column: int, goal: Goal) -> Estimate:
         sample = self._total(moments, {column: 1}, goal)
@@ -169,7 +175,11 @@ class Appraisal:
         if self.models is None:
             self.models = hand_models(self.line_up)
         first = STAGES.index(stage) * _WORLDS_FOR_A_STAGE
-        games = Rollouts(self.line_up, self.view, self.models, turns, first, self._to_the_end)
+        gives_the_figures = stage == ("second-look" if self.made else "ranking")
+        is_reported = gives_the_figures and not turns[0].goes_out
+        games = Rollouts(
+            self.line_up, self.view, self.models, turns, first, self._to_the_end, is_reported
+        )
         [moments] = yield from played([Part(self.key + stage, games, Budget(worlds))])
         return moments
 

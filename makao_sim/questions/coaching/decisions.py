@@ -101,8 +101,12 @@ def decision_from(
     made = tried.made
     assert made
     best, loss, costs = made, NO_LOSS, []
+    chance = CERTAIN if made.goes_out else tried.figure(fresh, 1, WIN)
+    found = tried.gain(fresh, 0, 1, tried.goal)
+    if rival.goes_out and tried.goal == WIN:  # That is certain, so a few games lost make it clear.
+        found = chance.negated().rescaled(1, 1)
     # A leader that is clearly worse here was just lucky, and the turn made is the best.
-    if has_led and (found := tried.gain(fresh, 0, 1, tried.goal)).high >= 0:
+    if has_led and found.high >= 0:
         best, loss = rival, found
         costs = [
             Cost(goal.name, made.text, tried.gain(fresh, 1, 0, goal)) for goal in tried.other_goals
@@ -113,7 +117,7 @@ def decision_from(
         move=made.text,
         best=best.text,
         loss=loss,
-        chance=CERTAIN if made.goes_out else tried.figure(fresh, 1, WIN),
+        chance=chance,
         costs=costs,
         mistake=kind_of_mistake(tried.view, made, best) if loss.low > 0 else None,
         worlds=fresh.deals,

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 
 import msgspec
 
-from makao_sim.play.stats.estimates import Estimate, Pooled, difference
+from makao_sim.play.stats.estimates import UNSEEN_GAMES, Estimate, Pooled, difference
 from makao_sim.questions.coaching.decisions import Decision, MistakeKind
 from makao_sim.questions.core.result import Count, Positive
 
 FEWEST_FOR_A_TREND = 4  # games
+USUAL_MISTAKE = 0.1  # of a win
 
 
 class GameJudged(msgspec.Struct):
@@ -33,25 +34,31 @@ class Progress(msgspec.Struct):
     mistakes: list[Mistakes]  # the most frequent first
 
 
-def _mean_loss(games: Sequence[Sequence[Decision]]) -> Pooled | None:
-    """Each decision is taken as one trial."""
+def _mean_loss(games: Sequence[Sequence[Decision]], unit: float) -> Pooled | None:
+    """Take each decision as one trial.
+
+    Most decisions cost nothing and a few cost much, so one game often shows too little spread. It
+    is enlarged as if there had been a few more mistakes of the usual size.
+    """
     losses = [each.loss.value for own in games for each in own]
     if len(losses) < 2:
         return None
-    error = statistics.stdev(losses) / math.sqrt(len(losses))
+    unseen = UNSEEN_GAMES * (USUAL_MISTAKE * unit) ** 2 / (len(losses) - 1)
+    error = math.sqrt((statistics.variance(losses) + unseen) / len(losses))
     return Pooled(len(losses), statistics.fmean(losses), error)
 
 
-def _loss(games: Sequence[Sequence[Decision]]) -> Estimate | None:
+def _loss(games: Sequence[Sequence[Decision]], unit: float) -> Estimate | None:
     """No turn beats the best one, so a figure that chance puts below zero is raised to it."""
-    if not (sample := _mean_loss(games)):
+    if not (sample := _mean_loss(games, unit)):
         return None
     loss = difference(sample, math.inf)
     return Estimate(*(max(each, 0.0) for each in (loss.value, loss.low, loss.high)))
 
 
-def _change(games: Sequence[Sequence[Decision]]) -> Estimate | None:
-    earlier, later = _mean_loss(games[: len(games) // 2]), _mean_loss(games[len(games) // 2 :])
+def _change(games: Sequence[Sequence[Decision]], unit: float) -> Estimate | None:
+    half = len(games) // 2
+    earlier, later = _mean_loss(games[:half], unit), _mean_loss(games[half:], unit)
     if len(games) < FEWEST_FOR_A_TREND or not (earlier and later):
         return None
     error = math.hypot(earlier.standard_error, later.standard_error)
@@ -59,8 +66,10 @@ def _change(games: Sequence[Sequence[Decision]]) -> Estimate | None:
     return difference(change, math.inf)
 
 
-def progress_over(files: Sequence[str], games: Sequence[Sequence[Decision]]) -> Progress:
-    """Of each game's decisions, the oldest game first."""
+def progress_over(
+    files: Sequence[str], games: Sequence[Sequence[Decision]], unit: float = 1
+) -> Progress:
+    """Sum up each game's decisions, the oldest game first. `unit` is from `unit_of_loss`."""
     losses: dict[MistakeKind, list[float]] = {}
     for each in (each for own in games for each in own):
         if each.mistake:
@@ -68,10 +77,10 @@ def progress_over(files: Sequence[str], games: Sequence[Sequence[Decision]]) -> 
     mistakes = [Mistakes(kind, len(own), sum(own)) for kind, own in losses.items()]
     return Progress(
         [
-            GameJudged(file, len(own), sum(e.is_costly for e in own), _loss([own]))
+            GameJudged(file, len(own), sum(e.is_costly for e in own), _loss([own], unit))
             for file, own in zip(files, games, strict=True)
         ],
-        _loss(games),
-        _change(games),
+        _loss(games, unit),
+        _change(games, unit),
         sorted(mistakes, key=lambda each: (-each.times, -each.loss)),
     )
