@@ -1,6 +1,5 @@
 """One game in which a person has a seat, and strategies have the others."""
 
-import itertools
 from collections.abc import Sequence
 from typing import NamedTuple, Self
 
@@ -29,10 +28,11 @@ from makao_sim.play.context import GameContext, play_move, start_deal, start_gam
 from makao_sim.play.execution.workers import interruptibly
 from makao_sim.play.faults import reporting_faults
 from makao_sim.play.lineup import LineUp, new_line_up
-from makao_sim.play.records import PERSON, GameRecord, record_of
+from makao_sim.play.records import PERSON, GameRecord, Step, names_drawn, record_of, steps_of
 from makao_sim.players.learned.players import MASTER
 
 UNFORESEEN = ("draw", "take", "cheat:", "call-bluff")  # What follows these depends on chance.
+TURNS_KEPT = 40
 
 
 def _seated(
@@ -99,22 +99,50 @@ def _why(before: Game, after: Game, is_a_pair: bool) -> str:
     return " A pair needs a third card to follow it." if is_forbidden else ""
 
 
-class _Made(NamedTuple):
-    before: Game
-    move: str
-    numbers: list[int]  # as `record_of` takes them
-    was_a_choice: bool
-
-
-def _made(before: Game, move: str) -> _Made:
-    state, legal = before._state, before._moves_by_name()
-    numbers = [*legal_moves(state), *possible_cheats(state), legal[move]]
-    return _Made(before, move, numbers, len(legal) > 1)
+def _numbers(before: Game, move: str) -> list[int]:
+    """Give the legal moves and the move made, as `steps_of` takes them."""
+    state = before._state
+    return [*legal_moves(state), *possible_cheats(state), before._moves_by_name()[move]]
 
 
 class SeenTurn(NamedTuple):
     events: list[Event]
     is_chosen: bool  # by the person
+
+
+class _History:
+    """The history keeps what each move adds to the record and to the story of the game. It keeps no
+    positions, so a late move takes as little time and memory as an early one."""
+
+    def __init__(self, seat: Seat) -> None:
+        self._seat = seat
+        self.dealt: State | None = None
+        self.steps, self.drawn = list[Step](), list[str]()
+        self.turns: dict[int, SeenTurn] = {}  # The latest are here, by number, with nothing hidden.
+        self.own_moves = 0
+        self.sits_out_for: dict[Seat, str] = {}
+
+    def add(self, before: Game, move: str, after: State) -> list[Event]:
+        """Note one move, and give its events."""
+        then, now = before._state.table, after.table
+        if self.dealt is None:
+            self.dealt = before._state
+        states = np.array([before._state, after])
+        [step] = steps_of(states, [_numbers(before, move)])
+        self.steps.append(step)
+        self.drawn += names_drawn(states)
+        self.own_moves += step.seat == self._seat
+        for seat in range(now.players):
+            if now.sitting_out[seat] > then.sitting_out[seat]:
+                self.sits_out_for[seat] = card_name(now.attack)
+
+        events = events_of([before._state, after], [move])
+        so_far = self.turns.get(before.turns, SeenTurn([], False))
+        is_chosen = so_far.is_chosen or (step.seat == self._seat and len(step.legal) > 1)
+        self.turns[before.turns] = SeenTurn(so_far.events + events, is_chosen)
+        if len(self.turns) > TURNS_KEPT:
+            del self.turns[min(self.turns)]
+        return events
 
 
 class InteractiveGame:
@@ -129,7 +157,7 @@ class InteractiveGame:
         self.line_up = _seated(strategies, players, seat, seed, rules)
         self._context = interruptibly(lambda: _dealt(self.line_up))
         self._called_in_turn = 0
-        self._history: list[_Made] = []
+        self._history = _History(seat)
         self.seat, self.seed, self.rules = seat, self.line_up.seed, self.line_up.rules
         self.game = Game._of(self._context.state, self.rules)
         interruptibly(lambda: (self.game.legal_moves(), self.view()))
@@ -144,9 +172,10 @@ class InteractiveGame:
         for step in record.steps:
             if step.move not in game.legal_moves():
                 break
-            session._history.append(_made(game.copy(), step.move))
+            before = game.copy()
             state.forgetfulness[step.seat] = state.may_forget[step.seat] = step.missed_call
-            apply_move(state, session._history[-1].numbers[-1])
+            apply_move(state, game._moves_by_name()[step.move])
+            session._history.add(before, step.move, state)
         again = session.record()
         if (again.hands, again.steps, again.drawn) != (record.hands, record.steps, record.drawn):
             raise InputError("This game cannot go on: its seed does not give its cards.")
@@ -159,10 +188,10 @@ class InteractiveGame:
         return view_of(self._context.state)
 
     def _since(self, earlier: list[Game], moves: list[str]) -> list[Event]:
-        """What the person saw of these moves. `earlier` has the game before each."""
-        self._history += map(_made, earlier, moves)
-        states = [*(game._state for game in earlier), self._context.state]
-        return as_seen_by(self.seat, events_of(states, moves))
+        """Note these moves, and give what the person saw. `earlier` has the game before each."""
+        later = [*(game._state for game in earlier[1:]), self._context.state]
+        added = map(self._history.add, earlier, moves, later)
+        return as_seen_by(self.seat, [event for events in added for event in events])
 
     def let_the_next_play(self) -> list[Event]:
         turn, earlier, moves = self.game.turns, list[Game](), list[str]()
@@ -175,38 +204,35 @@ class InteractiveGame:
         self._context, self.game._state = trial, trial.state
         return self._since(earlier, moves)
 
-    def _states(self) -> list[State]:
-        return [*(each.before._state for each in self._history), self._context.state]
-
     @property
     def own_moves(self) -> int:
-        """So far. The number of all moves would give the others' stops away."""
-        return sum(each.before.to_move == self.seat for each in self._history)
+        """Count the person's moves. The number of all moves would give the others' stops away."""
+        return self._history.own_moves
 
-    def last_turns(self, most: int) -> list[SeenTurn]:
-        history, states = self._history, self._states()
-        numbers = [each.before.turns for each in history]
-        turns = [[*own] for _, own in itertools.groupby(range(len(history)), numbers.__getitem__)]
-        seen = []
-        for first, *rest in turns[-most:]:
-            own = history[first : first + len(rest) + 1]
-            events = events_of(states[first : first + len(own) + 1], [each.move for each in own])
-            is_chosen = own[0].before.to_move == self.seat and any(e.was_a_choice for e in own)
-            seen.append(SeenTurn(as_seen_by(self.seat, events), is_chosen))
-        return seen
+    def last_turns(self) -> list[SeenTurn]:
+        """Give the latest turns, as the person saw them."""
+        turns = self._history.turns.values()
+        return [SeenTurn(as_seen_by(self.seat, each.events), each.is_chosen) for each in turns]
 
     def sits_out_for(self, seat: Seat) -> str:
-        """The card that last added to the turns that this seat must sit out."""
-        pairs = reversed([*itertools.pairwise(state.table for state in self._states())])
-        hits = (now.attack for then, now in pairs if now.sitting_out[seat] > then.sitting_out[seat])
-        return card_name(next(hits))
+        """Name the card that last added to the turns that this seat must sit out."""
+        state = self._context.state  # The card that was turned up may be the cause.
+        return self._history.sits_out_for.get(seat) or card_name(state.table.attack)
 
     def record(self) -> GameRecord:
-        """Of the game so far."""
-        states, moves = np.array(self._states()), [each.numbers for each in self._history]
-        seats = range(self.line_up.players)
-        names = [PERSON if seat == self.seat else self.name_at(seat) for seat in seats]
-        return record_of(states, moves, names, self.rules, command="play", seed=self.seed, game=0)
+        """Give the record of the game so far."""
+        history, state, seats = self._history, self._context.state, range(self.line_up.players)
+        return record_of(
+            state if history.dealt is None else history.dealt,
+            state,
+            command="play",
+            seed=self.seed,
+            game=0,
+            rules=self.rules,
+            strategies=[PERSON if seat == self.seat else self.name_at(seat) for seat in seats],
+            steps=[*history.steps],
+            drawn=[*history.drawn],
+        )
 
     def call(self) -> None:
         """Say "Makao", for the rest of this turn."""

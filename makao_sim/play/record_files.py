@@ -10,26 +10,40 @@ import msgspec
 
 from makao_sim.common.errors import InputError
 from makao_sim.common.formats import checked_format, refuse_newer_format
+from makao_sim.common.seeds import MAX_SEED
 from makao_sim.common.textfiles import read_text
 from makao_sim.play.execution.workers import interruptibly
 from makao_sim.play.records import RECORD_FORMAT, GameRecord
 from makao_sim.play.retracing import retraced
 
 GAME_FILE = "game.json"
+LONGEST_NAME = 2000  # characters
 _NOT_BLANK = re.compile(r"\S")
 
 
 def _objects(text: str) -> Iterator[str]:
     """One after another, on a line each or spread over many."""
-    decoder, end = json.JSONDecoder(), 0
+    # Numbers stay text here, since Python refuses to convert one of thousands of digits.
+    decoder, end = json.JSONDecoder(parse_int=str), 0
     while first := _NOT_BLANK.search(text, end):
         end = decoder.raw_decode(text, first.start())[1]
         yield text[first.start() : end]
 
 
+def _within_limits(record: GameRecord, source: str) -> GameRecord:
+    """Refuse a name or a number that would be printed, and is far too long for that."""
+    names = (*record.strategies, record.command, record.version, record.rules.preset)
+    if max(map(len, names)) > LONGEST_NAME:
+        raise InputError(f"{source} has a name over the limit of {LONGEST_NAME:,} characters.")
+    numbers = (record.seed, record.game, record.turns, *record.places, *(record.points or ()))
+    if not all(0 <= number <= MAX_SEED for number in numbers):
+        raise InputError(f"{source} has a number that is not from 0 to {MAX_SEED}.")
+    return record
+
+
 def _decoded(path: Path, text: str) -> GameRecord:
     refuse_newer_format(path, text, RECORD_FORMAT)
-    return msgspec.json.decode(text, type=GameRecord)
+    return _within_limits(msgspec.json.decode(text, type=GameRecord), str(path))
 
 
 def game_files(place: Path) -> list[Path]:
@@ -69,6 +83,6 @@ def _if_possible(record: GameRecord, name: str) -> GameRecord:
 def checked_record(fields: Mapping[str, Any]) -> GameRecord:
     checked_format(fields.get("format", RECORD_FORMAT), RECORD_FORMAT)
     try:
-        return _if_possible(msgspec.convert(fields, GameRecord), "This")
+        return _if_possible(_within_limits(msgspec.convert(fields, GameRecord), "This"), "This")
     except msgspec.ValidationError as error:
         raise InputError(f"This is not a game record ({error}).") from None

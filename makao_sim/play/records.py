@@ -124,37 +124,41 @@ def choices(replay: Replay) -> Iterator[range]:
             first = index
 
 
-def record_of(
-    states: NDArray[Any], moves: list[list[int]], names: list[str], rules: Rules, **which: Any
-) -> GameRecord:
-    """`moves` has for each step the legal cards and actions, the cheats, and the move made."""
-    tables, seats = states["table"], slice(len(names))
+def steps_of(states: NDArray[Any], moves: list[list[int]]) -> list[Step]:
+    """Give the steps between these states. `moves` has for each the legal cards and actions, the
+    cheats, and the move made."""
     caught, missed = (
         (np.diff(states[key]) > 0).tolist() for key in ("cheats_caught", "missed_calls")
     )
+    return [
+        Step(
+            seat,
+            move_names(*options),
+            move_name(move),
+            was_caught if move >= FIRST_CHEAT else None,
+            has_missed,
+        )
+        for seat, (*options, move), was_caught, has_missed in zip(
+            states["table"]["seat"].tolist(), moves, caught, missed, strict=False
+        )
+    ]
+
+
+def names_drawn(states: NDArray[Any]) -> list[str]:
+    return [card_name(card) for step in cards_drawn(states) for card in step]
+
+
+def record_of(dealt: State, last: State, **fields: Any) -> GameRecord:
+    """Make a record of these `fields`, and of what a game's first and last states tell."""
+    players = int(dealt.table.players)
     return GameRecord(
-        **which,
-        rules=rules,
-        strategies=names,
-        hands=[names_held(states.view(np.recarray)[0], seat) for seat in range(len(names))],
-        top=card_name(tables["top"][0]),
-        steps=[
-            Step(
-                seat,
-                move_names(*options),
-                move_name(move),
-                was_caught if move >= FIRST_CHEAT else None,
-                has_missed,
-            )
-            for seat, (*options, move), was_caught, has_missed in zip(
-                tables["seat"].tolist(), moves, caught, missed, strict=False
-            )
-        ],
-        drawn=[card_name(card) for step in cards_drawn(states) for card in step],
-        places=tables["place"][-1, seats].tolist(),
-        points=points_of(states.view(np.recarray)[-1]),
-        turns=int(tables["turns"][-1]),
-        unfinished=bool(states["unfinished"][-1] or not states["over"][-1]),
+        **fields,
+        hands=[names_held(dealt, seat) for seat in range(players)],
+        top=card_name(dealt.table.top),
+        places=[int(place) for place in last.table.place[:players]],
+        points=points_of(last),
+        turns=int(last.table.turns),
+        unfinished=bool(last.unfinished or not last.over),
     )
 
 
@@ -162,7 +166,15 @@ def _replay(line_up: LineUp, context: GameContext, game: int, stand_in: int) -> 
     start_numbered_game(context, game, stand_in)
     states, moves, fault = _logged_game(line_up, context)
     names = [line_up.entry_of(occupant).name for occupant in context.occupant[: line_up.players]]
-    record = record_of(states, moves, names, line_up.rules, seed=line_up.seed, game=game)
+    record = record_of(
+        *states.view(np.recarray)[[0, -1]],
+        seed=line_up.seed,
+        game=game,
+        rules=line_up.rules,
+        strategies=names,
+        steps=steps_of(states, moves),
+        drawn=names_drawn(states),
+    )
     return Replay(record, states, fault)
 
 

@@ -75,7 +75,7 @@ class Coach:
             _ = Board(view, tutor.table.rules).others, tutor.applying(view)
             tutor.hint(view)
             session.let_the_next_play()
-            session.last_turns(1)
+            session.last_turns()
         finally:
             self.is_ready.set()
 

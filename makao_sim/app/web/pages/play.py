@@ -20,7 +20,6 @@ from makao_sim.report.words.narration import told
 from makao_sim.report.words.positions import describe_points
 
 pages = Blueprint("play", __name__, url_prefix="/play")
-TURNS_TOLD = 40
 MOVED_ON = "This game has moved on, in another tab perhaps. That move was not made."
 
 
@@ -60,7 +59,7 @@ def deal() -> ResponseReturnValue:
 
 def _told(session: InteractiveGame) -> tuple[list[str], list[str]]:
     """The turns before the person's last choice, and those from it on."""
-    who, turns = around(session.seat, session.line_up.players), session.last_turns(TURNS_TOLD)
+    who, turns = around(session.seat, session.line_up.players), session.last_turns()
     lines = [f"{capitalised(who(t.events[0].seat))} {told(t.events, who)}." for t in turns]
     last = max((index for index, turn in enumerate(turns) if turn.is_chosen), default=0)
     return lines[:last], lines[last:]
