@@ -1,4 +1,4 @@
-"""Files of format 1 keep the presets, and so the figures, that they had."""
+"""Files of every format keep their meaning, and those of format 1 the presets that they had."""
 
 import shlex
 import shutil
@@ -8,13 +8,15 @@ import pytest
 from msgspec.structs import replace
 
 from makao_sim.game.rules.presets import CORRECTED_SINCE_FORMAT_1, PRESETS, differences
-from makao_sim.game.rules.reading import find_rules
+from makao_sim.game.rules.reading import find_rules, read_rule_file
+from makao_sim.game.rules.writing import as_file
 from makao_sim.players.compatibility import meets_other_rules
 from makao_sim.players.learned.files import TrainedPlayer
 from makao_sim.players.learned.players import EXPERT, as_strategy
 from makao_sim.players.naming import parse_entries
+from makao_sim.questions.core.goals import GOALS
 from makao_sim.report.storage.folder import WORK_FOLDER
-from tests.support import cli_json
+from tests.support import cli, cli_json, refusal
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 TABLE = "greedy+keep-wilds", "random", "--players", 4, "--games", 2000, "--seed", 1
@@ -44,6 +46,44 @@ def test_a_rule_file(preset):
     assert cli_json(*shlex.split(result["reproduce"])[1:])["moves"] == MOVES[preset]
     for line in ("", "format = 2"):
         assert find_rules(written(f'{line}\npreset = "{preset}"')) == PRESETS[preset]
+
+
+def test_the_sample_table_of_format_3():
+    rules = find_rules({"preset": "polish", "hand_size": 7, "name": "Piątek"})
+    assert read_rule_file(SAMPLES / "rules-format-3.toml") == (rules, 6, "not-last")
+    assert read_rule_file(SAMPLES / "rules-format-2.toml")[1:] == (None, None)
+
+
+@pytest.mark.parametrize("goal", GOALS)
+def test_a_table_file_takes_every_goal(goal):
+    rules = find_rules({"card_points": {"A": 1}})
+    assert read_rule_file(Path(written(as_file(rules, True, (3, goal))))) == (rules, 3, goal)
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("players = 11", "2 to 10 players"),
+        ("players = 2.5", "2 to 10 players"),
+        ("players = 10\nhand_size = 7", "too few cards"),
+        ('goal = "wim"', "Did you mean 'win'?"),
+        ('goal = "points"', "count no points"),
+    ],
+)
+def test_a_table_that_cannot_be_is_refused(line, cause):
+    message = refusal("rules", written(line))
+    assert cause in message
+    assert "line 1" in message
+
+
+def test_a_command_says_that_it_takes_only_the_rules_of_a_table_file():
+    asked = "run", "tidy", "random", "--games", 60, "--rules", SAMPLES / "rules-format-3.toml"
+    assert "give --players 6." in cli(*asked).stderr
+    whole = cli(*asked, "--players", 6)
+    assert (whole.exit_code, "Only the rules" in whole.stderr) == (0, False)
+    assert "give --players 6." in cli("play", "random", *asked[-2:], typed="quit").stderr
+    position = "--hand", "7S 9D", "--top", "7H", "--others", "3,3"
+    assert "give --goal not-last." in cli("advise", *position, *asked[-2:]).stderr
 
 
 def test_only_the_corrected_settings_differ():

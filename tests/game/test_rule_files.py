@@ -73,7 +73,7 @@ def test_a_file_reads_the_same_however_it_was_saved_or_typed(file, text, encodin
         ('wild_cards = "11"', "'11' is not a card"),
         ("[draw_penalties]\n2 = 2\njokers = 0", "Move jokers above"),
         ("draw_penalties = { K = 1, KS = 2 }", "KS is given two amounts"),
-        ("format = 3", "Upgrade"),
+        ("format = 4", "Upgrade"),
         ("# nothing", "has no settings"),
         ("runs = none", "quotation marks"),
         ('reverse_cards = "2"', "The 2 is in both draw_penalties and reverse_cards"),

@@ -57,11 +57,13 @@ def play(
     from makao_sim.app.cli.feedback import playing
     from makao_sim.app.cli.prompt import name_the_costliest_turn, play_at_the_prompt
     from makao_sim.app.interactive import InteractiveGame
+    from makao_sim.game.rules.reading import left_unused
     from makao_sim.report.words.caveats import about_a_table
 
     with playing():
         session = InteractiveGame(**table, rules=options.chosen_rules(rules, set))
         warn(*about_a_table(session.line_up))
+        warn(*left_unused(rules, {"players": session.line_up.players}) if rules else ())
     with _saving(session, out, force) if out else contextlib.nullcontext(lambda: None) as save:
         has_a_place = play_at_the_prompt(session, save)
     if has_a_place:

@@ -7,6 +7,7 @@ from makao_sim.app.runner.feedback import Feedback
 from makao_sim.app.runner.options import RunOptions
 from makao_sim.common.errors import InputError, OutsideError, StrategyError
 from makao_sim.game.rules.explain import without_effect
+from makao_sim.game.rules.reading import left_unused
 from makao_sim.play.execution.checkpoint import Checkpoint
 from makao_sim.play.execution.executor import Executor, workers_for
 from makao_sim.play.execution.steps import play_out
@@ -35,6 +36,10 @@ def spec_of(
     with feedback.playing():
         spec = read_spec(request)
     feedback.note(*without_effect(spec.rules))
+    if spec.named_rules:
+        table = {"players": getattr(spec, "players", None), "goal": spec.goal.name}
+        used = {each.name: table[each.name] for each in spec.options() if each.name in table}
+        feedback.note(*left_unused(spec.named_rules, used))
     return spec
 
 

@@ -9,6 +9,8 @@ from makao_sim.game.rules.settings import DEFAULT_PRESET, SETTINGS
 
 # Of rule files. It also says which presets a study, or a file that starts from a preset, means.
 RULES_FORMAT = 2
+# Of a rule file that also gives the coach its players and goal. Its presets are those of format 2.
+TABLE_FORMAT = 3
 
 _PLAIN_DECK: dict[str, Any] = {
     "jokers": 0,

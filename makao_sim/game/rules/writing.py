@@ -4,7 +4,13 @@ import re
 from typing import Any
 
 from makao_sim.common.words import counted
-from makao_sim.game.rules.presets import DEFAULT_RULES, PRESETS, RULES_FORMAT, differences
+from makao_sim.game.rules.presets import (
+    DEFAULT_RULES,
+    PRESETS,
+    RULES_FORMAT,
+    TABLE_FORMAT,
+    differences,
+)
 from makao_sim.game.rules.ruleset import Rules
 from makao_sim.game.rules.sentences import question_on
 from makao_sim.game.rules.settings import DEFAULT_PRESET, SETTINGS, settings_under
@@ -52,14 +58,18 @@ def as_argument(rules: Rules) -> str | dict[str, Any]:
     return {"preset": rules.preset, **own_keys(rules)} if own_keys(rules) else rules.preset
 
 
-def as_file(rules: Rules, in_ascii: bool = False) -> str:
+def as_file(rules: Rules, in_ascii: bool = False, table: tuple[int, str] | None = None) -> str:
+    """Write the rules as a rule file. A `table` adds the coach's players and goal."""
     lines = [
         "# Rules for makao-sim. A line that is left out keeps the preset's value.",
         f"# {UNSUPPORTED}",
-        f"format = {RULES_FORMAT}",
+        f"format = {TABLE_FORMAT if table else RULES_FORMAT}",
         f"preset = {as_toml(rules.preset)}",
         '# name = "Our table"' if rules.name == rules.preset else f"name = {as_toml(rules.name)}",
     ]
+    if table:
+        lines += ["", "# Only the coach reads these two. A command takes --players and --goal."]
+        lines += [f"players = {table[0]}", f"goal = {as_toml(table[1])}"]
     for topic in Topic:
         lines += ["", "", f"# ==== {question_on(topic, rules)} ===="]
         for key in settings_under(topic):
