@@ -12,6 +12,7 @@ from typing import NamedTuple
 from flask.testing import FlaskClient
 
 from makao_sim.app.interactive import InteractiveGame
+from makao_sim.app.web.access import token_of
 from makao_sim.app.web.coach import Coach
 from makao_sim.app.web.server import new_app
 from makao_sim.app.web.table import OPPONENTS, Table
@@ -55,6 +56,7 @@ def waits(beside_hold: bool) -> Waits:
         shutil.copytree(PLAN, coach.answers.folder_of(coach.table))
         coach.warm_up()
         client = new_app(coach).test_client()
+        client.get(f"/?token={token_of(coach.folder)}")
         for number in range(1, GAMES + 1):
             if beside_hold:
                 coach.answers.start(Table(players=6))

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from makao_sim.app.web.coach import Coach
-from makao_sim.app.web.server import new_app
+from tests.web.pages import let_in
 
 PUBLISHED_PLAN = Path(__file__).parents[2] / "reports" / "holding"
 
@@ -38,7 +38,7 @@ def coach(start):
 
 @pytest.fixture
 def client(coach):
-    return new_app(coach).test_client()
+    return let_in(coach)
 
 
 @pytest.fixture

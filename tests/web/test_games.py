@@ -1,15 +1,27 @@
 import json
 import random
 import re
+import tracemalloc
 
 import pytest
 
-from makao_sim.app.web.server import new_app
+from makao_sim.app import interactive
+from makao_sim.app.web import games
 from makao_sim.game.rules.presets import PRESETS
 from makao_sim.play.record_files import read_record
 from makao_sim.report.faces import spoken
 from tests.support import FAMILY, cli_json
-from tests.web.pages import deal, moves_offered, once_ready, play_out, sit_down, tap, text
+from tests.web.pages import (
+    deal,
+    hidden,
+    let_in,
+    moves_offered,
+    once_ready,
+    play_out,
+    sit_down,
+    tap,
+    text,
+)
 
 RISKY = {"cheating": True, "call_at": "next-to-last-card", "missed_last_call_cards": 2}
 TABLES = [*((name, 3) for name in PRESETS), (FAMILY, 4), (RISKY, 2)]
@@ -53,6 +65,55 @@ def test_a_second_tab_cannot_spoil_a_game(client, coach):
     late = tap(client, page, move="draw")
     assert (late.status_code, coach.games.saved(1).record.steps) == (409, steps)
     assert "has moved on" in text(late)
+
+
+def test_two_taps_on_deal_make_one_game_and_a_later_tap_another(client, coach):
+    sit_down(coach, has_a_tutor=False)
+    form = {"page": hidden(client.get("/play"), "page")}
+    assert [client.post("/play", data=form).location for _ in range(2)] == ["/play/1"] * 2
+    tap(client, client.get("/play/1"), move="draw")
+    assert client.post("/play", data=form).location == "/play/2"
+    form = {"page": hidden(client.get("/play"), "page")}
+    assert client.post("/play", data=form).location == "/play/3"
+
+
+def test_an_old_tab_sets_the_tutor_as_its_button_says(client, coach):
+    page = deal(client)
+    for _ in range(2):
+        tap(client, page, do="tutor-off")
+        assert not coach.remembered.has_a_tutor
+
+
+def test_a_move_neither_reads_the_record_nor_goes_over_earlier_moves(client, coach, monkeypatch):
+    sit_down(coach, has_a_tutor=False)
+    page = tap(client, deal(client), move="draw")
+    before, told, tell = len(coach.games.read(1).record.steps), [], interactive.events_of
+    with monkeypatch.context() as patch:
+        patch.delattr(games, "read_record")
+        patch.setattr(
+            interactive, "events_of", lambda s, moves: told.extend(moves) or tell(s, moves)
+        )
+        assert tap(client, page, move=moves_offered(page)[-1]).status_code == 200
+    assert told == [step.move for step in coach.games.read(1).record.steps[before:]] != []
+
+
+def test_a_long_game_keeps_no_positions():
+    session = interactive.InteractiveGame(["random+bluff=1"], 2, 0, 1, {"turn_limit": 5000})
+
+    def play_until(turn):
+        while session.game.turns < turn:
+            if session.game.to_move == session.seat:
+                session.play(session.game.legal_moves()[-1:], calls=True)
+            else:
+                session.let_the_next_play()
+
+    play_until(100)
+    tracemalloc.start()
+    play_until(400)
+    grown, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert grown / 300 < session.game._state.nbytes / 2
+    assert len(session.last_turns()) == interactive.TURNS_KEPT
 
 
 def test_a_turn_is_made_only_when_it_is_whole_and_a_failed_save_unmakes_it(
@@ -122,7 +183,7 @@ def test_a_name_stays_text(client, coach):
 
 def test_while_it_compiles_the_table_opens_and_the_rest_says_so(coach):
     coach.is_ready.clear()
-    client = new_app(coach).test_client()
+    client = let_in(coach)
     assert "compiling" in text(client.get("/"))
     assert "Compiling" in text(client.get("/play"))
 

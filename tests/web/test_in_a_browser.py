@@ -2,10 +2,8 @@
 
 import contextlib
 import re
-import subprocess
-import sys
+from urllib.parse import urljoin
 
-import psutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -15,25 +13,11 @@ from makao_sim.play.record_files import read_record
 from makao_sim.report.storage.games import save_record
 from tests.browser import BROWSER, IN_A_BROWSER
 from tests.support import FAMILY
+from tests.web.commands import serve_again, serving
 
 pytestmark = IN_A_BROWSER
 PHONE = {"viewport": {"width": 375, "height": 700}, "color_scheme": "dark"}
 PATIENCE = 200_000  # ms, for a first compile
-
-
-@contextlib.contextmanager
-def serving(folder, port=0):
-    """It is killed at the end."""
-    options = "--no-browser", "--port", str(port), "--out", folder
-    command = [sys.executable, "-m", "makao_sim", "serve", *options]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            address = re.search(r"http\S+", server.stdout.readline())[0]
-            listening = psutil.Process(server.pid).net_connections()
-            assert {each.laddr.ip for each in listening} == {"127.0.0.1"}
-            yield address
-        finally:
-            server.kill()
 
 
 @contextlib.contextmanager
@@ -60,6 +44,7 @@ def dealt(folder, number, rules, players):
 def press(page, key="Enter"):
     """And wait for the coach's answer."""
     before = page.query_selector("main")
+    page.evaluate("sessionStorage.clear()")  # No person is as quick as this, but for a double tap.
     page.keyboard.press(key)
     page.wait_for_function("main => !main.isConnected", arg=before)
 
@@ -84,7 +69,8 @@ def test_whole_games_under_several_rules_with_a_reload_and_a_kill(tmp_path):
     paths = [dealt(tmp_path, number, *table) for number, table in enumerate(tables, 1)]
     with browsing(**PHONE) as page:
         with serving(tmp_path) as address:
-            page.goto(f"{address}play/1")
+            page.goto(address)
+            page.goto(urljoin(address, "play/1"))
             fits(page)
             page.get_by_text("The tutor is on").click()
             page.get_by_role("button", name="Turn it off").focus()
@@ -92,6 +78,7 @@ def test_whole_games_under_several_rules_with_a_reload_and_a_kill(tmp_path):
             page.get_by_role("button", name="Draw a card").focus()
             press(page)
             before = page.inner_text(".felt"), page.inner_html(".hand")
+        page.evaluate("sessionStorage.clear()")
         page.keyboard.press("Enter")
         expect(page.get_by_text("your game is saved").first).to_be_visible()
         with serving(tmp_path, port=re.search(r":(\d+)", address)[1]):
@@ -99,7 +86,7 @@ def test_whole_games_under_several_rules_with_a_reload_and_a_kill(tmp_path):
             fits(page)
             assert (page.inner_text(".felt"), page.inner_html(".hand")) == before
             for number in range(1, len(tables) + 1):
-                page.goto(f"{address}play/{number}")
+                page.goto(urljoin(address, f"play/{number}"))
                 play_by_keyboard(page)
     assert all(all(read_record(path).places) for path in paths)
 
@@ -110,6 +97,7 @@ def test_each_screen(tmp_path):
     with serving(tmp_path) as address, browsing(**PHONE) as page:
 
         def go(name, role="link"):
+            page.evaluate("sessionStorage.clear()")
             page.get_by_role(role, name=name, exact=True).first.click()
             fits(page)
 
@@ -154,3 +142,75 @@ def test_each_screen(tmp_path):
         page.get_by_label("How many cards must you take").select_option("2")
         go("Ask", "button")
         expect(page.locator(".note.good")).to_contain_text("2♠")
+
+
+def own_moves(path):
+    record = read_record(path)
+    return [step.move for step in record.steps if record.strategies[step.seat] == "you"]
+
+
+def test_one_tap_is_one_move(tmp_path, coach):
+    coach.remember(has_a_tutor=False)
+    path = dealt(tmp_path, 1, {"draw_penalties": {}, "sit_out_penalties": {}}, 2)
+    with serving(tmp_path) as address, browsing(**PHONE) as page:
+        page.clock.set_fixed_time(1000)  # Time passes only when the test says so.
+        page.goto(address)
+        page.goto(urljoin(address, "play/1"))
+        fits(page)
+        posts = []
+        page.on("request", lambda asked: asked.method == "POST" and posts.append(asked.url))
+
+        def after_the_answer(act):
+            before = page.query_selector("main")
+            act()
+            page.wait_for_function("main => !main.isConnected", arg=before)
+
+        after_the_answer(page.locator(".stock button").click)
+        page.clock.set_fixed_time(1000.2)
+        page.locator(".stock button").click()
+        page.clock.set_fixed_time(1002)
+        page.get_by_role("button", name="Draw a card").focus()
+        after_the_answer(lambda: page.keyboard.down("Enter"))
+        page.clock.set_fixed_time(1004)
+        page.get_by_role("button", name="Draw a card").focus()
+        page.keyboard.down("Enter")  # It is still held.
+        page.keyboard.up("Enter")
+        page.reload()
+        assert (len(posts), own_moves(path)) == (2, ["draw", "draw"])
+
+        page.goto(urljoin(address, "play"))
+        page.get_by_role("button", name="Deal").dblclick()
+        page.wait_for_url("**/play/2")
+        assert coach.games.numbers() == [1, 2]
+        page.goto(urljoin(address, "play"))
+        page.get_by_role("link", name="Delete game 2").click()
+        page.clock.set_fixed_time(1006)
+        page.get_by_role("button", name="Delete it").click()
+        page.wait_for_url("**/play")
+        assert coach.games.numbers() == [1]
+
+
+def test_nothing_typed_is_lost_and_two_coaches_share_a_browser(tmp_path):
+    with serving(tmp_path / "a") as address, serving(tmp_path / "b") as other, browsing() as page:
+        page.goto(urljoin(address, "/"))
+        expect(page.locator("body")).to_contain_text("This coach is private")
+        page.goto(address)
+        page.goto(other)
+        page.goto(urljoin(address, "/"))
+        page.get_by_label("What do you call these rules?").fill("Typed")
+        serve_again(tmp_path / "a", "--players", "4")
+        page.get_by_role("button", name="Save", exact=True).click()
+        expect(page.get_by_role("alert")).to_contain_text("4 players")
+        with page.expect_event("dialog") as question:
+            page.once("dialog", lambda dialog: dialog.dismiss())
+            page.get_by_role("link", name="Play", exact=True).click(no_wait_after=True)
+        assert question.value.type == "beforeunload"
+        page.get_by_label("What do you call these rules?").press("Enter")
+        expect(page.get_by_role("status").first).to_contain_text("Saved: Typed rules, 4 players")
+
+        with page.expect_download() as download:
+            page.get_by_role("link", name="Download").click()
+        page.goto(urljoin(other, "/"))
+        page.get_by_label("Or read a rule file").set_input_files(download.value.path())
+        page.get_by_role("button", name="Read it").click()
+        expect(page.get_by_role("status").first).to_contain_text("Saved: Typed rules, 4 players")

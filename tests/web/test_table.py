@@ -1,26 +1,27 @@
 import io
-import json
-import shutil
 import time
-from pathlib import Path
 
 import pytest
-from msgspec.structs import asdict
 from werkzeug.datastructures import MultiDict
 
 from makao_sim import hold
 from makao_sim.app.web import answers, rule_form
+from makao_sim.app.web.table import Table
 from makao_sim.game.rules.presets import DEFAULT_RULES, PRESETS
 from makao_sim.game.rules.questions import PRESET_TITLES, QUESTIONS
 from makao_sim.game.rules.reading import find_rules
 from makao_sim.game.rules.settings import SETTINGS
 from makao_sim.game.rules.values import choices
 from tests.drawn_rules import drawn_table
-from tests.support import refusal
-from tests.web.pages import sit_down, text
+from tests.web.pages import press, shown, sit_down, text
 
-SAMPLE = Path(__file__).parents[1] / "samples" / "coach-format-1.json"
-USUAL = {"players": 2, "goal": "win"}
+OURS = Table(find_rules({"preset": "polish", "hand_size": 7, "name": "Piątek"}), 6, "not-last")
+POLISH, PRSI, ROMANIAN = (PRESET_TITLES[name].title for name in ("polish", "prsi", "romanian"))
+BACK, YES = "Go back to them", "Yes, switch"
+
+
+def upload(content):
+    return io.BytesIO(content), "table.toml"
 
 
 def test_every_setting_value_and_preset_has_its_words():
@@ -45,7 +46,7 @@ def test_any_rules_can_be_entered_as_the_form_shows_them(rules):
 
 def test_the_table_is_remembered(client, start):
     typed = {"players": 4, "goal": "not-last", "hand_size": " 7 ", "wild_cards": "aces, Queen"}
-    assert client.post("/", data=typed).status_code == 303
+    assert "Saved: " in text(press(client, client.get("/"), **typed))
     table = start().table
     assert (table.players, table.goal) == (4, "not-last")
     assert table.rules == find_rules({"hand_size": 7, "wild_cards": "Q A"})
@@ -60,33 +61,123 @@ def test_the_table_is_remembered(client, start):
         ({"players": 10, "hand_size": 6}, "players", "add a deck"),
         ({"goal": "points"}, "goal", "count no points"),
         ({"card_points.cards": "7", "card_points.value": "x"}, "card_points", "an amount up to"),
+        ({"card_points.cards": "7", "card_points.value": ""}, "card_points", "an amount up to"),
+        ({"card_points.cards": " ", "card_points.value": "5"}, "card_points", "names no cards"),
+        ({"answers.cards": "", "answers.value": "K"}, "answers", "names no cards"),
+        ({"file": "ours.toml"}, "file", "does not read a file"),
     ],
 )
 def test_a_mistake_is_explained_beside_its_field_and_costs_nothing(
     client, coach, typed, field, cause
 ):
-    page = client.post("/", data=USUAL | {"name": "Typed"} | typed)
+    page = press(client, client.get("/"), name="Typed", **typed)
     beside = page.text.partition(f'id="{field}-error">')[2].partition("</p>")[0]
     assert cause in beside
     assert "_" not in beside
     assert 'value="Typed"' in page.text
+    assert all(shown(page)[key] == str(value) for key, value in typed.items() if key != "file")
+    assert "data-unsaved" in page.text
     assert coach.table.rules == DEFAULT_RULES
 
 
-def test_it_goes_out_and_in_as_a_rule_file_and_a_replaced_table_can_be_had_back(client, coach):
-    sit_down(coach, {"preset": "polish", "hand_size": 7, "name": "Piątek"})
-    ours, file = coach.table.rules, client.get("/table/rules.toml").data
-    client.post("/table/preset", data={"preset": "prsi"})
-    client.post("/table/preset", data={"preset": "romanian", "players": 3})
-    assert (coach.table.rules.preset, coach.table.players) == ("romanian", 3)
-    client.post("/table/earlier")
-    assert coach.table.rules == ours
-    client.post("/table/preset", data={"preset": "prsi"})
+@pytest.mark.parametrize(
+    "rules", [*PRESETS, {"name": "Us 👨\u200d👩"}, *(drawn_table(n)[0] for n in range(10))]
+)
+def test_saving_an_untouched_page_changes_nothing(client, coach, rules):
+    sit_down(coach, rules)
+    table, page = coach.table, client.get("/")
+    assert not rule_form.edits(shown(page), table)
+    assert "Saved: " in text(press(client, page))
+    assert coach.table == table
+
+
+def test_it_goes_out_and_comes_back_whole_as_a_file(client, coach):
+    coach.remember(table=OURS)
+    file = client.get("/table/rules.toml").data
+    coach.remember(table=Table())
     as_notepad_saves_it = file.decode().replace("\n", "\r\n").encode("utf-16")
-    client.post("/table/rules.toml", data={"file": (io.BytesIO(as_notepad_saves_it), "a.toml")})
-    assert coach.table.rules == ours
-    wrong = client.post("/table/rules.toml", data={"file": (io.BytesIO(b"hand_sise = 7"), "b")})
+    press(client, client.get("/"), "Read it", file=upload(as_notepad_saves_it))
+    assert coach.table == OURS
+    press(client, client.get("/"), "Read it", file=upload(b'preset = "prsi"'))
+    assert coach.table == Table(PRESETS["prsi"], 6, "not-last")
+    wrong = press(client, client.get("/"), "Read it", file=upload(b"hand_sise = 7"), name="Typed")
     assert "This file, line 1, key 'hand_sise'" in text(wrong)
+    assert shown(wrong)["name"] == "Typed"
+    assert "Choose a rule file" in text(press(client, client.get("/"), "Read it"))
+
+
+def test_all_house_rules_that_were_replaced_can_be_had_back(client, coach):
+    coach.remember(table=OURS)
+    press(client, client.get("/"), PRSI)
+    press(client, client.get("/"), ROMANIAN, players=3)
+    assert coach.table == Table(PRESETS["romanian"], 3, "not-last")
+    press(client, client.get("/"), hand_size=4)
+    second = coach.table
+    press(client, client.get("/"), PRSI)
+    assert coach.remembered.earlier == (second, OURS)
+    for table in (second, OURS, second):
+        press(client, client.get("/"), BACK)
+        assert coach.table == table
+
+
+@pytest.mark.parametrize("button", ["Save", "Save, and get my plan", PRSI, BACK, "Read it"])
+@pytest.mark.parametrize("typed", [{}, {"jokers": "1"}])
+def test_an_old_tab_cannot_overwrite_a_newer_table(client, coach, button, typed):
+    coach.remember(earlier=(Table(find_rules({"decks": 2})),))
+    old = client.get("/")
+    coach.remember(table=OURS)
+    remembered, file = coach.remembered, {"file": upload(b"decks = 2")} if "Read" in button else {}
+    page = press(client, old, button, **typed, **file)
+    assert (page.status_code, coach.remembered) == (409, remembered)
+    assert "It is now: Piątek rules, 6 players" in text(page)
+    assert rule_form.edits(shown(page), OURS).to_dict() == typed
+
+
+def test_what_an_old_tab_typed_is_saved_on_top_of_the_newer_table(client, coach):
+    old = client.get("/")
+    coach.remember(table=OURS)
+    press(client, press(client, old, hand_size="4", decks="2"))
+    rules = find_rules({"preset": "polish", "name": "Piątek", "hand_size": 4, "decks": 2})
+    assert (coach.table, coach.remembered.earlier) == (Table(rules, 6, "not-last"), (OURS,))
+
+
+def test_an_offer_in_an_old_tab_and_a_form_that_names_no_table_are_refused(client, coach):
+    offer = press(client, client.get("/"), PRSI, jokers="1")
+    coach.remember(table=OURS)
+    assert press(client, offer, YES).status_code == 409
+    assert client.post("/", data={"players": 2, "goal": "win"}).status_code == 400
+    assert coach.table == OURS
+
+
+def test_two_taps_on_save_are_one(client):
+    page = client.get("/")
+    assert all("Saved: " in text(press(client, page, jokers="1")) for _ in range(2))
+
+
+@pytest.mark.parametrize(
+    ("table", "button", "typed", "cost", "then"),
+    [
+        (Table(PRESETS["polish"]), POLISH, {"jokers": "1"}, "not saved", Table(PRESETS["polish"])),
+        (Table(), PRSI, {"name": "Typed"}, "not saved", Table(PRESETS["prsi"])),
+        (OURS, POLISH, {}, "house rules", Table(PRESETS["polish"], 6, "not-last")),
+        (Table(players=10), PRSI, {}, "only 7 players", Table(PRESETS["prsi"], 7)),
+        (
+            Table(find_rules({"card_points": {"A": 1}}), 3, "points"),
+            PRSI,
+            {},
+            "count no points",
+            Table(PRESETS["prsi"], 3),
+        ),
+        (Table(), BACK, {"players": "3"}, "not saved", OURS),
+    ],
+)
+def test_it_asks_before_anything_is_dropped(client, coach, table, button, typed, cost, then):
+    coach.remember(table=table, earlier=(OURS,))
+    page = press(client, client.get("/"), button, **typed)
+    assert cost in text(page)
+    assert (coach.table, rule_form.edits(shown(page), table).to_dict()) == (table, typed)
+    press(client, page, YES)
+    assert coach.table == then
 
 
 @pytest.mark.parametrize(
@@ -98,17 +189,6 @@ def test_it_goes_out_and_in_as_a_rule_file_and_a_replaced_table_can_be_had_back(
 )
 def test_rules_are_named_as_a_player_would(rules, words):
     assert rule_form.rules_in_words(find_rules(rules)) == words
-
-
-def test_the_stored_format_opens_and_a_damaged_or_newer_one_is_left_alone(tmp_path, start):
-    shutil.copy(SAMPLE, path := tmp_path / "coach.json")
-    remembered = start().remembered
-    assert asdict(remembered.table.rules).items() >= {"preset": "polish", "hand_size": 7}.items()
-    assert (remembered.opponents, remembered.solved) == ("strong", ("game-0001/4",))
-    for content, cause in ((json.dumps({"format": 2}), "Upgrade"), ("{", "is damaged")):
-        path.write_text(content)
-        assert cause in refusal("serve", "--out", tmp_path, "--no-browser", "--port", 0)
-        assert path.read_text() == content
 
 
 @pytest.mark.slow

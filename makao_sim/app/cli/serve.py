@@ -1,5 +1,6 @@
 """`makao-sim serve`."""
 
+import functools
 import threading
 import webbrowser
 from pathlib import Path
@@ -9,12 +10,37 @@ import click
 import platformdirs
 
 from makao_sim.app.cli import options
-from makao_sim.app.cli.exits import leave_at_once
-from makao_sim.common.errors import importing
+from makao_sim.app.cli.exits import leave_at_once, warn
+from makao_sim.common.errors import InputError, importing
 from makao_sim.common.words import printable
 
 if TYPE_CHECKING:
     from makao_sim.app.web.coach import Coach
+    from makao_sim.app.web.running import Address
+    from makao_sim.app.web.table import Table
+
+BROWSER_SECONDS = 5
+
+
+def _changed(
+    table: "Table", source: str | None, changes: tuple[str, ...], players: int | None
+) -> "Table":
+    """Apply the options to the remembered table. What they do not name stays as it is."""
+    from makao_sim.app.web.table import Table
+    from makao_sim.game.rules.explain import without_effect
+    from makao_sim.game.rules.reading import RuleFile, changed, parse_change, read_named
+    from makao_sim.questions.core.goals import GOALS, POINTS
+
+    named = RuleFile(table.rules) if source is None else read_named(source)
+    rules = changed(named.rules, map(parse_change, changes))
+    goal = GOALS[named.goal or table.goal]
+    if goal == POINTS and not rules.card_points:
+        raise InputError(
+            "Your table plays for points, and these rules count none. Choose another goal under "
+            "Table first, or give the cards points with --set card_points=..."
+        )
+    warn(*without_effect(rules))
+    return Table(rules, (named.players or table.players) if players is None else players, goal.name)
 
 
 @click.command(short_help="Open the coach in a browser.")
@@ -45,27 +71,30 @@ def serve(
 ) -> None:
     """Set up your table, get its plan, play with a tutor, and practise, in a browser.
 
-    It answers only on this computer. The table is remembered until --rules, --set or --players
-    change it.
+    It answers only on this computer, at the address that it prints. If the coach is already
+    running, it opens that one. Your table is remembered. --rules, --set and --players change it,
+    and leave the rest of it as it is.
     """
     with importing("web"):
-        from makao_sim.app.web import server
-        from makao_sim.app.web.coach import fitted
-    from makao_sim.game.rules.ruleset import check_player_count
+        from makao_sim.app.web import running
+        from makao_sim.app.web.access import new_ticket
 
-    chosen = options.chosen_rules(rules, set) if rules is not None or set else None
-    folder = out or platformdirs.user_data_path("makao-sim")
+    folder = (out or platformdirs.user_data_path("makao-sim")).absolute()
+    has_changes = rules is not None or set or players is not None
+    change = functools.partial(_changed, source=rules, changes=set, players=players)
 
-    def prepare(coach: "Coach") -> None:
-        if players is not None:
-            check_player_count(players, chosen or coach.table.rules)
-        coach.replace_the_table(fitted(coach.table, chosen or coach.table.rules, players))
+    def announce(address: "Address", coach: "Coach | None") -> None:
+        click.echo(f"The coach is {'at' if coach else 'already running at'} {address}")
+        if coach:
+            click.echo(printable(f"Your table and games are kept in {folder}. Ctrl-C ends it."))
+            warn(*filter(None, [coach.notice]))
+        elif has_changes:
+            click.echo("Your table there is changed as you asked.")
+        if not no_browser:
+            entrance = f"{address.home}?ticket={new_ticket(folder)}"
+            opening = threading.Thread(target=webbrowser.open, args=(entrance,), daemon=True)
+            opening.start()
+            opening.join(0 if coach else BROWSER_SECONDS)  # Some browsers do not return.
 
-    def announce(address: str) -> None:
-        click.echo(f"The coach is at {address}")
-        click.echo(printable(f"Your table and games are kept in {folder}. Ctrl-C ends it."))
-        if not no_browser:  # Some browsers do not return.
-            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
-
-    server.serve(folder.absolute(), port, prepare, announce)
+    running.serve(folder, port, change if has_changes else None, announce)
     leave_at_once(0)

@@ -6,6 +6,7 @@ import hashlib
 import multiprocessing
 import os
 import signal
+import threading
 from collections.abc import Iterator
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
@@ -18,14 +19,21 @@ import psutil
 from makao_sim.app.runner.answering import carry_out
 from makao_sim.app.runner.feedback import OnProgress
 from makao_sim.app.runner.options import RunOptions
+from makao_sim.app.web.folder import Stamp, stamp_of
 from makao_sim.app.web.table import SEED, Table
 from makao_sim.common.errors import InputError, OutsideError
+from makao_sim.common.textfiles import read_text
 from makao_sim.game.rules.presets import DEFAULT_RULES, differences
+from makao_sim.players.naming import parse_entries
 from makao_sim.questions.core.reading import Request, read_spec
 from makao_sim.questions.core.result import Result
 from makao_sim.questions.holding.result import HoldResult, Plan
-from makao_sim.report.storage.folder import stored_in
+from makao_sim.report.page import render_page
+from makao_sim.report.storage.folder import PAGE_FILE, stored_in
+from makao_sim.report.storage.results import RESULT_FILE
 from makao_sim.report.storage.resuming import has_progress
+from makao_sim.report.storage.writing import save_file
+from makao_sim.report.views import document_of
 
 HOLD_OPTIONS = {"seed": SEED}
 USUAL_GAMES = 6_000_000
@@ -85,7 +93,7 @@ class Work:
             target=_hold, args=(given, folder, self._counts, sender), daemon=True
         )
         self._process.start()
-        self._error = "The work ended unexpectedly. The terminal may say why."
+        self._error = ""
 
     @property
     def goes_on(self) -> bool:
@@ -98,21 +106,36 @@ class Work:
 
     @property
     def error(self) -> str:
-        """If it has ended without an answer."""
+        """Say why it failed, if it did."""
         with contextlib.suppress(EOFError, OSError):
             self._error = self._errors.recv() if self._errors.poll() else self._error
-        return self._error
+        crash = "The work ended unexpectedly. The terminal may say why."
+        return self._error or (crash if self._process.exitcode else "")
 
     def cancel(self) -> None:
         self._process.kill()
         self._process.join()
 
 
+def _usable_in(folder: Path) -> HoldResult | None:
+    """Read the stored answer, unless it is damaged or has a plan that nobody could follow."""
+    if not isinstance(stored := stored_in(folder), HoldResult):
+        return None
+    stages = [(stage, len(plan.steps)) for plan in stored.plans for stage in plan.stages]
+    try:
+        parse_entries([stage.strategy for stage, _ in stages])
+    except InputError:
+        return None
+    has_its_steps = all(1 <= step <= steps for stage, steps in stages for step in stage.steps)
+    return stored if has_its_steps and all(plan.stages for plan in stored.plans) else None
+
+
 class Answers:
     """Each is an ordinary result, in a folder named after what it rests on."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder, self._read = folder, dict[Path, HoldResult]()
+        self._folder, self._read = folder, dict[Path, tuple[Stamp, HoldResult | None]]()
+        self._drawing = threading.Lock()  # matplotlib draws on one thread at a time.
         self._work: Work | None = None
 
     def folder_of(self, table: Table) -> Path:
@@ -121,9 +144,24 @@ class Answers:
 
     def result(self, table: Table) -> HoldResult | None:
         folder = self.folder_of(table)
-        if folder not in self._read and isinstance(stored := stored_in(folder), HoldResult):
-            self._read[folder] = stored
-        return self._read.get(folder)
+        stamp = stamp_of(folder / RESULT_FILE)
+        if folder not in self._read or self._read[folder][0] != stamp:
+            self._read[folder] = stamp, _usable_in(folder)
+        return self._read[folder][1]
+
+    def page(self, table: Table) -> str | None:
+        """Give the answer's page. One that is missing or cut off is drawn again."""
+        if not (result := self.result(table)):
+            return None
+        path = self.folder_of(table) / PAGE_FILE
+        with self._drawing:
+            with contextlib.suppress(InputError):
+                if "<body>" in (page := read_text(path)) and page.rstrip().endswith("</html>"):
+                    return page
+            page = render_page(result, document_of(result))
+            with contextlib.suppress(InputError, OutsideError):  # It can be drawn again.
+                save_file(path, page)
+            return page
 
     def plan(self, table: Table) -> Plan | None:
         return next(iter(result.plans), None) if (result := self.result(table)) else None

@@ -1,5 +1,7 @@
 """All that one running coach holds."""
 
+import contextlib
+import re
 import threading
 from pathlib import Path
 from typing import Any
@@ -11,32 +13,57 @@ from makao_sim.app.interactive import InteractiveGame
 from makao_sim.app.web.ahead import Ahead
 from makao_sim.app.web.answers import Answers
 from makao_sim.app.web.board import Board
-from makao_sim.app.web.games import Games
+from makao_sim.app.web.folder import ANSWERS, REVIEWS
+from makao_sim.app.web.games import Games, game_name
+from makao_sim.app.web.remembered import COACH_FILE, COACH_FORMAT, read_remembered
 from makao_sim.app.web.reviews import Reviews
-from makao_sim.app.web.table import COACH_FILE, OPPONENTS, SEED, Table, read_remembered
+from makao_sim.app.web.table import OPPONENTS, SEED, Table, fitted
 from makao_sim.app.web.tutor import Tutor, Verdict
-from makao_sim.game.rules.ruleset import Rules, most_players
+from makao_sim.common.errors import InputError
+from makao_sim.game.rules.ruleset import Rules
 from makao_sim.game.rules.writing import own_keys
 from makao_sim.play.execution.workers import Threads
 from makao_sim.report.storage.results import to_json
 from makao_sim.report.storage.writing import save_file
 
 
-def fitted(table: Table, rules: Rules, players: int | None = None) -> Table:
-    """Under other rules, with as many of its players as they seat, and a goal that they have."""
-    has_the_goal = table.goal != "points" or rules.card_points
-    players = players or min(table.players, most_players(rules))
-    return Table(rules, players, table.goal if has_the_goal else "win")
-
-
 class Coach:
     def __init__(self, folder: Path) -> None:
-        self.folder, self.remembered = folder, read_remembered(folder / COACH_FILE)
-        self.games, self.answers = Games(folder), Answers(folder / "answers")
-        self.reviews, self._workers = Reviews(folder / "reviews"), Threads()
+        self.folder, (self.remembered, self._set_aside) = folder, read_remembered(folder)
+        self.games, self.answers = Games(folder), Answers(folder / ANSWERS)
+        self.reviews, self._workers = Reviews(folder / REVIEWS), Threads()
         self._ahead = Ahead[Verdict]()
+        self._just_dealt: tuple[str, int] | None = None  # the page that asked, and its game
         self.lock = threading.RLock()  # around whatever changes a game or what is remembered
         self.is_ready = threading.Event()
+        if self.remembered.format == 1:
+            solved = map(self._with_its_game, self.remembered.solved)
+            self.remember(format=COACH_FORMAT, solved=(*solved,))
+        self._note_the_last_game()
+
+    def _with_its_game(self, puzzle: str) -> str:
+        """Rename a puzzle of format 1, which told its game by the number alone."""
+        with contextlib.suppress(InputError):
+            if found := re.fullmatch(r"game-([0-9]{4,9})/([0-9]+)", puzzle):
+                return self.games.read(int(found[1])).puzzle_name(found[2])
+        return puzzle
+
+    def _note_the_last_game(self) -> None:
+        """Count games that were copied in, and those that left only a review or a puzzle."""
+        traces = " ".join([*self.reviews.names(), *self.remembered.solved])
+        numbers = [*self.games.numbers(), *map(int, re.findall(r"game-([0-9]{4,9})", traces))]
+        if max(numbers, default=0) > self.remembered.last_game:
+            self.remember(last_game=max(numbers))
+
+    @property
+    def notice(self) -> str:
+        """Tell of a coach.json that could not be read, if there was one."""
+        if not self._set_aside:
+            return ""
+        return (
+            "The coach had to begin a new table, since its file was damaged. Your games and plans "
+            f"are safe. The damaged file is now {self._set_aside}."
+        )
 
     @property
     def table(self) -> Table:
@@ -49,10 +76,37 @@ class Coach:
             self.remembered = changed
 
     def replace_the_table(self, table: Table) -> None:
-        """A bare preset is a tap away, so it never takes the place of earlier house rules."""
-        earlier = self.table if own_keys(self.table.rules) else self.remembered.earlier
-        if table != self.table:
-            self.remember(table=table, earlier=earlier)
+        """Take another table, and keep any house rules that it replaces for going back."""
+        with self.lock:
+            old = self.table
+            replaced = [old] if own_keys(old.rules) and old.rules != table.rules else []
+            kept = [each for each in self.remembered.earlier if each not in (*replaced, table)]
+            self.remember(table=table, earlier=(*replaced, *kept))
+
+    def deal(self, page: str) -> int:
+        """Deal a game and give its number. A `page` that asks twice in a row gets the same game."""
+        with self.lock:
+            if not (page and self._just_dealt and self._just_dealt[0] == page):
+                self._note_the_last_game()
+                self.remember(last_game=(number := self.remembered.last_game + 1))
+                self.games.deal(number, self.table, self.remembered.opponents)
+                self._just_dealt = page, number
+            return self._just_dealt[1]
+
+    def play(self, number: int, moves: list[str], calls: bool) -> None:
+        with self.lock:
+            self._just_dealt = None
+            self.games.play(number, moves, calls)
+
+    def delete(self, number: int) -> None:
+        """Delete a game with its review and its puzzles. Its number stays used."""
+        with self.lock:
+            self._just_dealt = None
+            self._note_the_last_game()
+            self.games.delete(number)
+            self.reviews.delete(number)
+            own = f"{game_name(number)}/"
+            self.remember(solved=tuple(p for p in self.remembered.solved if not p.startswith(own)))
 
     def note_as_solved(self, puzzle: str) -> None:
         with self.lock:
@@ -64,7 +118,7 @@ class Coach:
 
     def tutor_for(self, rules: Rules, players: int) -> Tutor:
         """Of a game, which may be from before the table was changed."""
-        return self.tutor(fitted(self.table, rules, players))
+        return self.tutor(fitted(rules, players, self.table.goal))
 
     def warm_up(self) -> None:
         """Load or compile all that a game and its tutor need."""
@@ -83,7 +137,8 @@ class Coach:
         self.answers.cancel()
         self.reviews.close()
         self._ahead.close()
-        self._workers.close()
+        # Cancelling its games would leave the thread that thinks ahead waiting for ever.
+        self._workers.pool.shutdown(wait=False)
 
 
 def coach() -> Coach:

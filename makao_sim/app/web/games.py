@@ -1,24 +1,36 @@
 """The person's games. Each is an ordinary record, from which it goes on at any time."""
 
 import functools
+import hashlib
 import re
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from makao_sim.app.interactive import InteractiveGame
+from makao_sim.app.web.folder import Stamp, stamp_of
 from makao_sim.app.web.table import OPPONENTS, Level, Table
 from makao_sim.common.errors import InputError
-from makao_sim.play.record_files import game_files, read_record
+from makao_sim.play.record_files import read_record
 from makao_sim.play.records import PERSON, GameRecord
+from makao_sim.play.retracing import retraced
 from makao_sim.report.storage.games import save_record
+from makao_sim.report.storage.writing import cannot_write
 
-_NUMBERED = re.compile(r"game-([0-9]{4,9})\.json")
+LATEST_CHECKED = 30  # Checking a game takes a moment, so older ones wait until they are used.
+_NUMBERED = re.compile(r"game-([0-9]{4}|[1-9][0-9]{4,})\.json")
 _LEVELS = {name: level for level, name in OPPONENTS.items()}
 
 
-class Saved(NamedTuple):
+def game_name(number: int) -> str:
+    return f"game-{number:04}"
+
+
+@dataclass(frozen=True)
+class Saved:
     number: int
     path: Path
+    stamp: Stamp
     record: GameRecord
 
     @property
@@ -34,9 +46,35 @@ class Saved(NamedTuple):
     def opponents(self) -> Level:
         return _LEVELS[self.record.strategies[self.seat - 1]]
 
+    @functools.cached_property
+    def identity(self) -> str:
+        """Name this very game, as its number would not if its file were replaced by hand."""
+        played = " ".join([str(self.record.seed), *(step.move for step in self.record.steps)])
+        return f"{game_name(self.number)}/{hashlib.sha256(played.encode()).hexdigest()[:8]}"
 
-@functools.lru_cache(maxsize=1024)
-def _record(path: Path, stamp: tuple[int, int]) -> GameRecord:
+    def puzzle_name(self, step: int | str) -> str:
+        return f"{self.identity}/{step}"
+
+    @functools.cached_property
+    def fault(self) -> str:
+        """Say why it cannot have been played, or nothing if it can."""
+        try:
+            places = retraced(self.record).states["table"]["place"][-1, : len(self.record.hands)]
+            cause = (
+                "" if places.tolist() == self.record.places else "Its places do not fit its moves."
+            )
+        except InputError as error:
+            cause = str(error)
+        return cause and f"{self.path} is not a game that can have been played. {cause}"
+
+
+class _InPlay(NamedTuple):
+    number: int
+    stamp: Stamp  # of its file, as it was last saved or read
+    session: InteractiveGame
+
+
+def _record(path: Path) -> GameRecord:
     record = read_record(path, is_checked=False)
     names = record.strategies
     # Any other name could be that of a file of code.
@@ -62,55 +100,70 @@ def _play_up_to_a_choice(session: InteractiveGame) -> None:
 
 
 class Games:
-    """Its caller lets one thread in at a time."""
+    """Only one thread at a time may play, deal or delete, and the caller sees to that."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._in_play: tuple[int, InteractiveGame] | None = None
+        self._folder, self._read = folder, dict[int, Saved]()
+        self._in_play: _InPlay | None = None
 
     def _path(self, number: int) -> Path:
-        return self._folder / f"game-{number:04}.json"
+        return self._folder / f"{game_name(number)}.json"
 
     def numbers(self) -> list[int]:
-        names = (_NUMBERED.fullmatch(path.name) for path in game_files(self._folder))
-        return [int(found[1]) for found in names if found and self._path(int(found[1])).exists()]
+        names = (_NUMBERED.fullmatch(path.name) for path in self._folder.glob("game-*.json"))
+        return sorted(int(found[1]) for found in names if found)
+
+    def read(self, number: int) -> Saved:
+        """Read a game without checking its moves, which would need the compiled engine."""
+        stamp, game = stamp_of(path := self._path(number)), self._read.get(number)
+        if not game or game.stamp != stamp:
+            game = self._read[number] = Saved(number, path, stamp, _record(path))
+        return game
 
     def saved(self, number: int) -> Saved:
-        status = (path := self._path(number)).stat()
-        return Saved(number, path, _record(path, (status.st_mtime_ns, status.st_size)))
+        if (game := self.read(number)).fault:
+            raise InputError(game.fault)
+        return game
 
-    def all(self) -> tuple[list[Saved], list[str]]:
-        """The oldest first, and what is wrong with any that cannot be read."""
-        games, faults = [], []
-        for number in self.numbers():
+    def all(self) -> tuple[list[Saved], dict[int, str]]:
+        """Give the games, the newest first, and what is wrong with any others, by number."""
+        games, faults = [], {}
+        for age, number in enumerate(reversed(self.numbers())):
             try:
-                games.append(self.saved(number))
+                games.append(self.saved(number) if age < LATEST_CHECKED else self.read(number))
             except InputError as error:
-                faults.append(str(error))
+                faults[number] = str(error)
         return games, faults
 
     def _save(self, number: int, session: InteractiveGame) -> None:
         self._in_play = None  # If the rest fails, the game goes on from its file.
         _play_up_to_a_choice(session)
-        save_record(session.record(), self._path(number))
-        self._in_play = number, session
+        save_record(session.record(), path := self._path(number))
+        self._in_play = _InPlay(number, stamp_of(path), session)
 
-    def deal(self, table: Table, opponents: Level) -> int:
-        """The first move goes round the table from game to game."""
-        number = max(self.numbers(), default=0) + 1
+    def deal(self, number: int, table: Table, opponents: Level) -> None:
+        """Begin a game. The first move goes round the table from one game to the next."""
         seat = (1 - number) % table.players
         session = InteractiveGame([OPPONENTS[opponents]], table.players, seat, None, table.rules)
         self._save(number, session)
-        return number
 
     def session(self, number: int) -> InteractiveGame:
-        if not self._in_play or self._in_play[0] != number:
-            session = InteractiveGame.resumed(self.saved(number).record)
-            self._in_play = number, session
-            if session.game.to_move not in (session.seat, None):  # It was saved by `play`.
-                self._save(number, session)
-        return self._in_play[1]
+        if self._in_play and self._in_play[:2] == (number, stamp_of(self._path(number))):
+            return self._in_play.session
+        game = self.read(number)
+        session = InteractiveGame.resumed(game.record)
+        self._in_play = _InPlay(number, game.stamp, session)
+        if session.game.to_move not in (session.seat, None):  # It was saved by `play`.
+            self._save(number, session)
+        return session
 
     def play(self, number: int, moves: list[str], calls: bool) -> None:
         (session := self.session(number)).play(moves, calls)
         self._save(number, session)
+
+    def delete(self, number: int) -> None:
+        try:
+            self._path(number).unlink(missing_ok=True)
+        except OSError as error:
+            raise cannot_write(self._folder, error) from None
+        self._read.pop(number, None)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import msgspec
 from werkzeug.datastructures import MultiDict
 
+from makao_sim.app.web.table import Table
 from makao_sim.common.errors import InputError
 from makao_sim.common.words import counted
 from makao_sim.game.rules.explain import answers, without_effect
@@ -31,6 +32,7 @@ class Field(NamedTuple):
     value: str
     rows: list[tuple[str, str]] | None  # of cards, each with its amount or its answers
     names_cards: bool
+    is_edited: bool
     error: str
 
 
@@ -62,13 +64,16 @@ def notes_on(rules: Rules) -> list[str]:
 
 def _rows(form: Form, key: str) -> list[tuple[str, str]]:
     rows = zip(form.getlist(f"{key}.cards"), form.getlist(f"{key}.value"), strict=False)
-    return [(cards, value) for cards, value in rows if cards.strip()]
+    return [(cards, value) for cards, value in rows if cards.strip() or value.strip()]
 
 
 def _read(form: Form, key: str) -> Any:
     if key not in TABLE_SETTINGS:
         return read_value(key, form[key])
-    if len(entries := dict(rows := _rows(form, key))) < len(rows):
+    rows = _rows(form, key)
+    if not all(cards.strip() for cards, _ in rows):
+        raise InputError("One row names no cards. Fill them in, or empty the whole row.")
+    if len(entries := dict(rows)) < len(rows):
         raise InputError("The same cards are in two rows. Keep one.")
     try:
         return read_value(key, entries)
@@ -92,13 +97,33 @@ def read_rules(form: Form, rules: Rules) -> tuple[Rules, dict[str, str]]:
         return rules, dict.fromkeys(named or changes, in_plain_words(str(error)))
 
 
+def _as_shown(key: str, rules: Rules) -> str:
+    value: str = getattr(rules, key)
+    return value if key in GROUP_SETTINGS else as_text(value)
+
+
+def edits(form: Form, table: Table) -> Form:
+    """Pick out the fields that the person has changed on the page of this table."""
+    rules, edited = table.rules, Form()
+    shown = {"players": str(table.players), "goal": table.goal, "name": rules.name}
+    shown |= {key: _as_shown(key, rules) for key in SETTINGS if key not in TABLE_SETTINGS}
+    edited.update({key: form[key] for key, text in shown.items() if form.get(key, text) != text})
+    for key in TABLE_SETTINGS:
+        rows = [(cards, str(value)) for cards, value in getattr(rules, key).items()]
+        if f"{key}.cards" in form and _rows(form, key) != rows:
+            for column in (f"{key}.cards", f"{key}.value"):
+                edited.setlist(column, form.getlist(column))
+    return edited
+
+
 def _field(key: str, rules: Rules, typed: Form, error: str) -> Field:
-    value, rows = getattr(rules, key), None
+    rows = None
     if key in TABLE_SETTINGS:
-        rows = _rows(typed, key) if f"{key}.cards" in typed else [*value.items()]
+        rows = _rows(typed, key) if f"{key}.cards" in typed else [*getattr(rules, key).items()]
         rows += [("", "")] * SPARE_ROWS
-    text = typed.get(key, value if key in GROUP_SETTINGS else as_text(value))
-    return Field(key, QUESTIONS[key], text, rows, key in GROUP_SETTINGS, error)
+    text = typed.get(key, _as_shown(key, rules))
+    is_edited = key in typed or f"{key}.cards" in typed
+    return Field(key, QUESTIONS[key], text, rows, key in GROUP_SETTINGS, is_edited, error)
 
 
 def topics(rules: Rules, typed: Form, errors: dict[str, str]) -> list[Topic]:

@@ -1,29 +1,22 @@
-"""The server: who is let in, what every page shares, and how it runs."""
+"""The Flask application, and what every page shares."""
 
-import contextlib
-import logging
 import secrets
-import threading
-from collections.abc import Callable
-from pathlib import Path
 
 import jinja2
-from flask import Flask, Response, abort, g, render_template, request
+from flask import Flask, Response, g, render_template, request
 from flask.typing import ResponseReturnValue
-from waitress.server import create_server
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge, SecurityError
 
+from makao_sim.app.web.access import TokenCheck, refuse_other_sites
 from makao_sim.app.web.coach import Coach, coach
 from makao_sim.app.web.pages import answer, ask, play, practice, review, table, waiting
 from makao_sim.app.web.rule_form import rules_in_words
 from makao_sim.common.errors import InputError, OutsideError
 from makao_sim.report import faces
 from makao_sim.report.page import TEMPLATES, set_up
-from makao_sim.report.storage.writing import locked
 
 LOOPBACK = "127.0.0.1"
 MOST_BYTES = 100_000  # of a request's body
-THREADS = 8
 READY_WITHIN_SECONDS = 0.3
 _NEED_THE_ENGINE = ("play", "review", "practice", "ask")
 _POLICY = (
@@ -33,14 +26,8 @@ _POLICY = (
 )
 
 
-def _refuse_other_sites() -> None:
-    """A page from elsewhere may link here, and nothing more."""
-    g.nonce, headers = secrets.token_urlsafe(), request.headers
-    is_a_link = request.method == "GET" and headers.get("Sec-Fetch-Dest") == "document"
-    is_from_here = headers.get("Sec-Fetch-Site", "none") in ("none", "same-origin")
-    own = f"http://{request.host}"
-    if headers.get("Origin", own) != own or not (is_from_here or is_a_link):
-        abort(403, "Only the coach's own pages may ask that.")
+def _choose_a_nonce() -> None:
+    g.nonce = secrets.token_urlsafe()
 
 
 def _wait_for_the_engine() -> ResponseReturnValue | None:
@@ -78,36 +65,11 @@ def new_app(own: Coach) -> Flask:
     templates = set_up(app.jinja_env)
     templates.loader = jinja2.ChoiceLoader([jinja2.PackageLoader(__package__), TEMPLATES])
     templates.globals |= {"coach": own, "rules_in_words": rules_in_words, "spoken": faces.spoken}
-    app.before_request(_refuse_other_sites)
-    app.before_request(_wait_for_the_engine)
+    for step in (_choose_a_nonce, TokenCheck(own.folder), refuse_other_sites, _wait_for_the_engine):
+        app.before_request(step)
     app.after_request(_with_headers)
     for kind in (HTTPException, InputError, OutsideError):
         app.register_error_handler(kind, _error_page)
     for page in (table, answer, play, review, practice, ask):
         app.register_blueprint(page.pages)
     return app
-
-
-def serve(
-    folder: Path, port: int, prepare: Callable[[Coach], None], announce: Callable[[str], None]
-) -> None:
-    """Until Ctrl-C. `announce` gets the address."""
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    with locked(folder, folder / ".coach.lock"), contextlib.closing(Coach(folder)) as own:
-        try:
-            server = create_server(
-                new_app(own),
-                host=LOOPBACK,
-                port=port,
-                threads=THREADS,
-                # Twice the limit, so that a file a little past it gets a page that says so.
-                max_request_body_size=2 * MOST_BYTES,
-            )
-        except OSError as error:
-            raise InputError(
-                f"Cannot listen on port {port}: {error.strerror}. Choose another with --port."
-            ) from None
-        prepare(own)
-        threading.Thread(target=own.warm_up, daemon=True).start()
-        announce(f"http://{LOOPBACK}:{server.effective_port}/")  # type: ignore[union-attr]
-        server.run()

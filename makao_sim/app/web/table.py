@@ -1,23 +1,17 @@
-"""The person's table, and all else that the coach remembers in coach.json."""
+"""The person's table, and the opponents whom they can meet at it."""
 
-from pathlib import Path
-from typing import Annotated, Literal
+from typing import Literal
 
 import msgspec
 
-from makao_sim.common.errors import InputError
-from makao_sim.common.formats import refuse_newer_format
-from makao_sim.common.textfiles import read_text
 from makao_sim.game.rules.presets import DEFAULT_RULES
-from makao_sim.game.rules.ruleset import Rules
+from makao_sim.game.rules.ruleset import Rules, check_player_count, most_players
 from makao_sim.play.lineup import USUAL_PLAYER
 from makao_sim.players.learned.players import MASTER
-from makao_sim.questions.core.goals import GoalName
+from makao_sim.questions.core.goals import GOALS, GoalName
 from makao_sim.questions.core.result import Players
 from makao_sim.questions.holding.levels import CASUAL
 
-COACH_FORMAT = 1
-COACH_FILE = "coach.json"
 SEED = 1  # of every figure, so that a command repeats it
 WHOLE_PLAN = 3
 
@@ -30,24 +24,15 @@ class Table(msgspec.Struct, frozen=True):
     players: Players = 2
     goal: GoalName = "win"
 
+    def __post_init__(self) -> None:
+        check_player_count(self.players, self.rules)
+        GOALS[self.goal].check(self.rules)
 
-class Remembered(msgspec.Struct, frozen=True):
-    format: int = COACH_FORMAT
-    table: Table = msgspec.field(default_factory=Table)
-    earlier: Table | None = None  # house rules that a preset, a file or options replaced
-    opponents: Level = "careful"
-    has_a_tutor: bool = True
-    stage: Annotated[int, msgspec.Meta(ge=1, le=WHOLE_PLAN)] = WHOLE_PLAN  # that is being learned
-    solved: tuple[str, ...] = ()  # puzzles
+    def as_json(self) -> str:
+        return msgspec.json.encode(self).decode()
 
 
-def read_remembered(path: Path) -> Remembered:
-    if not path.exists():
-        return Remembered()
-    try:
-        refuse_newer_format(path, text := read_text(path), COACH_FORMAT)
-        return msgspec.json.decode(text, type=Remembered)
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise InputError(
-            f"{path} is damaged ({error}). Restore it, or move it away to begin a new table."
-        ) from None
+def fitted(rules: Rules, players: int, goal: GoalName) -> Table:
+    """Make a table with as many of the players as the rules seat, and a goal that they have."""
+    has_the_goal = goal != "points" or rules.card_points
+    return Table(rules, min(players, most_players(rules)), goal if has_the_goal else "win")

@@ -9,6 +9,8 @@ from pathlib import Path
 from makao_sim.common.atomic import FileInUseError, remove_drafts, write_files
 from makao_sim.common.errors import InputError, OutsideError
 
+PRIVATE_FILE = 0o600
+
 
 def cannot_write(folder: Path, error: OSError) -> Exception:
     if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
@@ -38,7 +40,7 @@ def locked(path: Path, lock_file: Path) -> Iterator[None]:
     import filelock  # It takes a tenth of a second, which a run that writes nothing is spared.
 
     made = [folder for folder in lock_file.absolute().parents if not os.path.lexists(folder)]
-    lock = filelock.FileLock(lock_file, timeout=0)
+    lock = filelock.FileLock(lock_file, timeout=0, mode=PRIVATE_FILE)
     try:
         try:
             lock_file.parent.mkdir(parents=True, exist_ok=True)

@@ -4,8 +4,6 @@ from flask import Blueprint, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from makao_sim.app.web.coach import coach
-from makao_sim.common.textfiles import read_text
-from makao_sim.report.storage.folder import PAGE_FILE
 
 pages = Blueprint("answer", __name__, url_prefix="/answer")
 
@@ -15,9 +13,8 @@ def show() -> ResponseReturnValue:
     answers, table = coach().answers, coach().table
     work = answers.work_on(table)
     goes_on = bool(work and work.goes_on)  # Asked first, since it may end at any moment.
-    if not answers.result(table):
+    if not (page := answers.page(table)):
         return render_template("answer.html", table=table, work=work, goes_on=goes_on)
-    page = read_text(answers.folder_of(table) / PAGE_FILE)
     page = page.replace("</head>", render_template("head.html") + "</head>", 1)
     return page.replace("<body>", "<body>" + render_template("menu.html", prints=True), 1)
 

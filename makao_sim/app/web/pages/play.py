@@ -8,7 +8,6 @@ from flask.typing import ResponseReturnValue
 from makao_sim.app.interactive import InteractiveGame
 from makao_sim.app.web.board import Board, is_a_cheat
 from makao_sim.app.web.coach import coach
-from makao_sim.app.web.games import Saved
 from makao_sim.app.web.table import OPPONENTS, WHOLE_PLAN
 from makao_sim.app.web.tutor import Tutor, stages_of
 from makao_sim.common.words import capitalised, counted
@@ -23,10 +22,10 @@ pages = Blueprint("play", __name__, url_prefix="/play")
 MOVED_ON = "This game has moved on, in another tab perhaps. That move was not made."
 
 
-def saved_game(number: int) -> Saved:
+def existing(number: int) -> int:
     if number not in coach().games.numbers():
         abort(404, f"There is no game {number}.")
-    return coach().games.saved(number)
+    return number
 
 
 def tapped_so_far() -> list[str]:
@@ -40,7 +39,7 @@ def lobby() -> ResponseReturnValue:
     games, faults = coach().games.all()
     plan = coach().answers.plan(coach().table)
     stages = stages_of(plan) if plan else []
-    return render_template("lobby.html", games=games[::-1], faults=faults, stages=stages)
+    return render_template("lobby.html", games=games, faults=faults, stages=stages)
 
 
 @pages.post("")
@@ -53,8 +52,20 @@ def deal() -> ResponseReturnValue:
     with own.lock:
         if "opponents" in form:
             own.remember(opponents=opponents, stage=stage, has_a_tutor="tutor" in form)
-        number = own.games.deal(own.table, own.remembered.opponents)
+        number = own.deal(form.get("page", ""))
     return redirect(url_for(".game", number=number), 303)
+
+
+@pages.get("/<int:number>/delete")
+def ask_before_deleting(number: int) -> ResponseReturnValue:
+    return render_template("delete.html", number=existing(number))
+
+
+@pages.post("/<int:number>/delete")
+def delete(number: int) -> ResponseReturnValue:
+    if number in coach().games.numbers():  # The second of two taps finds it gone.
+        coach().delete(number)
+    return redirect(url_for(".lobby"), 303)
 
 
 def _told(session: InteractiveGame) -> tuple[list[str], list[str]]:
@@ -96,7 +107,7 @@ def _page(number: int, session: InteractiveGame, board: Board, tutor: Tutor, **m
 def _as_it_stands(number: int, session: InteractiveGame, notice: str = "") -> str:
     tutor = coach().tutor_for(session.rules, session.line_up.players)
     if session.game.over:
-        coach().reviews.of([(saved_game(number), tutor)], 0)
+        coach().reviews.of([(coach().games.saved(number), tutor)], 0)
     view = _seen_at_the_end(session) if session.game.over else session.view()
     page = _page(number, session, Board(view, session.rules, calls=False), tutor, notice=notice)
     if coach().remembered.has_a_tutor and not session.game.over:
@@ -107,7 +118,7 @@ def _as_it_stands(number: int, session: InteractiveGame, notice: str = "") -> st
 @pages.get("/<int:number>")
 def game(number: int) -> ResponseReturnValue:
     with coach().lock:
-        return _as_it_stands(number, coach().games.session(saved_game(number).number))
+        return _as_it_stands(number, coach().games.session(existing(number)))
 
 
 def _warning(board: Board, tutor: Tutor) -> list[str]:
@@ -124,11 +135,11 @@ def _warning(board: Board, tutor: Tutor) -> list[str]:
 def move(number: int) -> ResponseReturnValue:
     own, wish = coach(), request.form.get("do")
     with own.lock:
-        session = own.games.session(saved_game(number).number)
+        session = own.games.session(existing(number))
         if session.game.over or request.form.get("at", type=int) != session.own_moves:
             return _as_it_stands(number, session, MOVED_ON), 409
-        if wish == "tutor":
-            own.remember(has_a_tutor=not own.remembered.has_a_tutor)
+        if wish in ("tutor-on", "tutor-off"):
+            own.remember(has_a_tutor=wish == "tutor-on")
         calls, tutor = "call" in request.form, own.tutor_for(session.rules, session.line_up.players)
         board = Board(session.view(), session.rules, tapped_so_far(), calls or wish == "call")
         if not board.is_whole:
@@ -137,5 +148,5 @@ def move(number: int) -> ResponseReturnValue:
         if own.remembered.has_a_tutor and wish != "anyway" and (warning := _warning(board, tutor)):
             before = Board(board.view, board.rules)
             return _page(number, session, board, tutor, warning=warning, shown=before)
-        own.games.play(number, board.moves, board.calls)
+        own.play(number, board.moves, board.calls)
     return redirect(url_for(".game", number=number), 303)

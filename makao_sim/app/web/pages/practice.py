@@ -1,6 +1,7 @@
 """Practice and progress: the puzzles, one for a step of the plan, and the figures over games."""
 
 import hashlib
+import itertools
 from typing import NamedTuple
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
@@ -10,7 +11,7 @@ from makao_sim.app.web.board import Board, is_a_cheat
 from makao_sim.app.web.coach import coach
 from makao_sim.app.web.games import Saved
 from makao_sim.app.web.pages import waiting
-from makao_sim.app.web.pages.review import READY_WITHIN_SECONDS, puzzle_name
+from makao_sim.app.web.pages.review import READY_WITHIN_SECONDS
 from makao_sim.app.web.table import WHOLE_PLAN
 from makao_sim.app.web.tutor import Tutor
 from makao_sim.game.rules.presets import differences
@@ -46,12 +47,13 @@ def _reviews() -> list[tuple[Saved, ReviewResult]]:
     """Of the finished games at the table as it is now. All are judged at today's stage, so that
     they can be compared."""
     own, table = coach(), coach().table
-    games = [
+    newest_first = (
         game
         for game in own.games.all()[0]
         if all(game.record.places) and len(game.record.hands) == table.players
-        if not differences(game.record.rules, table.rules)
-    ][-MOST_GAMES:]
+        if not differences(game.record.rules, table.rules) and not game.fault
+    )
+    games = [*itertools.islice(newest_first, MOST_GAMES)][::-1]
     tutor = own.tutor()
     results = [*filter(None, own.reviews.of([(g, tutor) for g in games], READY_WITHIN_SECONDS))]
     if len(results) < len(games):
@@ -63,7 +65,7 @@ def _own_puzzles() -> list[OwnPuzzle]:
     """The unsolved first, and of those the costliest."""
     solved = coach().remembered.solved
     puzzles = [
-        OwnPuzzle(game.number, each, puzzle_name(game, each.step) in solved)
+        OwnPuzzle(game.number, each, game.puzzle_name(each.step) in solved)
         for game, result in _reviews()
         for each in result.decisions
         if each.is_costly
@@ -78,8 +80,8 @@ def _name(tutor: Tutor, step: int) -> str:
 
 
 def _solved(tutor: Tutor, step: int) -> list[int]:
-    start, names = _name(tutor, step), coach().remembered.solved
-    return [int(name.removeprefix(start)) for name in names if name.startswith(start)]
+    start, names = _name(tutor, step), {*coach().remembered.solved}
+    return [number for number in range(1, MOST_PUZZLES + 1) if f"{start}{number}" in names]
 
 
 @pages.get("/practice")

@@ -10,7 +10,7 @@ from makao_sim.app.web.board import Board, is_a_cheat
 from makao_sim.app.web.coach import coach
 from makao_sim.app.web.games import Saved
 from makao_sim.app.web.pages import waiting
-from makao_sim.app.web.pages.play import saved_game, tapped_so_far
+from makao_sim.app.web.pages.play import existing, tapped_so_far
 from makao_sim.app.web.tutor import Tutor
 from makao_sim.game.state import State
 from makao_sim.game.worlds import view_of
@@ -25,13 +25,9 @@ pages = Blueprint("review", __name__, url_prefix="/review")
 READY_WITHIN_SECONDS = 1.5
 
 
-def puzzle_name(game: Saved, step: int) -> str:
-    return f"{game.path.stem}/{step}"
-
-
 def _reviewed(number: int) -> tuple[Saved, Tutor, ReviewResult]:
     """It shows every hand, so the game must be over."""
-    game = saved_game(number)
+    game = coach().games.saved(existing(number))
     if not all(game.record.places):
         abort(redirect(url_for("play.game", number=number)))
     tutor = coach().tutor_for(game.record.rules, len(game.record.hands))
@@ -75,7 +71,7 @@ def again(number: int, step: int) -> ResponseReturnValue:
     board = Board(view, rules, [move for move in tapped_so_far() if not is_a_cheat(move)])
     is_right = board.is_whole and tutor.accepts(view, board.moves, mistake)
     if is_right:
-        coach().note_as_solved(puzzle_name(game, step))
+        coach().note_as_solved(game.puzzle_name(step))
     is_shown, made = (
         is_right or request.form.get("do") == "show",
         turn_in_words(mistake.move, rules),

@@ -2,21 +2,23 @@
 
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
+import msgspec
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from makao_sim.app.web import rule_form
-from makao_sim.app.web.coach import coach, fitted
-from makao_sim.app.web.table import Table
+from makao_sim.app.web.coach import coach
+from makao_sim.app.web.table import Table, fitted
 from makao_sim.common.errors import InputError
 from makao_sim.game.rules.presets import PRESETS
 from makao_sim.game.rules.questions import PRESET_TITLES
-from makao_sim.game.rules.reading import find_rules
-from makao_sim.game.rules.ruleset import check_player_count
+from makao_sim.game.rules.reading import read_rule_file
+from makao_sim.game.rules.ruleset import Rules, check_player_count
 from makao_sim.game.rules.settings import MAX_PLAYERS, MIN_PLAYERS
 from makao_sim.game.rules.topics import Topic
-from makao_sim.game.rules.writing import as_file
+from makao_sim.game.rules.writing import as_file, own_keys
 from makao_sim.questions.core.goals import GOALS, POINTS
 
 pages = Blueprint("table", __name__)
@@ -24,18 +26,48 @@ SIZES = {size: size for size in range(MIN_PLAYERS, MAX_PLAYERS + 1)}
 _NO_POINTS = f"These rules count no points. Give them under “{Topic.POINTS.question}”"
 
 
-def _page(errors: dict[str, str]) -> ResponseReturnValue:
-    table = coach().table
+class Offer(NamedTuple):
+    """This table is taken only once the person has agreed to what it would cost."""
+
+    table: Table
+    costs: list[str]
+
+
+def _table_in(field: str) -> Table:
+    try:
+        return msgspec.json.decode(request.form.get(field, ""), type=Table)
+    except (msgspec.DecodeError, RecursionError):
+        abort(400, "Nothing was saved. This page is out of date, so open Table again.")
+
+
+def _seen() -> Table:
+    """Give the table that was saved when the form's page was made."""
+    return _table_in("seen")
+
+
+def _edits() -> rule_form.Form:
+    return rule_form.edits(request.form, _seen())
+
+
+def _page(
+    status: int = 200, errors: dict[str, str] | None = None, offer: Offer | None = None
+) -> ResponseReturnValue:
+    """Show the table as it is saved now, with whatever the person has typed on top of it."""
+    table, errors, is_sent = coach().table, errors or {}, request.method == "POST"
+    typed = _edits() if is_sent else rule_form.Form()
     page = render_template(
         "table.html",
         table=table,
-        topics=rule_form.topics(table.rules, request.form, errors),
+        typed=typed,
+        is_outdated=is_sent and _seen() != table,
+        topics=rule_form.topics(table.rules, typed, errors),
         notes=rule_form.notes_on(table.rules),
         errors=errors,
+        offer=offer,
         presets=PRESET_TITLES,
         sizes=SIZES,
     )
-    return page, 422 if errors else 200
+    return page, status
 
 
 def _saved() -> ResponseReturnValue:
@@ -44,13 +76,13 @@ def _saved() -> ResponseReturnValue:
 
 @pages.get("/")
 def show() -> ResponseReturnValue:
-    return _page({})
+    return _page()
 
 
-@pages.post("/")
-def change() -> ResponseReturnValue:
-    own, form = coach(), request.form
-    rules, errors = rule_form.read_rules(form, own.table.rules)
+def _typed_table() -> tuple[Table | None, dict[str, str]]:
+    """Read the form as a table, or else give the errors by their fields."""
+    form = request.form
+    rules, errors = rule_form.read_rules(form, _seen().rules)
     players, goal = form.get("players", 0, int), GOALS.get(form["goal"]) or abort(400)
     try:
         check_player_count(players, None if errors else rules)
@@ -62,49 +94,94 @@ def change() -> ResponseReturnValue:
         )
     if goal == POINTS and not (errors or rules.card_points):
         errors["goal"] = errors["card_points"] = _NO_POINTS
-    if errors:
-        return _page(errors)
+    if form.get("file"):
+        errors["file"] = "Saving does not read a file. Choose it again, and press “Read it”."
+    return None if errors else Table(rules, players, goal.name), errors
+
+
+@pages.post("/")
+def change() -> ResponseReturnValue:
+    own, (table, errors) = coach(), _typed_table()
     with own.lock:
-        own.remember(table=Table(rules, players, goal.name))
-        if "answer" in form:
+        if own.table not in (_seen(), table):  # The second of two taps finds its own table saved.
+            return _page(409)
+        if not table:
+            return _page(422, errors)
+        if "merged" in request.form:  # Another tab may have changed the very same answers.
+            own.replace_the_table(table)
+        else:
+            own.remember(table=table)
+        if "answer" in request.form:
             own.answers.start(own.table)
             return redirect(url_for("answer.show"), 303)
     return _saved()
 
 
+def _switch_to(table: Table, costs: list[str]) -> ResponseReturnValue:
+    """Replace the table, or ask first if that would cost anything."""
+    with (own := coach()).lock:
+        if costs or own.table not in (_seen(), table):
+            return _page(409, offer=Offer(table, costs))
+        own.replace_the_table(table)
+    return _saved()
+
+
+def _cost_of_dropping(edits: list[str]) -> list[str]:
+    return ["You would lose the changes that you have not saved."] if edits else []
+
+
+def _switch_the_rules(
+    rules: Rules, players: int | None = None, goal: str | None = None
+) -> ResponseReturnValue:
+    """Switch to these rules. The players and the goal are the form's unless they are given."""
+    seen, form, given = _seen(), request.form, {"players": players, "goal": goal}
+    players = players or form.get("players", seen.players, int)
+    wanted = GOALS.get(goal or form.get("goal", seen.goal))
+    if players not in SIZES or not wanted:
+        abort(400)
+    table = fitted(rules, players, wanted.name)
+    costs = _cost_of_dropping([key for key in _edits() if given.get(key, True)])
+    if rules == PRESETS.get(seen.rules.preset) and own_keys(seen.rules):
+        costs.append("Your house rules would be put aside.")
+    if table.players < players:
+        costs.append(f"These rules have cards for only {table.players} players.")
+    if table.goal != wanted.name:
+        costs.append("These rules count no points, so you would play to win.")
+    return _switch_to(table, costs)
+
+
 @pages.post("/table/preset")
 def start_from_a_preset() -> ResponseReturnValue:
-    rules = PRESETS.get(request.form["preset"]) or abort(400)
-    table, form = coach().table, request.form
-    players, goal = form.get("players", table.players, int), form.get("goal", table.goal)
-    if players not in SIZES or goal not in GOALS:
-        abort(400)
-    coach().replace_the_table(fitted(Table(rules, players, GOALS[goal].name), rules))
-    return _saved()
+    return _switch_the_rules(PRESETS.get(request.form["preset"]) or abort(400))
 
 
 @pages.post("/table/earlier")
 def go_back() -> ResponseReturnValue:
-    coach().replace_the_table(coach().remembered.earlier or coach().table)
-    return _saved()
+    return _switch_to(_table_in("table"), _cost_of_dropping([*_edits()]))
+
+
+@pages.post("/table/agreed")
+def take_the_offer() -> ResponseReturnValue:
+    return _switch_to(_table_in("table"), [])
 
 
 @pages.get("/table/rules.toml")
 def rule_file() -> ResponseReturnValue:
+    table = coach().table
     headers = {"Content-Type": "application/toml", "Content-Disposition": "attachment"}
-    return as_file(coach().table.rules), headers
+    return as_file(table.rules, table=(table.players, table.goal)), headers
 
 
 @pages.post("/table/rules.toml")
 def read_a_rule_file() -> ResponseReturnValue:
+    advice = "Choose a rule file like the one that you can download."
+    if not (file := request.files.get("file")):
+        return _page(422, {"file": advice})
     with tempfile.TemporaryDirectory() as folder:
-        request.files["file"].save(path := Path(folder, "rules.toml"))
+        file.save(path := Path(folder, "rules.toml"))
         try:
-            rules = find_rules(path)
+            found = read_rule_file(path)
         except InputError as error:
             cause = str(error).replace(str(path), "This file")
-            return _page(
-                {"file": f"Choose a rule file like the one that you can download. {cause}"}
-            )
-    coach().replace_the_table(fitted(coach().table, rules))
-    return _saved()
+            return _page(422, {"file": f"{advice} {cause}"})
+    return _switch_the_rules(*found)

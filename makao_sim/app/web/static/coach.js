@@ -4,6 +4,7 @@ const all = (selector, within = document) => [...within.querySelectorAll(selecto
 const parsed = async (response) => new DOMParser().parseFromString(await response.text(), "text/html");
 const GONE = "The coach does not answer. Start it again: your game is saved.";
 const POLL_MS = 700;
+const DOUBLE_TAP_MS = 300, FINGER_PX = 40;
 let isBusy = false;
 
 function say(text) {
@@ -21,6 +22,28 @@ function settle(focusedId) {
   (document.getElementById(focusedId) ?? document.querySelector("[data-first]"))?.focus({ preventScroll: true });
 }
 
+// The second half of a double tap would land on whatever has come under the finger, even on the next
+// page. The server cannot tell that from a move that was meant. A key's click has no place.
+const placeOf = (click) => (click.detail ? [click.clientX, click.clientY] : [0, 0]);
+const noteTap = (place) => sessionStorage.setItem("tap", JSON.stringify([Date.now(), ...place]));
+const lastTap = () => JSON.parse(sessionStorage.getItem("tap")) ?? [0, 0, 0];
+
+document.addEventListener("click", (event) => {
+  const [time, x, y] = lastTap(), place = placeOf(event);
+  if (Math.abs(Date.now() - time) < DOUBLE_TAP_MS && Math.hypot(place[0] - x, place[1] - y) < FINGER_PX) {
+    event.preventDefault();
+  } else if (event.target.closest("button")?.form || event.target.closest("main a")) {
+    noteTap(place);
+  }
+}, { capture: true });
+
+// A key that is held down counts once.
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || !event.repeat || !event.target.closest("form, a")) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+});
+
 document.addEventListener("submit", async (event) => {
   if (!event.target.matches("[data-live]")) return;
   event.preventDefault();
@@ -31,7 +54,9 @@ document.addEventListener("submit", async (event) => {
   try {
     const body = new URLSearchParams(new FormData(event.target, event.submitter));
     const page = await parsed(await fetch(location.pathname, { method: "POST", body }));
+    if (!page.querySelector("main")) return location.reload(); // That shows why it was refused.
     main.replaceWith(page.querySelector("main"));
+    noteTap(lastTap().slice(1)); // Nobody can have chosen from a page that they have not yet seen.
     for (const id of open) document.getElementById(id)?.setAttribute("open", "");
     settle(event.submitter?.id);
     say(all("[data-news]").map((each) => each.textContent).join(" "));
@@ -81,6 +106,7 @@ function showFollowUps() {
 
 // The browser asks before changes to the table are left unsaved.
 const keepChanges = (event) => event.preventDefault();
+if (document.querySelector("[data-unsaved]")) addEventListener("beforeunload", keepChanges);
 document.getElementById("table")?.addEventListener("input", () => addEventListener("beforeunload", keepChanges));
 document.getElementById("table")?.addEventListener("submit", () => removeEventListener("beforeunload", keepChanges));
 
