@@ -6,6 +6,7 @@ from collections.abc import Callable
 from makao_sim.app.runner.feedback import Feedback
 from makao_sim.app.runner.options import RunOptions
 from makao_sim.common.errors import InputError, OutsideError, StrategyError
+from makao_sim.game.rules.reading import left_unused
 from makao_sim.play.execution.checkpoint import Checkpoint
 from makao_sim.play.execution.executor import Executor, workers_for
 from makao_sim.play.execution.parts import Tallies
@@ -33,7 +34,12 @@ def spec_of(
     else:
         request = request_from(Origin())
     with feedback.playing():
-        return read_spec(request)
+        spec = read_spec(request)
+    if spec.named_rules:
+        table = {"players": getattr(spec, "players", None), "goal": spec.goal.name}
+        used = {each.name: table[each.name] for each in spec.options() if each.name in table}
+        feedback.note(*left_unused(spec.named_rules, used))
+    return spec
 
 
 def _completed(
