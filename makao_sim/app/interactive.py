@@ -16,6 +16,7 @@ from makao_sim.game.cards import (
     why_no_card,
 )
 from makao_sim.game.events import Event, as_seen_by, events_of
+from makao_sim.game.knowledge import keep_track
 from makao_sim.game.legal import legal_moves, possible_cheats
 from makao_sim.game.moves import MOVE_NAMES, move_name, standard_move_name
 from makao_sim.game.rules.reading import RulesSource
@@ -28,8 +29,10 @@ from makao_sim.play.context import GameContext, play_move, start_deal, start_gam
 from makao_sim.play.execution.workers import interruptibly
 from makao_sim.play.faults import reporting_faults
 from makao_sim.play.lineup import LineUp, new_line_up
+from makao_sim.play.measurements.rollouts import CAREFUL_PERSON
 from makao_sim.play.records import PERSON, GameRecord, Step, names_drawn, record_of, steps_of
 from makao_sim.players.learned.players import MASTER
+from makao_sim.players.naming import parse_entries
 
 UNFORESEEN = ("draw", "take", "cheat:", "call-bluff")  # What follows these depends on chance.
 TURNS_KEPT = 40
@@ -53,6 +56,7 @@ def _seated(
 
 def _dealt(line_up: LineUp) -> GameContext:
     context = line_up.new_context()
+    keep_track(context.state.table, True)  # for advice
     start_deal(context, 0)
     context.order[: line_up.players] = range(line_up.players)
     start_game(context, 0, NOBODY)
@@ -183,6 +187,12 @@ class InteractiveGame:
 
     def name_at(self, seat: Seat) -> str:
         return self.line_up.entries[seat].name
+
+    def for_advice(self) -> LineUp:
+        """Return the table with the person first, who is taken to play on carefully."""
+        entries = self.line_up.entries
+        others = entries[self.seat + 1 :] + entries[: self.seat]
+        return LineUp((*parse_entries([CAREFUL_PERSON]), *others), self.rules, self.seed)
 
     def view(self) -> State:
         return view_of(self._context.state)

@@ -19,8 +19,15 @@ _SETTLED_ROUNDS, _LONG_ROUNDS, _LARGE_HAND = 4, 12, 15
 
 
 class HandModel(Record):
-    bluff_rate: float  # the share of passes that are made whatever the hand holds
+    # The share of passes that say nothing of the hand: of older ones, and of one that is `is_fresh`.
+    bluff_rates: Annotated[list[float], 2]
     weights: Annotated[list[float], FEATURES * CONTEXTS]
+
+
+@inlined
+def is_fresh(table: Table, seat: Seat) -> int:
+    """Return 1 if a seat has laid nothing since it drew, and so still holds what it passed with."""
+    return min(table.drawn_since_laying[seat], 1)
 
 
 @kernel

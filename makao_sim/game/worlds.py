@@ -9,7 +9,7 @@ from typing import Annotated
 from makao_sim.game.cards import LIKE_JOKERS, MOST_CARDS, CardSet
 from makao_sim.game.copies import Copies, minus, plus, size, within
 from makao_sim.game.dealing import clear_counters
-from makao_sim.game.hand_model import FEATURES, HandModel, count_features, weight_of
+from makao_sim.game.hand_model import FEATURES, HandModel, count_features, is_fresh, weight_of
 from makao_sim.game.knowledge import (
     FROM_BEFORE,
     FROM_SINCE,
@@ -168,7 +168,7 @@ def assume_bluff_rate(
 def assume_habits(
     unknowns: Unknowns, table: Table, hand: Copies, seat: Seat, model: HandModel
 ) -> None:
-    assume_bluff_rate(unknowns, table, hand, seat, model.bluff_rate)
+    assume_bluff_rate(unknowns, table, hand, seat, model.bluff_rates[is_fresh(table, seat)])
     for feature in range(FEATURES):
         unknowns.weights[seat].each[feature] = weight_of(model, table, seat, feature)
 

@@ -13,7 +13,14 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from makao_sim.game.hand_model import CONTEXTS, FEATURES, HandModel, context_of, count_features
+from makao_sim.game.hand_model import (
+    CONTEXTS,
+    FEATURES,
+    HandModel,
+    context_of,
+    count_features,
+    is_fresh,
+)
 from makao_sim.game.knowledge import chance_of_holding_none, keep_track
 from makao_sim.game.state import NOBODY, Seat, State, hand_of, local_state, unseen_by
 from makao_sim.game.worlds import (
@@ -48,6 +55,7 @@ class _Sample(NamedTuple):
     """Hands that the first player could not see, with a row for each."""
 
     team: NDArray[np.int64]
+    is_fresh: NDArray[np.int64]
     # The chance that it lacked the cards that it passed on, before and after its hand is seen.
     lacking: NDArray[np.float64]
     has_lacked: NDArray[np.float64]
@@ -59,7 +67,7 @@ class _Sample(NamedTuple):
 def _note_the_pass(sample: _Sample, row: int, state: State, seat: Seat) -> None:
     table, passed_on = state.table, state.table.passed_on[seat]
     unseen = unseen_by(table, hand_of(state, table.seat))
-    held = held_since_passing(table, seat)
+    held, sample.is_fresh[row] = held_since_passing(table, seat), is_fresh(table, seat)
     sample.lacking[row] = chance_of_holding_none(table, seat, held, passed_on, unseen)
     sample.has_lacked[row] = chance_of_none(passed_on, hand_of(state, seat), held)
 
@@ -75,7 +83,7 @@ def _note_the_hands(
     list_unknowns(unknowns, table, hand)
     for seat in range(table.players):
         if seat != table.seat:
-            rate = models[context.occupant[seat]].bluff_rate
+            rate = models[context.occupant[seat]].bluff_rates[is_fresh(table, seat)]
             assume_bluff_rate(unknowns, table, hand, seat, rate)
     row = first_row
     for imagined in range(sample.features.shape[1]):
@@ -125,6 +133,7 @@ def _watched(line_up: LineUp, models: list[HandModel], share: float, imagined: i
     keep_track(context.state.table, True)
     sample = _Sample(
         np.zeros(rows, np.int64),
+        np.zeros(rows, np.int64),
         np.zeros(rows),
         np.zeros(rows),
         np.zeros((rows, CONTEXTS)),
@@ -167,8 +176,9 @@ def _fitted(line_up: LineUp) -> list[HandModel]:
     # The hands are imagined with the bluff rates, so those are found first.
     sample = _watched(line_up, models, 0.3, 0)
     for model, team in zip(models, teams, strict=True):
-        own = sample.team == team
-        model.bluff_rate = _bluff_rate(sample.lacking[own], sample.has_lacked[own])
+        for fresh in range(2):
+            own = (sample.team == team) & (sample.is_fresh == fresh)
+            model.bluff_rates[fresh] = _bluff_rate(sample.lacking[own], sample.has_lacked[own])
     sample = _watched(line_up, models, 1, IMAGINED)
     for team in {*teams[1:]}:
         own = sample.team == team

@@ -125,8 +125,8 @@ class Advise(PlayingOn):
     def in_a_game(cls, view: State, line_up: LineUp) -> Self:
         """Ask about a position that nobody has typed. The player to move is the first named."""
         fields: dict[str, Any] = dict.fromkeys(each.name for each in dataclasses.fields(cls))
-        fields.update(rules=line_up.rules, seed=line_up.seed, goal=WIN)
-        spec = cls(**fields | {"strategy": line_up.entries[0]})
+        fields.update(rules=line_up.rules, seed=line_up.seed, goal=WIN, strategy=line_up.entries[0])
+        spec = cls(**fields)
         spec.view, spec.line_up = view, line_up
         return spec
 

@@ -175,6 +175,7 @@ class View(Generic[Shown, Asked]):
     plots: tuple[str, ...]
     tables: tuple[str, ...]
     other_files: tuple[str, ...] = ()
+    most_sentences: int = 3  # in a finding
 
 
 def basis(result: Result, played: str, before_rules: str = "") -> str:

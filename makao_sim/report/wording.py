@@ -7,8 +7,6 @@ from makao_sim.questions.core.spec import Spec
 from makao_sim.report.views import view_of
 from makao_sim.report.words import caveats
 
-MOST_SENTENCES = 3  # in a finding
-
 
 def warnings_before_playing(spec: Spec) -> list[str]:
     rule_sets = [*spec.rule_sets.values()] or [spec.rules]
@@ -49,7 +47,7 @@ def complete(result: Result, spec: Spec, tallies: Tallies, shared: Result | None
         c for part, _ in tallies if spec.shapes_the_finding(part) for c in cut_offs[part.key]
     ]
     caveat = caveats.cut_off_caveat(shaping, spec.is_one_table)
-    room = MOST_SENTENCES - bool(caveat)
+    room = view_of(result.kind).most_sentences - bool(caveat)
     depends_on_it = bool(caveat) and sentences[:room] != shared_sentences[:room]
     result.finding = " ".join(sentences[: room - depends_on_it])
     if caveat:

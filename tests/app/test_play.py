@@ -134,3 +134,12 @@ def test_a_line_that_a_house_rule_cuts_short_is_refused_with_the_cause(setting, 
     changes = [word for each in f"hand_size=2 {setting}".split() for word in ("--set", each)]
     shown = cli("play", "greedy", "--rules", "hungarian", *changes, "--seed", 11, typed="9S 9H")
     assert words in shown.stdout
+
+
+def test_a_hint_stands_for_the_whole_turn(monkeypatch):
+    monkeypatch.setattr(
+        "makao_sim.app.interactive.InteractiveGame", lambda **_: session_with("5S 6S 7S")
+    )
+    said = cli("play", typed="hint\n5s\nhint\nquit\n").stdout
+    assert "Play 5S 6S 7S: it goes out." in said
+    assert "Go on with 6S 7S, as the last hint said." in said

@@ -54,7 +54,7 @@ def imagined(state, key, unknowns=None):
     view, world, stream = view_of(state), view_of(state), new_record(Stream)
     if unknowns is None:
         unknowns, model, table = unknowns_of(view), new_record(HandModel), view.table
-        model.bluff_rate, model.weights = 0.5, np.random.default_rng(key).normal(size=44)
+        model.bluff_rates, model.weights = 0.5, np.random.default_rng(key).normal(size=44)
         for seat in {*range(table.players)} - {table.seat}:
             assume_habits(unknowns, table, hand_of(view, table.seat), seat, model)
     start_stream(stream, key)

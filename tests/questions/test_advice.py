@@ -275,11 +275,11 @@ def test_a_jokers_penalty_on_the_card_in_force():
 
 
 def test_a_call_pays_against_bluffers_and_not_against_honest_players():
-    position = '--hand "9S 5D KC" --top 7H --others 4 --just-drew --set bluff_call_cards=4'
+    position = '--hand "4H 9C 10C" --top 7H --others 3 --just-drew --set bluff_call_cards=4'
     honest, bluffer = (
         advise(f"{position} --opponents {name}") for name in ("tidy", "tidy+bluff=0.6")
     )
-    assert (honest["best"]["move"], bluffer["best"]["move"]) == ("draw", "call-bluff")
+    assert (honest["best"]["move"], bluffer["best"]["move"]) == ("4H", "call-bluff")
 
 
 def test_cut_off_games_are_also_given_as_shared():

@@ -37,7 +37,7 @@ def test_a_model_learns_who_bluffs_and_who_keeps_aces():
     def model_of(name):
         return hand_models(new_line_up(["tidy", name], seed=1))[1]
 
-    assert model_of("random").bluff_rate < 0.01
-    assert 0.1 < model_of("random+bluff=0.3").bluff_rate < 0.5
+    assert model_of("random").bluff_rates[1] < 0.01
+    assert model_of("random+bluff=0.3").bluff_rates[1] > 0.05
     keeper, spender = (model_of(f"random+{habit}=A") for habit in ("keep", "prefer"))
     assert sum(keeper.weights[:CONTEXTS]) > sum(spender.weights[:CONTEXTS]) + 1

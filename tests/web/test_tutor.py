@@ -4,7 +4,9 @@ import re
 import pytest
 
 from makao_sim import Game
+from makao_sim.app.interactive import InteractiveGame
 from makao_sim.app.web.board import Board
+from makao_sim.app.web.table import OPPONENTS
 from makao_sim.app.web.tutor import Tutor
 from makao_sim.common.words import uncapitalised
 from makao_sim.game.rules.presets import DEFAULT_RULES
@@ -141,12 +143,62 @@ def test_what_is_asked_is_understood_or_explained_without_options(client, coach,
     assert "--" not in page
 
 
-def test_a_hint_is_worked_out_once_while_the_person_thinks(coach, monkeypatch):
-    judged, judge = [], Tutor._if_costly
-    monkeypatch.setattr(Tutor, "_if_costly", lambda *given: judged.append(1) or judge(*given))
+def test_a_hint_is_worked_out_once_while_the_person_thinks(coach, start, monkeypatch):
+    judged, judge = [], Tutor._work_out_a_hint
+    monkeypatch.setattr(Tutor, "_work_out_a_hint", lambda *given: judged.append(1) or judge(*given))
     view = seen("AS AH 9D 6C 8C")
-    unprepared = coach.tutor().hint(view)
+    unprepared = start().tutor().hint(view)
     coach.tutor().think_ahead(view)
     assert coach.tutor().hint(view) == coach.tutor().hint(view) == unprepared
     assert len(judged) == 2
     assert coach.tutor().hint(seen("5S 6S 7S")) != unprepared
+
+
+def test_a_hint_stands_for_the_whole_turn_and_following_it_gets_no_warning(coach, plan):
+    tutor, followed = coach.tutor(), 0
+    for seed in range(25):
+        view = view_of(Game.deal(2, seed=seed, rules=DEFAULT_RULES)._state)
+        hint, moves = tutor.hint(view), tutor._hint_for(view).turn.text.split()
+        for made in range(1, len(moves)):
+            assert tutor.hint(view, moves[:made]) == hint
+            followed += 1
+        assert not tutor.warning(view, moves)
+    assert followed > 5
+    view = seen("5S 6S 7S 8S")
+    assert "lay 5S 6S 7S 8S" in tutor.hint(view)[0]
+    assert "lay 7S" in tutor.hint(seen("5S 5H 6H 7S 6S"), ["5S", "6S"])[0].replace("laying", "lay")
+
+
+def test_the_tutor_and_the_review_play_on_with_the_opponents_of_the_game(client, coach):
+    chances = {}
+    for level, name in OPPONENTS.items():
+        record = InteractiveGame([name], 2, 0, 5, DEFAULT_RULES).record()
+        tutor = coach.tutor_for(record)
+        assert tutor.line_up(2).entries[1].name == name
+        chances[level] = tutor._hint_for(seen("5S 9H KD 8C 3C")).decision.chance
+    assert chances["strong"].high < chances["casual"].low
+    sit_down(coach, has_a_tutor=False, opponents="casual")
+    play_out(client, deal(client), random.Random(3))
+    coach.remember(opponents="strong")
+    once_ready(client, "/progress")
+    [result] = coach.reviews.of([(coach.games.saved(1), coach.tutor())], 0)
+    assert result.opponents == [OPPONENTS["casual"]]
+
+
+def test_ask_is_told_who_demanded_and_who_drew_and_its_headline_is_its_tables(client, coach):
+    sit_down(coach, players=4)
+    hand = "&".join(f"hand={card}" for card in ("2D", "8S", "9D", "10S", "JH"))
+    others = "&".join(f"others={cards}&sitting_out=0" for cards in (0, 1, 4))
+    page = text(client.get(f"/ask?{hand}&top=JC&demand=9&{others}&demander=2&drew=3"))
+    typed = "--hand", "2D 8S 9D 10S JH", "--top", "JC", "--demand", 9, "--others", "1,4"
+    typed += "--demander", 1, "--passed-on", "2:JC", "--opponents", "reader+keep-wilds"
+    result = cli_json("advise", *typed, "--seed", 1)
+    assert {each["move"]: each["win_rate"]["value"] for each in result["moves"]}["draw"] == 0
+    assert all(f"{100 * turn['win_rate']['value']:.1f}%" in page for turn in result["moves"])
+    assert f"Lay J♥ and demand {result['best']['move'].partition(':')[2]}." in page
+
+
+def test_ask_gives_the_caveats_of_advise(client, coach):
+    sit_down(coach, {"after_drawing": "until-able"}, players=10)
+    others = "&".join(["others=4&sitting_out=0"] * 9)
+    assert "deals were tried" in text(client.get(f"/ask?hand=7S&hand=9C&top=7H&{others}"))

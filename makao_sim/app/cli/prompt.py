@@ -16,7 +16,7 @@ from makao_sim.game.cards import split_names
 from makao_sim.game.events import Event
 from makao_sim.game.rules.ruleset import Rules
 from makao_sim.play.execution.executor import Executor
-from makao_sim.questions.advise import Advise
+from makao_sim.questions.advise import AdviceResult, Advise
 from makao_sim.questions.coaching.decisions import costliest
 from makao_sim.questions.core.reading import Request, read_spec
 from makao_sim.questions.review import ReviewResult
@@ -67,12 +67,31 @@ def _tell(session: InteractiveGame, events: list[Event]) -> None:
     click.echo(f"{_who(session, events[0].seat)} {told(events, by_seat(session.seat))}.")
 
 
-def _hint(session: InteractiveGame) -> None:
-    with playing():
-        result = answer(Advise.in_a_game(session.view(), session.rules, session.seed))
-    console = new_console()
-    print_section(console, document_of(result).sections[0])
-    console.print(result.finding)
+class _Hints:
+    """Gives hints. One stands for the whole turn, as long as the person follows it."""
+
+    def __init__(self, session: InteractiveGame) -> None:
+        self._session = session
+        self._given: tuple[int, int, list[str]] = (0, 0, [])  # its turn, its step and its moves
+
+    def _rest_of_the_last(self) -> list[str]:
+        (turn, step, moves), session = self._given, self._session
+        made = [each.move for each in session.record().steps[step:]]
+        is_followed = made and turn == session.game.turns and made == moves[: len(made)]
+        return moves[len(made) :] if is_followed else []
+
+    def show(self) -> None:
+        if rest := self._rest_of_the_last():
+            click.echo(f"Go on with {' '.join(rest)}, as the last hint said.")
+            return
+        session = self._session
+        with playing():
+            result = answer(Advise.in_a_game(session.view(), session.for_advice()))
+        assert isinstance(result, AdviceResult)
+        self._given = session.game.turns, len(session.record().steps), result.best.move.split()
+        console = new_console()
+        print_section(console, document_of(result).sections[0])
+        console.print(result.finding)
 
 
 def _read_line() -> str | None:
@@ -81,7 +100,7 @@ def _read_line() -> str | None:
     return line.strip() if line else None
 
 
-def _obey(session: InteractiveGame, line: str) -> None:
+def _obey(session: InteractiveGame, hints: _Hints, line: str) -> None:
     line = re.sub(r"(?i)\bcall[\s_]+bluff\b|^(call|bluff)$", "call-bluff", line)
     line = _STANDING_IN.sub(r"\1 \2", line)
     words = split_names(
@@ -89,7 +108,7 @@ def _obey(session: InteractiveGame, line: str) -> None:
     )
     moves = [word for word in words if word not in CALLS]
     if words == ["hint"]:
-        _hint(session)
+        hints.show()
     elif words in (["help"], ["?"], []):
         click.echo(_help(session.rules))
     elif not moves:
@@ -99,7 +118,7 @@ def _obey(session: InteractiveGame, line: str) -> None:
         _tell(session, session.play(moves, calls=moves != words))
 
 
-def _take_a_turn(session: InteractiveGame) -> bool:
+def _take_a_turn(session: InteractiveGame, hints: _Hints) -> bool:
     """False if the person leaves."""
     position = describe_position(session.view(), between="\n  ")
     click.echo(f"\nTurn {session.game.turns}. {position}")
@@ -113,7 +132,7 @@ def _take_a_turn(session: InteractiveGame) -> bool:
     if line is None or line.lower() in _LEAVING:
         return False
     try:
-        _obey(session, line)
+        _obey(session, hints, line)
     except StrategyError:
         raise
     except InputError as error:
@@ -137,7 +156,7 @@ def name_the_costliest_turn(session: InteractiveGame) -> None:
 
 def play_at_the_prompt(session: InteractiveGame, save: Callable[[], None]) -> bool:
     """False if the person leaves before they have a place."""
-    game = session.game
+    game, hints = session.game, _Hints(session)
     others = [_who(session, seat) for seat in range(len(game.hands)) if seat != session.seat]
     click.echo(f"You are in seat {session.seat}, against {listed(others)}. Seed {session.seed}.")
     click.echo(f"{_help(session.rules)}\n\n{game.top} is turned up.")
@@ -147,7 +166,7 @@ def play_at_the_prompt(session: InteractiveGame, save: Callable[[], None]) -> bo
             with playing():
                 events = session.let_the_next_play()
             _tell(session, events)
-        elif not _take_a_turn(session):
+        elif not _take_a_turn(session, hints):
             click.echo("\nYou leave the table.")
             return False
     save()

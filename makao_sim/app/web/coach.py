@@ -1,6 +1,7 @@
 """All that one running coach holds."""
 
 import contextlib
+import dataclasses
 import re
 import threading
 from pathlib import Path
@@ -18,11 +19,11 @@ from makao_sim.app.web.games import Games, game_name
 from makao_sim.app.web.remembered import COACH_FILE, COACH_FORMAT, read_remembered
 from makao_sim.app.web.reviews import Reviews
 from makao_sim.app.web.table import OPPONENTS, SEED, Table, fitted
-from makao_sim.app.web.tutor import Tutor, Verdict
+from makao_sim.app.web.tutor import Hint, Tutor
 from makao_sim.common.errors import InputError
-from makao_sim.game.rules.ruleset import Rules
 from makao_sim.game.rules.writing import own_keys
 from makao_sim.play.execution.workers import Threads
+from makao_sim.play.records import PERSON, GameRecord
 from makao_sim.report.storage.results import to_json
 from makao_sim.report.storage.writing import save_file
 
@@ -32,7 +33,7 @@ class Coach:
         self.folder, (self.remembered, self._set_aside) = folder, read_remembered(folder)
         self.games, self.answers = Games(folder), Answers(folder / ANSWERS)
         self.reviews, self._workers = Reviews(folder / REVIEWS), Threads()
-        self._ahead = Ahead[Verdict]()
+        self._ahead = Ahead[Hint]()
         self._just_dealt: tuple[str, int] | None = None  # the page that asked, and its game
         self.lock = threading.RLock()  # around whatever changes a game or what is remembered
         self.is_ready = threading.Event()
@@ -116,16 +117,18 @@ class Coach:
         table, stage = table or self.table, stage or self.remembered.stage
         return Tutor(table, self.answers.plan(table), stage, self._workers, self._ahead)
 
-    def tutor_for(self, rules: Rules, players: int) -> Tutor:
-        """Of a game, which may be from before the table was changed."""
-        return self.tutor(fitted(rules, players, self.table.goal))
+    def tutor_for(self, record: GameRecord) -> Tutor:
+        """Return the tutor of a game, with its own rules, size and opponents."""
+        tutor = self.tutor(fitted(record.rules, len(record.hands), self.table.goal))
+        opponents = record.strategies[record.strategies.index(PERSON) - 1]
+        return dataclasses.replace(tutor, opponents=opponents)
 
     def warm_up(self) -> None:
         """Load or compile all that a game and its tutor need."""
         try:
             for name in OPPONENTS.values():
                 session = InteractiveGame([name], self.table.players, 0, SEED, self.table.rules)
-            view, tutor = session.view(), self.tutor()
+            view, tutor = session.view(), self.tutor_for(session.record())
             _ = Board(view, tutor.table.rules).others, tutor.applying(view)
             tutor.hint(view)
             session.let_the_next_play()
@@ -137,8 +140,7 @@ class Coach:
         self.answers.cancel()
         self.reviews.close()
         self._ahead.close()
-        # Cancelling its games would leave the thread that thinks ahead waiting for ever.
-        self._workers.pool.shutdown(wait=False)
+        self._workers.close()
 
 
 def coach() -> Coach:

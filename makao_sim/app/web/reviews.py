@@ -64,5 +64,4 @@ class Reviews:
 
     def close(self) -> None:
         self._queue.shutdown(wait=False, cancel_futures=True)
-        # Cancelling its games would leave the review in hand waiting for ever.
-        self._workers.pool.shutdown(wait=False)
+        self._workers.close()

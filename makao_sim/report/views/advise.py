@@ -31,16 +31,15 @@ def _outcome(result: AdviceResult) -> str:
     return f"wins {chance}" if result.place == 1 else f"takes place {result.place} in {chance}"
 
 
-def _finding(result: AdviceResult) -> str:
+def _finding(result: AdviceResult) -> list[str]:
     move, too_close, outcome = result.best.move, result.too_close, _outcome(result)
     if result.turns_found == 1:
-        return f"Your only turn is {move}. It {outcome}."
-    if not too_close:
-        return f"Play {move}: it {outcome}, which is clearly better than any other turn."
+        return [f"Your only turn is {move}. It {outcome}."]
     named = too_close[:CLOSE_TURNS_NAMED]
     if len(too_close) > len(named):
         named.append(counted(len(too_close) - len(named), "other turn"))
-    return f"Play {move}: it {outcome}. But {listed(named)} may be as good."
+    rivals = f"But {listed(named)} may be as good." if named else "No other turn is as good."
+    return [f"Play {move}: it {outcome}.", rivals]
 
 
 def limits_of(result: AdviceResult, spec: Advise) -> list[str]:
@@ -63,7 +62,7 @@ def _words(result: AdviceResult, spec: Advise) -> list[str]:
     costs = what_it_costs(result.costs)
     if result.goal != "win" and not costs:
         costs = ["That costs nothing clear in the other goals."]
-    return [" ".join([_finding(result), *costs, *limits_of(result, spec)])]  # None may be left out.
+    return [*_finding(result), *costs, *limits_of(result, spec)]
 
 
 def _show(result: AdviceResult) -> Document:
@@ -96,4 +95,5 @@ def _show(result: AdviceResult) -> Document:
     )
 
 
-VIEW = View(AdviceResult, _words, _show, plots=("turns",), tables=("turns",))
+# No limit of the advice may be left out of its finding.
+VIEW = View(AdviceResult, _words, _show, plots=("turns",), tables=("turns",), most_sentences=20)

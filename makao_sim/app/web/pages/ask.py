@@ -21,6 +21,7 @@ from makao_sim.play.execution.executor import Executor
 from makao_sim.questions.advise import AdviceResult, Advise
 from makao_sim.questions.core.reading import Request, read_spec
 from makao_sim.report.cells import texts
+from makao_sim.report.document import Section
 from makao_sim.report.views import document_of
 from makao_sim.report.views.advise import limits_of
 from makao_sim.report.words.narration import turn_in_words
@@ -112,13 +113,16 @@ def _advice(follow_ups: list[FollowUp]) -> dict[str, Any]:
     result = answer(spec, Executor(tutor.workers))
     assert isinstance(spec, Advise)
     assert isinstance(result, AdviceResult)
-    [section] = document_of(result).sections
-    turns = texts(capitalised(turn_in_words(each.move, rules)) for each in result.moves)
+
+    def in_words(section: Section) -> Section:
+        turns = (capitalised(turn_in_words(cell.text, rules)) for cell in section.columns["Turn"])
+        return dataclasses.replace(section, columns=section.columns | {"Turn": texts(turns)})
+
     return {
         "board": Board(spec.view, rules),
         "headline": tutor.headline(spec.view, result),
         "limits": limits_of(result, spec) + result.warnings,
-        "section": dataclasses.replace(section, columns=section.columns | {"Turn": turns}),
+        "sections": [*map(in_words, document_of(result).sections)],
     }
 
 

@@ -105,7 +105,7 @@ def _page(number: int, session: InteractiveGame, board: Board, tutor: Tutor, **m
 
 
 def _as_it_stands(number: int, session: InteractiveGame, notice: str = "") -> str:
-    tutor = coach().tutor_for(session.rules, session.line_up.players)
+    tutor = coach().tutor_for(session.record())
     if session.game.over:
         coach().reviews.of([(coach().games.saved(number), tutor)], 0)
     view = _seen_at_the_end(session) if session.game.over else session.view()
@@ -140,10 +140,10 @@ def move(number: int) -> ResponseReturnValue:
             return _as_it_stands(number, session, MOVED_ON), 409
         if wish in ("tutor-on", "tutor-off"):
             own.remember(has_a_tutor=wish == "tutor-on")
-        calls, tutor = "call" in request.form, own.tutor_for(session.rules, session.line_up.players)
+        calls, tutor = "call" in request.form, own.tutor_for(session.record())
         board = Board(session.view(), session.rules, tapped_so_far(), calls or wish == "call")
         if not board.is_whole:
-            hint = tutor.hint(board.state if board.moves else board.view) if wish == "hint" else []
+            hint = tutor.hint(board.view, board.moves) if wish == "hint" else []
             return _page(number, session, board, tutor, hint=hint)
         if own.remembered.has_a_tutor and wish != "anyway" and (warning := _warning(board, tutor)):
             before = Board(board.view, board.rules)

@@ -16,9 +16,11 @@ from makao_sim.app.web.table import WHOLE_PLAN
 from makao_sim.app.web.tutor import Tutor
 from makao_sim.game.rules.presets import differences
 from makao_sim.play.lineup import quoted_command
+from makao_sim.questions.coaching.appraisal import unit_of_loss
 from makao_sim.questions.coaching.decisions import Decision
 from makao_sim.questions.coaching.plan_steps import position_for
 from makao_sim.questions.coaching.progress import progress_over
+from makao_sim.questions.core.goals import GOALS
 from makao_sim.questions.review import ReviewResult
 from makao_sim.report.mistakes import (
     MISTAKES,
@@ -138,7 +140,8 @@ def progress() -> ResponseReturnValue:
     reviews, tutor = _reviews(), coach().tutor()
     games, goal = [game for game, _ in reviews], tutor.table.goal
     files = [str(game.path) for game in games]
-    found = progress_over(files, [result.decisions for _, result in reviews])
+    unit = unit_of_loss(GOALS[goal], tutor.table.rules)
+    found = progress_over(files, [result.decisions for _, result in reviews], unit)
     options = [word for name, value in tutor.options.items() for word in (f"--{name}", str(value))]
     return render_template(
         "progress.html",

@@ -30,7 +30,7 @@ def _reviewed(number: int) -> tuple[Saved, Tutor, ReviewResult]:
     game = coach().games.saved(existing(number))
     if not all(game.record.places):
         abort(redirect(url_for("play.game", number=number)))
-    tutor = coach().tutor_for(game.record.rules, len(game.record.hands))
+    tutor = coach().tutor_for(game.record)
     [result] = coach().reviews.of([(game, tutor)], READY_WITHIN_SECONDS)
     if not result:
         abort(waiting("Reviewing your game"))
