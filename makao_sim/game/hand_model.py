@@ -19,7 +19,7 @@ _SETTLED_ROUNDS, _LONG_ROUNDS, _LARGE_HAND = 4, 12, 15
 
 
 class HandModel(Record):
-    # The share of passes that say nothing of the hand: of older ones, and of one that is `is_fresh`.
+    # The share of passes that say nothing of the hand, for older ones and then for fresh ones.
     bluff_rates: Annotated[list[float], 2]
     weights: Annotated[list[float], FEATURES * CONTEXTS]
 
