@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
 # The last release, which the benchmark runs beside this checkout.
-RELEASE := 681c421
+RELEASE := 4930e88
 PYTHONS := python3.11 python3.12 python3.13 python3.14
 PYTEST := $(BIN)/pytest --numprocesses 2 --dist worksteal
 
@@ -20,7 +20,7 @@ PLAYERS := out/players
 # Version 0.1.0 had a master for each preset, and today's practised against these.
 EARLIER := $(foreach rules,bulgarian polish romanian prsi mau-mau hungarian,$(PLAYERS)/0.1.0/master-$(rules).npz)
 
-.PHONY: run serve hold reports $(REPORTS) $(GAME) $(FAMILY) docs notebook players test test-slow test-pythons test-oldest lint bench clean
+.PHONY: run serve hold reports $(REPORTS) $(GAME) $(FAMILY) docs notebook players test test-slow test-pythons test-oldest lint bench strength clean
 
 run: $(VENV)/installed
 	$(BIN)/makao-sim run --seed 1 --out out/default --force
@@ -101,7 +101,10 @@ lint: $(VENV)/installed-dev
 	$(BIN)/lint-imports
 
 bench: $(VENV)/installed-bench $(VENV)/release-$(RELEASE)
-	$(BIN)/python -m benchmarks $(VENV)/release-$(RELEASE)
+	$(BIN)/python -m benchmarks $(VENV)/release-$(RELEASE) $(PARTS)
+
+strength: $(VENV)/installed $(VENV)/release-681c421
+	$(BIN)/python -m benchmarks.strength $(VENV)/release-681c421 $(PLAYER)
 
 clean:
 	rm -rf $(VENV) .mypy_cache .pytest_cache .ruff_cache build dist

@@ -1,19 +1,20 @@
 """Prints each measure beside its target, as a Markdown table. Exits with 1 if one is missed.
 
-Its argument is the folder in which the last release is installed.
+Its first argument is the folder in which the last release is installed. Any others name the parts
+to run, such as `chances`.
 """
 
 import math
 import os
 import platform
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks import analysis, cluster, coach, processes, release
+from benchmarks import analysis, calibration, cluster, coach, processes, release
 from benchmarks.throughput import (
     games_a_second,
     in_plain_python,
@@ -38,6 +39,7 @@ FIVE_STEPS = (
     "+draw@stuck@turns:3-up@hand:1-20"
 )
 THREE_GREEDY = ("greedy+keep-wilds", "greedy+bluff=0.1", "greedy")
+CHART = Path(__file__).parents[1] / "docs" / "chances.png"
 AS_FAST = 0.95  # of the release, within what a ratio moves by
 
 
@@ -115,20 +117,21 @@ def from_python() -> Iterator[Measure]:
 
 def against_the_release(folder: Path) -> Iterator[Measure]:
     tables = {
-        "`random`, 2 players": (["random"] * 2, 300_000, 1),
-        "`random`, 4 players": (["random"] * 4, 100_000, AS_FAST),
-        "`greedy` against itself": (["greedy"] * 2, 100_000, 1.5),
-        "Four `tidy`": (["tidy"] * 4, 30_000, 1.5),
-        "A plan of five steps against itself": ([FIVE_STEPS] * 2, 600, 10),
-        "`master` against `tidy`": (["master", "tidy"], 200, 4),
+        "`random`, 2 players": (["random"] * 2, 300_000),
+        "`random`, 4 players": (["random"] * 4, 100_000),
+        "`greedy` against itself": (["greedy"] * 2, 100_000),
+        "Four `tidy`": (["tidy"] * 4, 30_000),
+        "A plan of five steps against itself": ([FIVE_STEPS] * 2, 600),
+        "`master` against `tidy`": (["master", "tidy"], 200),
+        "`search` against `tidy`": (["search", "tidy"], 20),
     }
     with release.player(None) as ours, release.player(folder) as theirs:
-        for what, (names, games, least) in tables.items():
+        for what, (names, games) in tables.items():
             new, old = side_by_side(partial(ours, names, games), partial(theirs, names, games))
-            yield Measure(f"{what}, against the release", new / old, "times", least)
+            yield Measure(f"{what}, against the release", new / old, "times", AS_FAST)
     new, old = (processes.right_to_pass(own) for own in (None, folder))
     yield Measure("`master`'s right to pass in a duel, to one win in 100", new, "s")
-    yield Measure("The same against the release", old / new, "times", 8)
+    yield Measure("The same against the release", old / new, "times", AS_FAST)
     run = f"run {' '.join(THREE_GREEDY)} --seed 1"
     for own in (None, folder):
         processes.wait(f"{run} --games 10", 1, release=own)
@@ -197,6 +200,23 @@ def in_the_coach() -> Iterator[Measure]:
     yield Measure("The same while a plan is worked out", busy.hint, "s", most=1)
 
 
+def chances() -> Iterator[Measure]:
+    """Compare the chances that `review` gives with how games end, and draw the manual's chart."""
+    found = {}
+    for opponent in calibration.OPPONENTS:
+        found[opponent] = calibration.forecasts(opponent.strategy, opponent.games, opponent.worlds)
+        parts = [("all choices", calibration.compared(found[opponent]), opponent.most_overall)]
+        if most := opponent.most_in_a_part:
+            parts += [(*each, most) for each in calibration.parts_of(found[opponent]).items()]
+        for name, each, limit in parts:
+            what = (
+                f"Against {opponent.label}, {name}: said {each.said:.1f}%, and "
+                f"{each.came_true:.1f}% ± {each.margin:.1f} came true"
+            )
+            yield Measure(what, each.gap, "points", most=limit)
+    calibration.draw(found, CHART)
+
+
 def main() -> int:
     libraries = ", ".join(f"{name} {version(name)}" for name in ("numba", "open_spiel"))
     machine = f"{platform.machine()}, {os.cpu_count()} cores"
@@ -204,15 +224,17 @@ def main() -> int:
     print("\n| Measure | Result | Target |\n|---|---|---|")
     all_met = True
     release_folder = Path(sys.argv[1]).resolve()
-    for group in (
-        partial(against_the_release, release_folder),
-        throughput,
-        from_python,
-        commands,
-        in_the_coach,
-        on_a_cluster,
-    ):
-        for measure in group():
+    parts: dict[str, Callable[[], Iterator[Measure]]] = {
+        "release": partial(against_the_release, release_folder),
+        "throughput": throughput,
+        "python": from_python,
+        "commands": commands,
+        "coach": in_the_coach,
+        "cluster": on_a_cluster,
+        "chances": chances,
+    }
+    for name in sys.argv[2:] or parts:
+        for measure in parts[name]():
             print(measure, flush=True)
             all_met &= measure.met
     return 0 if all_met else 1

@@ -1,11 +1,7 @@
-"""Checks that a chance comes true: real duels, with the chance that `review` gives at each choice.
-
-`python -m benchmarks.calibration CHART` prints the table of the manual, and draws its chart.
-"""
+"""Plays real duels, to set the chance that `review` gives at each choice beside the outcome."""
 
 import dataclasses
 import itertools
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
@@ -41,8 +37,8 @@ class Opponent(NamedTuple):
 OPPONENTS = (
     Opponent("tidy", "tidy", 8000, 200, 3, 6),
     Opponent("random", "random", 8000, 200, 3, 6),
-    Opponent("A plan of nine steps", PLAN, 8000, 200, 3, 6),
-    Opponent("master", "master", 1500, 12, 5, None),
+    Opponent("a plan of nine steps", PLAN, 8000, 200, 3, 6),
+    Opponent("master", "master", 1500, 20, 5, None),
 )
 
 
@@ -108,7 +104,7 @@ def in_bands(some: list[Forecast], bands: int) -> dict[str, Comparison]:
         return min(int(each.chance * bands), bands - 1)
 
     return {
-        f"{100 * low // bands} to {100 * (low + 1) // bands}%": compared([*own])
+        f"chances of {100 * low // bands} to {100 * (low + 1) // bands}%": compared([*own])
         for low, own in itertools.groupby(sorted(some, key=band), band)
     }
 
@@ -116,7 +112,7 @@ def in_bands(some: list[Forecast], bands: int) -> dict[str, Comparison]:
 def parts_of(some: list[Forecast]) -> dict[str, Comparison]:
     """Compare each quarter of the range, and the choices that face a demand."""
     demanded = [each for each in some if each.is_under_a_demand]
-    return in_bands(some, 4) | {"Under a demand": compared(demanded)}
+    return in_bands(some, 4) | {"under a demand": compared(demanded)}
 
 
 def draw(found: dict[Opponent, list[Forecast]], path: Path) -> None:
@@ -129,25 +125,8 @@ def draw(found: dict[Opponent, list[Forecast]], path: Path) -> None:
         axes.axline((0, 0), slope=1, color="0.6", linestyle="--", label="Exactly as said")
         axes.errorbar(said, came_true, margins, fmt="o", label="Measured, with its 95% interval")
         axes.set(xlim=(0, 100), ylim=(0, 100))
-        axes.set_title(f"Against {opponent.label.lower()}: {opponent.games:,} games", size=11)
+        axes.set_title(f"Against {opponent.label}: {opponent.games:,} games", size=11)
     figure.supxlabel("Chance of winning that review gave, %", size=11)
     figure.supylabel("Games then won, %", size=11)
     panels.flat[0].legend(frameon=False)
     figure.savefig(path, dpi=100)
-
-
-def main() -> None:
-    found = {each: forecasts(each.strategy, each.games, each.worlds) for each in OPPONENTS}
-    print("| Opponent | Choices | How many | Said | Came true |\n|---|---|---|---|---|")
-    for opponent, some in found.items():
-        parts = parts_of(some) if opponent.most_in_a_part else {}
-        for name, each in ({"All": compared(some)} | parts).items():
-            print(
-                f"| {opponent.label} | {name} | {each.decisions:,} | {each.said:.1f}% "
-                f"| {each.came_true:.1f}% ± {each.margin:.1f} |"
-            )
-    draw(found, Path(sys.argv[1]))
-
-
-if __name__ == "__main__":
-    main()

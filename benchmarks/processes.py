@@ -37,7 +37,7 @@ def first_compile(arguments: str, release: Path | None) -> float:
 
 
 def right_to_pass(release: Path | None) -> float:
-    """The wait for master's in a duel, to one win in 100. The release has it only as a study."""
+    """Return the wait for master's right to pass in a duel, to one win in 100."""
     with tempfile.TemporaryDirectory() as folder:
         study = Path(folder) / "study.toml"
         for budget in ("games = 8", "precision = 1"):  # The first compiles.

@@ -1,6 +1,6 @@
 """How strong a player is under many rules: python -m benchmarks.strength RELEASE [PLAYER]
 
-RELEASE is the folder of the last release, whose master had a network for each preset. It prints a
+RELEASE is the folder of version 0.1.0, whose master had a network for each preset. It prints a
 Markdown table of duels, and exits with 1 if the player clearly loses one.
 """
 
@@ -39,7 +39,7 @@ def duel(player: str, rules: Rules, other: str, games: int, least: float) -> tup
 
 def main(release: Path, player: str = "master") -> int:
     warnings.simplefilter("ignore")
-    print(f"| Rules | `tidy` | Its twin | `{SEARCH}` | The release's |\n|---|---|---|---|---|")
+    print(f"| Rules | `tidy` | Its twin | `{SEARCH}` | That of 0.1.0 |\n|---|---|---|---|---|")
     has_lost = False
     for name, rules in rule_sets().items():
         turns = compare([player, "tidy"], rules=rules, games=40, seed=7).to_dict()["turns"]
