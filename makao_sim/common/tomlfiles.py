@@ -21,7 +21,7 @@ _HINTS = {
     r'=.*".*\\': "Write a path with / in place of \\, or between 'single quotes'.",
     r"(?i)=\s*(yes|no|on|off)\s*(#|$)": "Write true or false.",
     r"=\s*[0-9]+,[0-9]": "Write a number with a decimal point, and no commas.",
-    r"""=\s*[^\s"'\[{]""": 'Put text in quotation marks, as in "polish" or "250k".',
+    r"""=\s*[^\s"'\[{]""": 'Put text in quotation marks, as in "polish", and a number in digits.',
 }
 # Strings and comments are matched too, so that nothing inside them is changed.
 _TOKENS = re.compile(

@@ -215,9 +215,10 @@ def _set_passes(rules: RuleTables, position: Position, typed: str) -> None:
 
 def _set_the_drawer(rules: RuleTables, position: Position) -> None:
     if not rules.bluff_call_cards:
+        remedy = "" if rules.must_lay else ": add --set bluff_call_cards=3"
         raise InputError(
-            "--just-drew is for rules under which a bluff may be called: add --set "
-            "bluff_call_cards=3. To say only what a player drew on, use --passed-on."
+            f"--just-drew is for rules under which a bluff may be called{remedy}. To say only what "
+            "a player drew on, use --passed-on."
         )
     if position.penalty_cards or position.penalty_turns or position.hand_size[-1] < 2:
         raise InputError(
@@ -282,6 +283,8 @@ def seen_state(rules: Rules, seen: Seen) -> State:
         _set_the_drawer(tables, position)
     set_hand(state, 0, copies_of(hand))
     position.demander = _demander(tables, position, seen.demander, state.hands[0])
+    if position.demander in position.stuck and position.hand_size[position.demander] < 2:
+        raise InputError("A player who made a demand and then drew holds at least 2 cards.")
     set_up(state, position)
     if state.table.known.listed + state.table.known.clues and not is_possible(state):
         raise InputError(

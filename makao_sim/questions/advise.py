@@ -71,7 +71,8 @@ def _rated(tried: Appraisal, turn: CandidateTurn, moments: Moments, column: int)
 
 
 def _seen(metavar: str, meaning: str, is_needed: bool = False) -> Any:
-    return option(dataclasses.replace(TEXT, metavar=metavar), meaning, is_needed=is_needed)
+    value_type = dataclasses.replace(TEXT, metavar=metavar, is_joined=metavar.endswith("..."))
+    return option(value_type, meaning, is_needed=is_needed)
 
 
 class Advise(PlayingOn):
@@ -102,9 +103,9 @@ class Advise(PlayingOn):
     named: str | None = _seen("SUIT", "The suit named, or none.")
     sitting_out: str | None = _seen("N,N", "Turns that each of the others still sits out.")
     passed_on: str | None = _seen(
-        "I:CARD",
-        "Who last drew on which card: 1:7H if the next player did on the 7H. Name the top card for "
-        "one who drew on the demand or suit that still stands.",
+        "I:CARD,...",
+        "Who last drew on which card: 1:7H,2:7H if the next two players did on the 7H. Name the "
+        "top card for one who drew on the demand or suit that still stands.",
     )
     just_drew: bool = option(
         FLAG, "The player before you has just drawn and laid nothing, and you may call a bluff."

@@ -51,7 +51,8 @@ def progress_in_words(progress: Progress, goal: str) -> list[str]:
         kind = uncapitalised(MISTAKES[first.kind])
         times = {1: "once", 2: "twice"}.get(first.times, f"{first.times} times")
         most = f"The most frequent mistake was {kind}: {times}."
-    average = f"Over {games}, each decision {_verb(goal)} {loss.text} {unit.per} ({loss.interval})."
+    amount = f"{loss.text} {unit.per} on average ({loss.interval})"
+    average = f"Over {games}, each decision {_verb(goal)} {amount}."
     return [average, _trend(progress, goal), most]
 
 

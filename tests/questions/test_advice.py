@@ -16,8 +16,8 @@ from makao_sim.report.words.reasons import how_often
 from tests.support import cli, cli_json, refusal
 
 
-def advise(arguments):
-    return cli_json("advise", *shlex.split(arguments), "--seed", 1, "--worlds", 200)
+def advise(arguments, worlds=200):
+    return cli_json("advise", *shlex.split(arguments), "--seed", 1, "--worlds", worlds)
 
 
 def turns(result):
@@ -277,7 +277,7 @@ def test_a_jokers_penalty_on_the_card_in_force():
 def test_a_call_pays_against_bluffers_and_not_against_honest_players():
     position = '--hand "4H 9C 10C" --top 7H --others 3 --just-drew --set bluff_call_cards=4'
     honest, bluffer = (
-        advise(f"{position} --opponents {name}") for name in ("tidy", "tidy+bluff=0.6")
+        advise(f"{position} --opponents {name}", 3000) for name in ("tidy", "tidy+bluff=0.6")
     )
     assert (honest["best"]["move"], bluffer["best"]["move"]) == ("4H", "call-bluff")
 
@@ -356,3 +356,15 @@ def test_how_often_is_never_rounded_to_always_or_never(share, words):
 def test_two_shares_are_told_out_of_the_same_number():
     assert (how_often(0.7, 0.09), how_often(0.09, 0.7)) == ("70 times in 100", "9 times in 100")
     assert (how_often(0.2, 1), how_often(1, 0.2)) == ("2 times in 10", "10 times in 10")
+
+
+def test_draws_that_are_given_one_by_one_all_count_and_are_shown_back():
+    position = '--hand "7S 8S 9C" --top JH --demand 7 --others 3,2'
+    apart = advise(f"{position} --passed-on 1:JH --passed-on 2:JH")
+    assert apart["moves"] == advise(f"{position} --passed-on 1:JH,2:JH")["moves"]
+    assert apart["position"].count("has drawn on it") == 2
+
+
+def test_a_demander_who_then_drew_cannot_hold_one_card():
+    position = '--hand "7S 9C" --top JH --demand 7 --demander 1 --others 1,4 --passed-on 1:JH'
+    assert "at least 2 cards" in refusal("advise", *shlex.split(position))

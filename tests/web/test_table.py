@@ -149,6 +149,13 @@ def test_an_offer_in_an_old_tab_and_a_form_that_names_no_table_are_refused(clien
     assert coach.table == OURS
 
 
+def test_a_preset_tapped_in_an_old_tab_keeps_the_newer_players_and_goal(client, coach):
+    old = client.get("/")
+    coach.remember(table=Table(players=4, goal="not-last"))
+    press(client, press(client, old, POLISH), YES)
+    assert coach.table == Table(PRESETS["polish"], 4, "not-last")
+
+
 def test_two_taps_on_save_are_one(client):
     page = client.get("/")
     assert all("Saved: " in text(press(client, page, jokers="1")) for _ in range(2))

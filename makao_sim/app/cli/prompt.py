@@ -82,7 +82,8 @@ class _Hints:
 
     def show(self) -> None:
         if rest := self._rest_of_the_last():
-            click.echo(f"Go on with {' '.join(rest)}, as the last hint said.")
+            what = "Stop here" if rest == ["stop"] else f"Go on with {' '.join(rest)}"
+            click.echo(f"{what}, as the last hint said.")
             return
         session = self._session
         with playing():

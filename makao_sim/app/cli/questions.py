@@ -17,6 +17,10 @@ from makao_sim.questions.core.spec import Spec
 from makao_sim.questions.core.values import FLAG
 
 
+def _joined(context: click.Context, parameter: click.Parameter, texts: list[str]) -> str | None:
+    return ",".join(texts) if texts else None
+
+
 def _parameter(option: Option) -> options.Decorator:
     """click only collects the words. The spec reads them, as it reads any other request."""
     metavar, is_a_list = option.type.metavar, option.type.is_a_list
@@ -27,9 +31,13 @@ def _parameter(option: Option) -> options.Decorator:
     if option.type is FLAG:
         return click.option(option.spelling, option.name, is_flag=True, help=option.help)
     meaning = f"{option.help} Needed." if option.is_needed else option.help
-    is_repeated = option.type.is_repeated
     return click.option(
-        option.spelling, option.name, metavar=metavar, multiple=is_repeated, help=meaning
+        option.spelling,
+        option.name,
+        metavar=metavar,
+        multiple=option.type.is_repeated or option.type.is_joined,
+        callback=_joined if option.type.is_joined else None,
+        help=meaning,
     )
 
 

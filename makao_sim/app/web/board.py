@@ -16,9 +16,8 @@ from makao_sim.game.rules.ruleset import Rules
 from makao_sim.game.rules.settings import MIN_PLAYERS
 from makao_sim.game.state import DREW, State, Table, names_held, top_of_the_pile
 from makao_sim.native.records import copy_record
-from makao_sim.players.facts import next_is_stuck
 from makao_sim.report.words.names import around
-from makao_sim.report.words.positions import describe_pending, suits_drawn_on
+from makao_sim.report.words.positions import describe_pending, has_drawn_on_the_top, suits_drawn_on
 
 
 class Other(NamedTuple):
@@ -120,7 +119,7 @@ class Board:
 
     def _drew(self, seat: int) -> str:
         table = self.state.table
-        if seat == table.next_in[self.seat] and next_is_stuck(table):
+        if not table.run_length and has_drawn_on_the_top(table, seat):
             return "Has just drawn on this card"
         suits = suits_drawn_on(self.rules, table.passed_on[seat])
         return f"Last drew on {listed(suits)}" if suits else ""

@@ -54,6 +54,12 @@ def _steps_in_words(steps: list[Step]) -> str:
     return f"step{'s' if len(steps) > 1 else ''} {listed([str(each.number) for each in steps])}"
 
 
+def _why(reason: str) -> str:
+    """Word the reason that follows a turn, without saying "it draws" after "draw"."""
+    does, _, follows = reason.partition("; ")
+    return capitalised(follows) if does == "Draws" else f"It {uncapitalised(reason)}"
+
+
 def stages_of(plan: Plan) -> list[tuple[str, list[Step]]]:
     """Each with its name, and but for the whole plan its steps."""
     earlier = ([Step(n, plan.steps[n - 1]) for n in stage.steps] for stage in plan.stages[:-1])
@@ -215,7 +221,7 @@ class Tutor:
             return [f"There is no choice: {words}."]
         if not hint.is_an_exception:
             why = judgement(replace(hint.decision, best=hint.decision.move), view, rules)
-            return [f"{self.as_planned(view)}.", f"It {uncapitalised(why)}"]
+            return [f"{self.as_planned(view)}.", _why(why)]
         lead = [self._departure(view, hint.decision.best)] if self.plan else []
         return [*lead, judgement(hint.decision, view, rules, "best")]
 
@@ -224,15 +230,17 @@ class Tutor:
         words = as_an_instruction(self._in_words(view, advice.best.move))
         if advice.turns_found == 1:
             return [f"There is no choice: {words}."]
-        said = [f"{capitalised(words)}.", f"It {uncapitalised(advice.best.reason or '')}"]
+        said = [f"{capitalised(words)}.", _why(advice.best.reason or "")]
         best, *close = (
             turn_of(view, each.split()).outcome for each in (advice.best.move, *advice.too_close)
         )
+        if self.plan and self._usual(view).outcome in close:
+            return [*said, f"{self.as_planned(view)}. That may be just as good."]
+        for rival in advice.too_close[:1]:
+            said.append(f"{capitalised(self._in_words(view, rival))} may be just as good.")
         if not self.plan:
             return said
-        if (usual := self._usual(view).outcome) in close:
-            return [*said, f"{self.as_planned(view)}. That may be just as good."]
-        if usual == best:
+        if self._usual(view).outcome == best:
             return [*said, f"{self.as_planned(view)}."]
         return [*said, self._departure(view, advice.best.move)]
 

@@ -68,6 +68,7 @@ class ValueType:
     is_a_list: bool = False  # Left out, it is then empty, and otherwise None.
     is_repeated: bool = False  # on a command line, whether or not it is a list
     words: Callable[[Any], list[str]] = as_words  # for a command line, from its plain form
+    is_joined: bool = False  # Where a command line repeats it, the texts are joined by commas.
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from makao_sim.report.words.positions import describe_position
 from makao_sim.report.words.reasons import reason, tried
 
 CLOSE_TURNS_NAMED = 3
+OTHERS_ARE_WORSE = "Every other turn did clearly worse on the same deals."
 _CHARTS = {
     "win": ("Chance of winning", "Games won"),
     "not-last": ("Chance of coming last", "Last places"),
@@ -38,7 +39,7 @@ def _finding(result: AdviceResult) -> list[str]:
     named = too_close[:CLOSE_TURNS_NAMED]
     if len(too_close) > len(named):
         named.append(counted(len(too_close) - len(named), "other turn"))
-    rivals = f"But {listed(named)} may be as good." if named else "No other turn is as good."
+    rivals = f"But {listed(named)} may be as good." if named else OTHERS_ARE_WORSE
     return [f"Play {move}: it {outcome}.", rivals]
 
 
@@ -47,6 +48,8 @@ def limits_of(result: AdviceResult, spec: Advise) -> list[str]:
     limits = []
     if result.worlds < result.wanted_worlds:
         limits.append(f"Games are slow here, so only {result.worlds} deals were tried.")
+    if spec.demand and not spec.demander and spec.view.table.demand and spec.line_up.players > 2:
+        limits.append("The demand is taken to come from the last player who has not drawn on it.")
     if may_call(spec.view.table) and not is_worth_trying_a_call(spec.view):
         limits.append("Do not call a bluff: that player had nothing to lay.")
     return limits + limits_of_playing_on([spec.line_up], spec.goal)

@@ -35,15 +35,15 @@ def _finding(result: ReviewResult, record: GameRecord) -> list[str]:
         return ["There was no choice to judge in this game, and so no costliest turn."]
     whose = "your" if record.strategies[result.seat] == PERSON else f"seat {result.seat}'s"
     among = f"of {whose} {counted(len(decisions), 'choice')}"
-    if not (worst := costliest(decisions, goal)):
-        return [f"There is no costliest turn: no better one was found for any {among}."]
-    costly = sum(each.is_costly for each in decisions)
-    verbs = ("gave up", "may have given up") if goal == "win" else ("added", "may have added")
+    worst, costly = costliest(decisions, goal), sum(each.is_costly for each in decisions)
+    if not (worst and costly):
+        return [f"None {among} was a clear mistake, so there is no costliest turn."]
+    verb = "gave up" if goal == "win" else "added"
     return [
         f"{capitalised(whose)} costliest turn was turn {worst.turn}: {worded(worst.move)} instead "
-        f"of {worded(worst.best)} {verbs[not costly]} {loss_in_words(worst, goal)}.",
+        f"of {worded(worst.best)} {verb} {loss_in_words(worst, goal)}.",
         " ".join(what_it_costs(worst.costs, worded, worst.best)),
-        f"{costly or 'None'} {among} clearly cost something.",
+        f"{costly} {among} clearly cost something.",
     ]
 
 

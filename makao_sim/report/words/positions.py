@@ -42,7 +42,8 @@ def describe_pending(table: Table, who: Names = SEATS) -> list[str]:
     elif table.barred:
         pending.append(f"{SUIT_WORDS[members(table.barred)[0] % SUIT_COUNT]} barred")
     if may_call(table):
-        pending.append(f"{who(table.drawer)} may have bluffed")
+        did = "has just drawn" if table.rules.must_lay else "may have bluffed"
+        pending.append(f"{who(table.drawer)} {did}")
     if table.direction < 0:
         pending.append("direction reversed")
     return pending
@@ -51,6 +52,13 @@ def describe_pending(table: Table, who: Names = SEATS) -> list[str]:
 def suits_drawn_on(rules: Rules, passed_on: CardSet) -> list[str]:
     """Of a player who last drew when these cards would have fitted."""
     return [suit for suit in SUIT_WORDS if not cards(suit) & rules.plain & ~int(passed_on)]
+
+
+def has_drawn_on_the_top(table: Table, seat: int) -> bool:
+    """Tell whether this player last drew while every card that fits now could have been laid."""
+    is_attacked = table.penalty_cards or table.penalty_turns
+    could_lay = table.fits & ~table.passed_on[seat]
+    return bool(table.drawn_since_laying[seat] and not (could_lay or is_attacked))
 
 
 def describe_points(points: list[int], who: Names = SEATS) -> str:
@@ -89,6 +97,7 @@ def describe_position(view: State, between: str = "; ") -> str:
         if not table.place[seat]:
             out = table.sitting_out[seat]
             waiting = f" and sits out {counted(out, 'turn')}" if out else ""
+            waiting += " and has drawn on it" if has_drawn_on_the_top(table, seat) else ""
             others.append(f"seat {seat} has {counted(table.hand_size[seat], 'card')}{waiting}")
     hand = " ".join(names_held(view, table.seat)) or "no card"
     return between.join([f"You hold {hand}", ", ".join(_what_is_in_force(view)), ", ".join(others)])

@@ -79,6 +79,11 @@ def how_often(share: float, beside: float = 0) -> str:
     return f"{'once' if times == 1 else f'{times} times'} in {tries}"
 
 
+def _chance(share: float) -> str:
+    """Word a chance of winning. A sample cannot show that one is nil or certain."""
+    return "under 1%" if share < 0.01 else "over 99%" if share > 0.99 else f"about {share:.0%}"
+
+
 def _yours(wilds: Counter[str], deck: int) -> str:
     singles = (cards(name) & deck for name in wilds.elements())
     names = Counter(any_of(card & -card, card & -card) for card in singles)
@@ -91,7 +96,8 @@ def _what_it_does(view: State, turn: Tried, others: Sequence[Tried]) -> str:
     drawn = sum(event.number for event in turn.events if (event.kind, event.seat) == ("got", seat))
     clauses = []
     if first in ("called-a-bluff", "called-in-vain"):
-        return f"Calls the draw a bluff, at {counted(rules.bluff_call_cards, 'card')} either way"
+        price = counted(rules.bluff_call_cards, "card")
+        return f"Calls the draw a bluff, which costs whoever is wrong {price}"
     if drawn and first not in ("drew", "took"):
         clauses.append(f"makes you draw {counted(drawn, 'card')}")
     if not turn.ends_on:
@@ -107,7 +113,7 @@ def _what_it_does(view: State, turn: Tried, others: Sequence[Tried]) -> str:
         at_stake |= Counter(each.laid)
     if spent := wilds & Counter(laid):
         clauses.append(f"spends {_yours(spent, int(rules.deck))}")
-    elif kept := wilds & at_stake:
+    elif kept := Counter({name: wilds[name] for name in wilds & at_stake}):
         clauses.append(f"keeps {_yours(kept, int(rules.deck))}")
     return capitalised(listed(clauses))
 
@@ -130,8 +136,8 @@ def _what_follows(
     share, rivals = shares(outcome)
     if weight(outcome) < TELLING:
         aim = "winning" if place == 1 else f"place {place}"
-        theirs = f"against {rival.next_out:.0%} after {{}}" if rival else ""
-        return f"your chance of {aim} is then {own.next_out:.0%}", theirs
+        theirs = f"against {_chance(rival.next_out)} after {{}}" if rival else ""
+        return f"your chance of {aim} is then {_chance(own.next_out)}", theirs
     words, often = _OUTCOMES[outcome].words, how_often(rivals, share)
     if not share:
         never = _OUTCOMES[outcome].if_never

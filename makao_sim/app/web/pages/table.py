@@ -133,14 +133,14 @@ def _cost_of_dropping(edits: list[str]) -> list[str]:
 def _switch_the_rules(
     rules: Rules, players: int | None = None, goal: str | None = None
 ) -> ResponseReturnValue:
-    """Switch to these rules. The players and the goal are the form's unless they are given."""
-    seen, form, given = _seen(), request.form, {"players": players, "goal": goal}
-    players = players or form.get("players", seen.players, int)
-    wanted = GOALS.get(goal or form.get("goal", seen.goal))
+    """Switch to these rules. The players and the goal stay, unless they are given or typed."""
+    seen, typed, given = _seen(), _edits(), {"players": players, "goal": goal}
+    players = players or typed.get("players", coach().table.players, int)
+    wanted = GOALS.get(goal or typed.get("goal", coach().table.goal))
     if players not in SIZES or not wanted:
         abort(400)
     table = fitted(rules, players, wanted.name)
-    costs = _cost_of_dropping([key for key in _edits() if given.get(key, True)])
+    costs = _cost_of_dropping([key for key in typed if given.get(key, True)])
     if rules == PRESETS.get(seen.rules.preset) and own_keys(seen.rules):
         costs.append("Your house rules would be put aside.")
     if table.players < players:
