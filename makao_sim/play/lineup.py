@@ -25,11 +25,13 @@ from makao_sim.players.contract import Named
 from makao_sim.players.naming import Entry, parse_entries
 from makao_sim.players.search import SEARCH
 
-# What a habit is measured from. It counts cards, and neither keeps nor spends a wild one on
-# purpose. Under several presets `reader` saves them already, so keeping would seem to gain nothing.
-BASELINE = "neutral"
-USUAL_PLAYER = "reader+keep-wilds"  # a careful one, and the opponent where none is named
-DEFAULT_TABLE = (f"{BASELINE}+keep=suit-cards", USUAL_PLAYER)
+CASUAL = "casual"  # where every ladder of `hold` starts, unless another player is named
+USUAL_PLAYER = "reader+keep-wilds"  # a careful one, and the opponent of the other questions
+# The steps of the default four-player plan that hold cards back, against casual players.
+DEFAULT_TABLE = (
+    f"{CASUAL}+keep=suit-cards+singles-first as Player who holds back",
+    *[f"{CASUAL} as Casual player"] * 3,
+)
 
 
 def quoted_command(subcommand: str, names: Sequence[str], flags: Sequence[str]) -> str:

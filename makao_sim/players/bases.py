@@ -81,6 +81,27 @@ def random(me: Player, table: Table) -> Move:
     return pick(me, 0)
 
 
+@inlined
+def _score_by_going_out(me: Player, table: Table, cards: CardSet) -> None:
+    for card in members(cards):
+        me.scores[card] = goes_out_from(me, table, 1 << card)
+
+
+@_base
+def casual(me: Player, table: Table) -> Move:
+    """Goes out when it can. Otherwise it opens with any card that fits, lays the longest run from
+    it, and names the rank or suit that it holds most of."""
+    cards = worth_laying(me, table, False)
+    if without_lowest(cards) and can_go_out(me, table):
+        _score_by_going_out(me, table, cards)
+    elif cards and not table.run_length:
+        return pick(me, cards)
+    else:
+        for card in members(_worth_scoring(cards)):
+            me.scores[card] = longest_run(me, table, card)[0]
+    return best_of(me, cards)
+
+
 @_base
 def chaos(me: Player, table: Table) -> Move:
     """Makes any legal move, drawing included. For testing the engine."""
@@ -155,8 +176,7 @@ def tidy(me: Player, table: Table) -> Move:
         return CALL_BLUFF
     rules, cards = table.rules, worth_laying(me, table, True)
     if without_lowest(cards) and can_go_out(me, table):
-        for card in members(cards):
-            me.scores[card] = goes_out_from(me, table, 1 << card)
+        _score_by_going_out(me, table, cards)
         return best_of(me, cards)
     if cards & idle_wilds(rules):
         return pick(me, cards & idle_wilds(rules))

@@ -82,9 +82,11 @@ def _groups_added(table: Table, hand: CardSet, card: Card) -> int:
 
 
 @kernel
-def first_of_a_chain(table: Table, hand: Copies, starts: CardSet, breaks: int, groups: int) -> Card:
-    """One of `starts` from which all of `hand` can be laid in `breaks` more turns after this.
-    `groups` is its `fewest_turns`."""
+def _first_of_a_chain(
+    table: Table, hand: Copies, starts: CardSet, breaks: int, groups: int
+) -> Card:
+    """Find the lowest of `starts` from which all of `hand` can be laid in `breaks` more turns after
+    this. `groups` is its `fewest_turns`."""
     untried, laid, breaks_left = scratch(), scratch(), scratch()
     in_force, turns = scratch(), scratch()
     untried[0] = starts & hand[0] if _reaches_all(table, hand[0], starts & hand[0]) else 0
@@ -113,3 +115,15 @@ def first_of_a_chain(table: Table, hand: Copies, starts: CardSet, breaks: int, g
             if turns[depth] <= left + 1 and _reaches_all(table, hand[0], onward):
                 untried[depth] = onward
     return NO_CARD
+
+
+@inlined
+def starts_of_chains(
+    table: Table, hand: Copies, starts: CardSet, breaks: int, groups: int
+) -> CardSet:
+    """Find each of `starts` from which all of `hand` can be laid in `breaks` more turns."""
+    found, card = 0, _first_of_a_chain(table, hand, starts, breaks, groups)
+    while card != NO_CARD:
+        found |= 1 << card
+        card = _first_of_a_chain(table, hand, starts & -2 << card, breaks, groups)
+    return found

@@ -4,18 +4,17 @@ from makao_sim.game.cards import SUIT_COUNT, CardSet
 from makao_sim.game.copies import within
 from makao_sim.game.moves import FIRST_ACTION, MAY_PASS
 from makao_sim.game.rules.ruleset import Rules
-from makao_sim.game.runs import count_endings
+from makao_sim.game.runs import count_endings, group_of
 from makao_sim.game.state import Table, same_rank, same_suit, under_penalty
 from makao_sim.native.bits import without_lowest
 from makao_sim.native.jit import inlined
 from makao_sim.native.masks import members
 from makao_sim.players import facts
 from makao_sim.players.chains import (
-    NO_CARD,
     fewest_runs,
     fewest_turns,
-    first_of_a_chain,
     opens_after,
+    starts_of_chains,
 )
 from makao_sim.players.contract import Player
 from makao_sim.players.narrowing import (
@@ -69,7 +68,7 @@ def _choice_of_cards(me: Player) -> CardSet:
     "keeping",
     "keeping {cards} for last",
     parameter=_CARDS,
-    step="keep {cards} until nothing else fits",
+    step="keep your {cards} until nothing else fits",
     is_quick=True,
 )
 def keep(me: Player, table: Table, own: ModifierState) -> None:
@@ -81,7 +80,7 @@ def keep(me: Player, table: Table, own: ModifierState) -> None:
     "both",
     "hoarding {cards}",
     parameter=_CARDS,
-    step="do not lay {a_card}: lay another card, or nothing",
+    step="hold on to your {cards}, even if you must draw instead",
     is_quick=True,
 )
 def hoard(me: Player, table: Table, own: ModifierState) -> None:
@@ -91,19 +90,19 @@ def hoard(me: Player, table: Table, own: ModifierState) -> None:
 
 @_habit(
     "both",
-    "hoarding its only {card}",
+    "hoarding its last {card}",
     parameter=_CARDS,
-    step="do not lay your only {card}: lay another card, or nothing",
+    step="hold on to your last {card}, even if you must draw instead",
     is_quick=True,
 )
 def hoard_last(me: Player, table: Table, own: ModifierState) -> None:
-    """Never lays the only one of CARDS that it holds: lays another card, or draws, takes or
+    """Never lays the last one of CARDS that it holds: lays another card, or draws, takes or
     stops."""
     if held(me, own.cards) == 1:
         me.playable &= ~own.cards
 
 
-@_habit(parameter=_CARDS, step="prefer {a_card}")
+@_habit(parameter=_CARDS, step="get rid of your {cards} first")
 def prefer(me: Player, table: Table, own: ModifierState) -> None:
     """Lays one of CARDS rather than another card."""
     lay_another(me, ~own.cards)
@@ -112,7 +111,7 @@ def prefer(me: Player, table: Table, own: ModifierState) -> None:
 @_habit(
     "keeping",
     "laying single cards first",
-    step="prefer a single card, so that your runs stay together",
+    step="lay your single cards first, and keep your runs together",
     needs=has_runs,
 )
 def singles_first(me: Player, table: Table, own: ModifierState) -> None:
@@ -121,7 +120,7 @@ def singles_first(me: Player, table: Table, own: ModifierState) -> None:
         lay_another(me, ~facts.single_cards(table, own_hand(me)))
 
 
-@_habit(step="prefer the card that costs most points", needs=lambda rules: rules.card_points)
+@_habit(step="lay the card that costs most points first", needs=lambda rules: rules.card_points)
 def dearest(me: Player, table: Table, own: ModifierState) -> None:
     """Lays the card that would cost most points if it were left in the hand."""
     most = leaders = 0
@@ -162,7 +161,7 @@ def match(me: Player, table: Table, own: ModifierState) -> None:
         lay_another(me, ~alike | table.rules.wilds)
 
 
-@_habit(step="prefer the suit that you hold most of{wilds_aside}")
+@_habit(step="lay from the suit that you hold most of{wilds_aside}")
 def longest_suit(me: Player, table: Table, own: ModifierState) -> None:
     """Lays from the suit that it holds most of, wild cards aside."""
     most = leaders = 0
@@ -173,10 +172,7 @@ def longest_suit(me: Player, table: Table, own: ModifierState) -> None:
     lay_another(me, ~leaders & ~table.rules.wilds)
 
 
-@_habit(
-    step="prefer a card of a suit that the next player last drew on{wilds_aside}, and name such a "
-    "suit"
-)
+@_habit(step="lay{or_name} a suit that the next player last drew on{wilds_aside}")
 def weak_suit(me: Player, table: Table, own: ModifierState) -> None:
     """Lays or names a suit on which the next player last drew, if it can without a wild card."""
     rules, lacking, naming = table.rules, 0, 0
@@ -202,30 +198,30 @@ def name_longest(me: Player, table: Table, own: ModifierState) -> None:
 
 @_habit(
     parameter=card_count(3),
-    step="once the next player is down to {value} card{s}, prefer an attack{or_a_run}",
+    step="attack once the next player is down to {value} card{s}",
     needs=_has_attacks,
 )
 def attack(me: Player, table: Table, own: ModifierState) -> None:
-    """Once the next player is down to N cards, lays a penalty or demand card, or a run that leads
-    to one."""
+    """Once the next player is down to N cards, lays a penalty or demand card that hits them, or a
+    run that leads to one."""
     harmless = 0
     if table.hand_size[next_seat(table)] <= own.value:
         for card in members(_choice_of_cards(me)):
-            harmless |= int(not facts.leads_to_power(table, me.hand, card)) << card
+            harmless |= int(not facts.leads_to_an_attack(table, me.hand, card)) << card
     lay_another(me, harmless)
 
 
 @_habit(
     "passing",
     "laying {attacks} one at a time",
-    step="after laying an attack, lay no second one in that turn",
+    step="lay only one attack card in a turn, and save the others",
     needs=lambda rules: has_runs(rules) and _has_attacks(rules),
 )
 def one_at_a_time(me: Player, table: Table, own: ModifierState) -> None:
     """Stops after one penalty or demand card, although it holds another of the kind."""
-    if facts.moment(table) == facts.AFTER_ITS_KIND:
+    if facts.has_just_laid_a_special_card(table):
         for card in members(me.playable):
-            me.playable &= ~(int(facts.leads_to_power(table, me.hand, card)) << card)
+            me.playable &= ~(int(facts.leads_to_an_attack(table, me.hand, card)) << card)
 
 
 @_habit(
@@ -254,25 +250,25 @@ def gather(me: Player, table: Table, own: ModifierState) -> None:
     lay_another(me, in_runs)
 
 
-@_habit(step="begin a run at the end from which you can lay its whole group", needs=has_runs)
+@_habit(step="lay a whole run rather than part of one", needs=has_runs)
 def whole_group(me: Player, table: Table, own: ModifierState) -> None:
     """Prefers a card whose run lays all the cards that are linked to it."""
     breaking = 0
     for card in members(_choice_of_cards(me)):
-        group = held(me, facts.company_of(table, me.hand, card))
+        group = held(me, group_of(table, card, me.hand)[0])
         breaking |= int(longest_run(me, table, card)[0] < group) << card
     lay_another(me, breaking)
 
 
 @_habit(
     parameter=Parameter("N", 3, 2, 6, whole=True),
-    step="go out in {value} turns if you can{jokers_aside}: end {each_but_the_last} on an "
-    "attack{or_again}, and suppose that it goes unanswered{in_a_duel}",
+    step="go out in {value} turns if you can{jokers_aside}: end {each_but_the_last} with an "
+    "attack{or_again}, and hope that it goes unanswered{in_a_duel}",
     needs=_has_attacks,
 )
 def finish(me: Player, table: Table, own: ModifierState) -> None:
-    """In a duel, follows any way to lay its whole hand in N turns, of which all but the last end
-    on a penalty or a demand."""
+    """In a duel, allows only the ways to lay its whole hand in N turns, of which all but the
+    last end on a penalty or a demand."""
     if table.players_left > 2:
         return
     hand = within(own_hand(me), ~table.rules.stand_ins)
@@ -283,17 +279,16 @@ def finish(me: Player, table: Table, own: ModifierState) -> None:
         return
     groups = fewest_turns(table, hand[0])
     for breaks in range(max(fewest, groups, 2) - 1, int(own.value)):
+        cards, after_stopping = starts_of_chains(table, hand, me.playable, breaks, groups), 0
         if table.run_length:
             starts = opens_after(table, table.last_laid)
-            card = first_of_a_chain(table, hand, starts, breaks - 1, groups)
-            if card != NO_CARD:
-                me.playable = 0
-                if is_legal(me, demand(card)):
-                    me.actions = 1 << demand(card) - FIRST_ACTION
-                return
-        card = first_of_a_chain(table, hand, me.playable, breaks, groups)
-        if card != NO_CARD:
-            me.playable, me.actions = 1 << card, 0
+            after_stopping = starts_of_chains(table, hand, starts, breaks - 1, groups)
+        if cards | after_stopping:
+            demands = 0
+            for card in members(after_stopping):
+                demands |= int(is_legal(me, demand(card))) << demand(card) - FIRST_ACTION
+            me.playable = cards
+            me.actions = demands if demands or not after_stopping else me.actions
             return
 
 

@@ -148,8 +148,7 @@ CHEAT = MODIFIERS["cheat"] = Modifier(
     "takes half of the cards owed. Needs rules that allow cheating.",
     None,
     _probability(0.5),
-    step="cheat whenever no card fits, by laying another or by taking half of the cards that you "
-    "owe, rounded down",
+    step="cheat whenever no card fits: lay one all the same{or_take_half}",
     gives_way=False,
     needs=lambda rules: rules.cheating,
 )

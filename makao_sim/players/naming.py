@@ -31,6 +31,7 @@ from makao_sim.players.terms import (
     key_of,
     parse_modifiers,
     parse_term,
+    slot_of,
     term_with,
     word_of,
 )
@@ -132,6 +133,12 @@ class Entry:
         labels = [term.label for _, term in self.modifiers]
         added = parse_modifiers([*labels, *modifiers], is_stored=True)
         return dataclasses.replace(self, modifiers=added, label="")
+
+    def overruled_by(self, *modifiers: str) -> "Entry":
+        """Put these modifiers before its own, so that they win wherever the two disagree."""
+        slots = {slot_of(*pair) for pair in parse_modifiers(modifiers)}
+        own = [term.label for each, term in self.modifiers if slot_of(each, term) not in slots]
+        return dataclasses.replace(self, modifiers=()).plus(*modifiers, *own)
 
     def never_holds(self, rules: Rules) -> bool:
         """Whether no hold can ever fire, so that it is its twin for certain."""

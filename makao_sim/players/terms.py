@@ -168,11 +168,15 @@ def _modifier(typed: str, is_stored: bool = False) -> tuple[Modifier, Term]:
     return modifier, replace(term, label=label, conditions=conditions)
 
 
+def slot_of(modifier: Modifier, term: Term) -> str:
+    """Return what a strategy may have only once: a habit as it is spelt, or else the modifier."""
+    return term.label if modifier.name in HABITS or term.conditions else modifier.name
+
+
 def parse_modifiers(terms: Sequence[str], is_stored: bool = False) -> Modifiers:
     found: dict[str, tuple[Modifier, Term]] = {}
     for modifier, term in (_modifier(typed, is_stored) for typed in terms):
-        key = term.label if modifier.name in HABITS or term.conditions else modifier.name
-        if key in found:
+        if (key := slot_of(modifier, term)) in found:
             raise InputError(f"The modifier '{key}' is named twice. Keep one.")
         found[key] = modifier, term
     modifiers = tuple(found.values())

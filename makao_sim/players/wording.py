@@ -7,7 +7,6 @@ from makao_sim.game.cards import ALL_CARDS, CardSet
 from makao_sim.game.groups import all_of, one_of, parse_group
 from makao_sim.game.rules.ruleset import Rules
 from makao_sim.players.conditions import in_words
-from makao_sim.players.habits import has_runs
 from makao_sim.players.narrowing import Modifier, Words
 from makao_sim.players.terms import ROLES, Term
 
@@ -47,10 +46,12 @@ def _value(modifier: Modifier, term: Term) -> str:
 
 def _asides(rules: Rules, fields: dict[str, str]) -> dict[str, str]:
     """What a step must add under some rules, to say all that its habit does."""
-    again = rules.among(rules.again_cards)
+    names_a_suit = rules.among(rules.suit_cards) and rules.suit_effect == "name"
+    is_owed, again = rules.among(rules.draw_penalties), rules.among(rules.again_cards)
     again |= rules.among(rules.reverse_cards) if rules.duel_reverse == "again" else 0
     return {
-        "or_a_run": ", or a plain card whose run leads to one" if has_runs(rules) else "",
+        "or_name": ", or name," if names_a_suit else "",
+        "or_take_half": ", or if you owe cards take only half, rounded down" if is_owed else "",
         "or_again": f" or {one_of(again, rules.all_cards)}" if again else "",
         "without_a_wild": f", but not with {fields['a_wild']}" if rules.wilds else "",
         "jokers_aside": ", not counting Jokers" if rules.stand_ins else "",

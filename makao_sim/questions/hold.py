@@ -1,114 +1,69 @@
 """Is holding cards back worth it? The answer, and a plan."""
 
 import dataclasses
-from typing import Literal, NamedTuple
+from collections.abc import Sequence
 
-from makao_sim.game.cards import CardSet
-from makao_sim.game.rules.tables import kinds
+from makao_sim.common.errors import InputError
 from makao_sim.play.execution.budget import Budget
 from makao_sim.play.execution.steps import Steps, both, together
-from makao_sim.play.lineup import BASELINE, USUAL_PLAYER
+from makao_sim.play.lineup import CASUAL
 from makao_sim.players.learned.players import MASTER
 from makao_sim.players.naming import Entry, parse_entries
+from makao_sim.players.terms import MAX_HABITS
 from makao_sim.questions.core.comparison import Condition, against
-from makao_sim.questions.core.goals import WIN, Goal, goal_option
+from makao_sim.questions.core.goals import Goal, goal_option
 from makao_sim.questions.core.options import option
 from makao_sim.questions.core.spec import Spec
 from makao_sim.questions.core.values import FLAG, OPPONENTS, STRATEGY, games_option, table_sizes
-from makao_sim.questions.holding.advice import advice, baseline
-from makao_sim.questions.holding.calls_and_cheats import calls_and_cheats
-from makao_sim.questions.holding.candidates import BASE as PLANS_BASE
-from makao_sim.questions.holding.habits import bluff_curve, check_base, habits
-from makao_sim.questions.holding.kept_cards import as_a_value, cards_worth_keeping, keeper
-from makao_sim.questions.holding.levels import (
-    CASUAL,
-    AtALevel,
-    simple_level,
-    sizes_shown,
-    strong_level,
-)
-from makao_sim.questions.holding.mix import usual_opponents
-from makao_sim.questions.holding.plans import plan_for
-from makao_sim.questions.holding.result import Advice, HoldResult, Plan, Rung
-from makao_sim.questions.holding.situations import situations
-from makao_sim.questions.holding.splits import READER, bluff_or_card
+from makao_sim.questions.holding import plan as plans
+from makao_sim.questions.holding.alternatives import bluffs_and_calls, kind_by_kind
+from makao_sim.questions.holding.bluffing import READER, bluff_curve, bluff_or_card
+from makao_sim.questions.holding.examples import examples
+from makao_sim.questions.holding.ladder import MOST_STEPS, Ladder
+from makao_sim.questions.holding.reasons import reasons
+from makao_sim.questions.holding.result import HoldResult, Plan
+from makao_sim.questions.holding.search import FULL_EFFORT
 
 FEWEST_GAMES = 1000  # for each figure of an answer, which is then good to about three wins in 100
 # Games for each comparison, and how many of them a table with a slow player gets one for.
-QUICK_GAMES, QUICK_SLOW_SHARE = 48_000, 30
+QUICK_GAMES, QUICK_SLOW_SHARE = FULL_EFFORT, 30
 THOROUGH_GAMES, THOROUGH_SLOW_SHARE = 600_000, 15
 THOROUGH_SHARPNESS = 2  # It divides the margin of the strong player's figures.
-
-BASE = dataclasses.replace(
-    STRATEGY, metavar="BASE", read=lambda *given: check_base(STRATEGY.read(*given))
-)
+USUAL_SIZE = 4  # players
 
 
-class _AtOneSize(NamedTuple):
-    levels: list[AtALevel]  # casual, careful, and with the details strong
-    kinds: list[Advice]
-    plan: Plan | None
-    calls_and_cheats: list[Advice]
+def leading_size(sizes: Sequence[int]) -> int:
+    """Pick the size of table whose answer comes first: the nearest to that of most families."""
+    return min(sizes, key=lambda size: (abs(size - USUAL_SIZE), size))
 
-    @property
-    def advice(self) -> list[Advice]:
-        """On keeping, on passing and on the plan; then on its first habit, if that is new. Where a
-        stage of several steps gains more than the whole plan, it comes before that. Calls and
-        cheats come last."""
-        found = [*self.levels[1].advice.values()]
-        if not self.plan:
-            return [*found, *self.calls_and_cheats]
-        *earlier, whole = self.plan.stages
-        known = {each.strategy for each in (*found, *self.calls_and_cheats)}
-        gain = whole.changes[0].gain.value
-        better = [e for e in earlier if len(e.steps) > 1 and e.changes[0].gain.value > gain]
-        first = [e for e in earlier if len(e.steps) == 1 and e.strategy not in known]
-        return [*found, *better, whole, *first, *self.calls_and_cheats]
 
-    @property
-    def ladder(self) -> list[Rung]:
-        """Without a plan, the habit is that of keeping, if it pays."""
-        casual, careful, *strong = self.levels
-        stages = self.plan.stages if self.plan else []
-        habits = [each for each in stages[:-1] if len(each.steps) == 1]
-        habits += [each for each in careful.advice.values() if each.verdict == "pays"]
-        rungs: dict[Literal["habit", "plan"], list[Advice]] = {"habit": habits, "plan": stages[-1:]}
-        advised = [
-            Rung(
-                level=level,
-                strategy=each.strategy,
-                players=each.players,
-                win_rate=each.change_in(WIN).after,
-                figure=each.changes[0].after,
-            )
-            for level, own in rungs.items()
-            for each in own[:1]
-        ]
-        return [casual.rung, careful.rung, *advised, *(each.rung for each in strong)]
+def check_the_start(base: Entry) -> None:
+    if len(base.modifiers) + MOST_STEPS >= MAX_HABITS:
+        most = MAX_HABITS - MOST_STEPS - 1
+        raise InputError(f"A plan adds its own steps, so start from {most} modifiers at most.")
 
 
 class Hold(Spec):
-    """Is holding cards back worth it? Says which cards to keep and whether to pass, and finds a
-    plan for your table that a person can follow. That takes under 15 seconds, or up to a minute
-    where bluffs may be called.
+    """Is holding cards back worth it? Says yes or no for your table, and gives you a plan of three
+    steps, with why each one pays. That takes about 15 seconds.
 
       makao-sim hold --players 3
       makao-sim hold --rules polish --players 4 --out out/ours
 
-    --full adds the strong player and the details: which habits pay, in which situations, and
-    whether it is the bluff or the card. With it, --json or --out, and in Python, they are played
-    too, in a minute or two.
+    The terminal shows the short plan for one size of table. --full adds the other sizes, the
+    further steps, the strong player and more about bluffing. With it, --json or --out, and in
+    Python, all of that is played, in a minute or two.
     """
 
     strategy: Entry | None = option(
-        BASE,
-        f"Who tries the habits in the details, which are then printed. By default {BASELINE}.",
+        STRATEGY,
+        f"The player who learns the steps, such as one of your own. By default {CASUAL}.",
         is_an_argument=True,
     )
     opponents: list[Entry] = option(
         OPPONENTS,
-        "Who fills the other seats. Repeat it for more kinds. The short answer is for the first.",
-        [USUAL_PLAYER, "random"],
+        "Who fills the other seats. By default they play as STRATEGY does. Repeat it to try the "
+        "plan against more kinds.",
     )
     players: list[int] = table_sizes(2, 4, 6)
     goal: Goal = goal_option()
@@ -124,11 +79,8 @@ class Hold(Spec):
 
     def settle(self) -> None:
         super().settle()
-        self.base: Entry = self.strategy or baseline()
-
-    @property
-    def shows_details(self) -> bool:
-        return self.strategy is not None
+        self.base: Entry = self.strategy or parse_entries([CASUAL])[0]
+        check_the_start(self.base)
 
     @property
     def budget(self) -> Budget:
@@ -138,64 +90,54 @@ class Hold(Spec):
     @property
     def entries(self) -> list[Entry]:
         details = [] if self.is_brief else [MASTER.name, READER]
-        names = [BASELINE, PLANS_BASE, *usual_opponents(self.rules), *details]
-        return [*super().entries, *parse_entries(names)]
+        return [*super().entries, *parse_entries([*plans.USUAL_OPPONENTS, *details])]
 
-    def _against_the_first(self, sizes: list[int]) -> list[Condition]:
-        return against(self.opponents[:1], sizes, self.rules)
-
-    def _levels(self, table: Condition, kept: CardSet) -> Steps[list[AtALevel]]:
-        casual = simple_level(self, "casual", parse_entries([CASUAL])[0], table, kept)
-        levels = [casual, simple_level(self, "careful", baseline(), table, kept)]
-        if not self.is_brief:  # The strong player is slow.
-            levels.append(
-                strong_level(self, table, kept, THOROUGH_SHARPNESS if self.thorough else 1)
-            )
-        return together(levels)
-
-    def _at_one_size(self, table: Condition, kept: CardSet) -> Steps[_AtOneSize]:
-        """In brief, all but the smallest table get just their levels."""
-        if self.is_brief and table.players > self.players[0]:
-            return _AtOneSize((yield from self._levels(table, kept)), [], None, [])
-        by_kind = advice(self, "kinds", [*map(keeper, kinds(self.rules))], table)
-        (levels, found), (plan, more) = yield from both(
-            both(self._levels(table, kept), by_kind),
-            both(plan_for(self, table), calls_and_cheats(self, table)),
+    def _explain(self, ladder: Ladder, plan: Plan, table: Condition) -> Steps[None]:
+        """Add why each step pays, and what happens when the others follow the plan too."""
+        found, plan.among_equals = yield from both(
+            reasons(self, ladder, table), plans.among_equals(self, ladder, plan.players)
         )
-        return _AtOneSize(levels, found, plan, more)
-
-    def _add_the_short_answer(self, result: HoldResult) -> Steps[None]:
-        sizes = sizes_shown(self.players) if self.is_brief else self.players
-        tables = self._against_the_first(sizes)
-        kept = yield from cards_worth_keeping(self, tables[0])
-        result.kept = as_a_value(kept) or None
-        for own in (yield from together(self._at_one_size(table, kept) for table in tables)):
-            result.advice += own.advice
-            result.kinds += own.kinds
-            result.levels += [each.level for each in own.levels]
-            result.ladder += own.ladder
-            if own.plan:
-                own.plan.master_win_rate = None if self.is_brief else own.levels[-1].rung.win_rate
-                result.plans.append(own.plan)
-
-    def _add_the_details(self, result: HoldResult) -> Steps[None]:
-        every = against(self.opponents, self.players, self.rules)
-        first = self._against_the_first(self.players)
-        result.holds = yield from habits(self, self.base, every)
-        if not self.rules.must_lay:
-            result.bluff_curve = yield from bluff_curve(self, self.base, first)
-        result.situations = yield from situations(self, self.base, first)
-        if self.rules.must_lay:
+        for stage, reason in zip(plan.stages, found, strict=True):
+            stage.reason = reason
+        if self.is_brief:
             return
-        result.reader = READER
-        result.reading, result.splits = yield from bluff_or_card(self, self.base, self.players)
+        sharpness = THOROUGH_SHARPNESS if self.thorough else 1
+        strong, (seen, plan.against) = yield from both(
+            plans.strong_player(self, ladder, plan.players, sharpness),
+            both(
+                examples(self, ladder, table),
+                plans.against_each(self, ladder, plan, self.opponents or [self.base]),
+            ),
+        )
+        plan.among_equals.strong_win_rate = strong.win_rate(0)
+        plan.among_equals.strong_figure = strong.figure(0, self.goal)
+        for stage, example in zip(plan.stages, seen, strict=True):
+            stage.example = example
+
+    def _at_one_table(self, table: Condition) -> Steps[HoldResult]:
+        ladder, plan = yield from plans.plan_for(self, self.base, table)
+        own = HoldResult(base=self.base.name, plans=[plan])
+        own.kinds, own.extras = yield from both(
+            kind_by_kind(self, ladder, table), bluffs_and_calls(self, ladder, table)
+        )
+        if ladder.steps:
+            yield from self._explain(ladder, plan, table)
+        if not (self.is_brief or self.rules.must_lay):
+            own.bluff_curve, (reading, own.splits) = yield from both(
+                bluff_curve(self, ladder.entry, table),
+                bluff_or_card(self, ladder.entry, table.players),
+            )
+            own.reading = [reading]
+        return own
 
     def answer(self) -> Steps[HoldResult]:
         result = HoldResult(base=self.base.name, goal=self.goal.name)
-        parts = []
-        if self.budget.likely_games >= FEWEST_GAMES:
-            parts.append(self._add_the_short_answer(result))
-        if not self.is_brief:
-            parts.append(self._add_the_details(result))
-        yield from together(parts)
+        if self.budget.likely_games < FEWEST_GAMES:
+            return result
+        sizes = [leading_size(self.players)] if self.is_brief else self.players
+        tables = against(self.opponents[:1] or [self.base], sizes, self.rules)
+        for own in (yield from together(map(self._at_one_table, tables))):
+            for name in ("plans", "kinds", "extras", "bluff_curve", "reading", "splits"):
+                getattr(result, name).extend(getattr(own, name))
+        result.reader = READER if result.reading else ""
         return result

@@ -6,6 +6,7 @@ from typing import Annotated, NamedTuple
 import msgspec
 from msgspec import Meta
 
+from makao_sim.game.rules.ruleset import most_players
 from makao_sim.game.rules.settings import MAX_PLAYERS, MIN_PLAYERS
 from makao_sim.play.execution.budget import DEFAULT_GAMES
 from makao_sim.play.execution.parts import Part, Tallies
@@ -160,15 +161,15 @@ class Run(Spec):
 
     A STRATEGY is BASE[=VALUE][+MODIFIER[=VALUE]]..., and `makao-sim strategies` lists them.
 
-      makao-sim run tidy+keep=A random --players 4 --games 250k
+      makao-sim run casual+keep=A casual --players 4 --games 250k
       makao-sim run my_bots.py:careful tidy --out results
     """
 
     players: int | None = option(SIZE, "2 to 10. The last strategy fills the seats left over.")
     strategies: list[Entry] = option(
         STRATEGIES,
-        f"Who plays. By default {', '.join(DEFAULT_TABLE)}.",
-        lambda values: DEFAULT_TABLE,
+        "Who plays. By default a player who holds back runs and Aces, against three casual ones.",
+        lambda values: DEFAULT_TABLE[: values["players"] or most_players(values["rules"])],
         is_an_argument=True,
     )
     games: int | None = games_option("Such as 250k or 1e6. Twin games come on top.", DEFAULT_GAMES)

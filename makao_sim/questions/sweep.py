@@ -9,13 +9,13 @@ import msgspec
 from makao_sim.common.errors import InputError, suggest
 from makao_sim.game.rules.ruleset import Rules, check_player_count
 from makao_sim.play.execution.steps import Steps, together
-from makao_sim.play.lineup import BASELINE, USUAL_PLAYER
+from makao_sim.play.lineup import CASUAL, USUAL_PLAYER
 from makao_sim.play.stats.estimates import Estimate
 from makao_sim.play.stats.verdicts import judge
 from makao_sim.players.compatibility import check_compatibility
 from makao_sim.players.naming import Entry, parse_entries
 from makao_sim.questions.core.axis import OVER, Axis, Over, RuleSet, new_axis
-from makao_sim.questions.core.comparison import Condition, compare
+from makao_sim.questions.core.comparison import Compared, Condition, compare
 from makao_sim.questions.core.effects import judged_gains
 from makao_sim.questions.core.goals import WIN, Goal, GoalName, goal_option
 from makao_sim.questions.core.lengths import TableSize, tables_of_equals
@@ -30,11 +30,17 @@ from makao_sim.questions.core.result import (
 )
 from makao_sim.questions.core.spec import Spec
 from makao_sim.questions.core.values import SIZES, STRATEGIES, STRATEGY, games_option
-from makao_sim.questions.holding.habits import check_base, holders_of
+from makao_sim.questions.hold import check_the_start
+from makao_sim.questions.holding.alternatives import BLUFF
+from makao_sim.questions.holding.ladder import Ladder
+from makao_sim.questions.holding.plan import answer_to
+from makao_sim.questions.holding.result import Answer
+from makao_sim.questions.holding.search import Search
 
 Ask = Literal["holding", "wins", "length"]
 DEFAULT_SIZES = (2, 4)
 MAX_STRATEGIES = 8
+HOLDING, BLUFFING = "holding", "bluffing"
 
 
 class SweptGain(Judged, kw_only=True):
@@ -45,6 +51,10 @@ class SweptGain(Judged, kw_only=True):
     label: str = ""
     games: Positive
     unfinished: Count
+    # Where each rule set finds its own way of holding back. `name` is then HOLDING or BLUFFING.
+    strategy: str = ""
+    habits: list[str] = []
+    answer: Answer | None = None
 
 
 class SweptTable(TableSize, kw_only=True):
@@ -93,8 +103,8 @@ def _seat_gap(seats: Sequence[Estimate]) -> Estimate:
 
 class Sweep(Spec):
     """Ask one question under each preset, or each value of a setting or parameter, and say where
-    the answer changes. Without a STRATEGY that has a hold, it tries the habits of keeping and of
-    passing.
+    the answer changes. Without a STRATEGY that has a hold, each gets the yes or no of `hold`,
+    with what to hold back there.
 
       makao-sim sweep
       makao-sim sweep tidy+keep=A --over hand_size=3..9
@@ -103,7 +113,9 @@ class Sweep(Spec):
     """
 
     strategies: list[Entry] = option(
-        STRATEGIES, f"Who is measured. By default the habits of {BASELINE}.", is_an_argument=True
+        STRATEGIES,
+        f"Who is measured. By default {CASUAL} learns to hold back.",
+        is_an_argument=True,
     )
     over: Over = option(
         OVER,
@@ -119,7 +131,9 @@ class Sweep(Spec):
         "of a STRATEGY without a hold, wins.",
     )
     opponents: Entry | None = option(
-        STRATEGY, f"Who fills the other seats. By default {USUAL_PLAYER}."
+        STRATEGY,
+        f"Who fills the other seats. By default {USUAL_PLAYER}, or for the answer of `hold` the "
+        "player's own kind.",
     )
     players: list[int] = option(SIZES, "Table sizes, as in 3, 2,4 or 3-5. By default 2,4.")
     goal: Goal = goal_option()
@@ -129,13 +143,14 @@ class Sweep(Spec):
         self.axis: Axis = new_axis(self.over.rule_sets, self.rules)
         has_holds = all(entry.twin for entry in self.strategies)
         self.ask = self.ask or ("wins" if self.axis.parameter and not has_holds else "holding")
-        self.tries_the_habits = self.ask == "holding" and not (self.strategies and has_holds)
+        self.finds_the_answer = self.ask == "holding" and not (self.strategies and has_holds)
         self.measured = self._measured()
         if self.ask == "length" and self.opponents:
             raise InputError("For length everyone plays one strategy. Leave out the opponents.")
         if self.ask == "length" and self.goal != WIN:
             raise InputError("The length of a game has no goal. Leave out --goal.")
-        usual = self.measured if self.ask == "length" else parse_entries([USUAL_PLAYER])
+        is_among_equals = self.ask == "length" or self.finds_the_answer
+        usual = self.measured if is_among_equals else parse_entries([USUAL_PLAYER])
         self.opponent = self.opponents or usual[0]
         all_rules = self.rule_sets.values()
         self.players = self.players or [
@@ -152,7 +167,7 @@ class Sweep(Spec):
     def _measured(self) -> list[Entry]:
         if self.ask == "wins" and not self.strategies:
             raise InputError("Name the strategy whose wins are to be measured.")
-        usual = parse_entries([BASELINE if self.ask == "holding" else USUAL_PLAYER])
+        usual = parse_entries([CASUAL if self.ask == "holding" else USUAL_PLAYER])
         entries = [*{entry.name: entry for entry in self.strategies or usual}.values()]
         if len(entries) > (1 if self.ask == "length" else MAX_STRATEGIES):
             most = (
@@ -161,14 +176,15 @@ class Sweep(Spec):
                 else f"{MAX_STRATEGIES} strategies"
             )
             raise InputError(f"Asking about {self.ask} takes at most {most}, not {len(entries)}.")
-        if not self.tries_the_habits:
+        if not self.finds_the_answer:
             return entries
         if len(entries) > 1:
             raise InputError(
                 "For holding, name one base or only strategies with a hold. To see how several "
                 "strategies fare, add --ask wins."
             )
-        return holders_of(check_base(entries[0]), ("keeping", "passing"))
+        check_the_start(entries[0])
+        return entries
 
     @property
     def rule_sets(self) -> dict[str, Rules]:
@@ -227,6 +243,43 @@ class Sweep(Spec):
             for (table, index), name, judgement in zip(places, names, judgements, strict=True)
         ]
 
+    def _holding_at(self, table: Condition) -> Steps[tuple[list[str], list[Compared]]]:
+        """Find how best to hold back there. Measure that, and then a bluff on top of it."""
+        search = Search(self, self.measured[0], table)
+        ladder = yield from search.climb(only_the_holding=True)
+        steps = ladder.steps[: ladder.holding] or (*filter(None, [search.best_hold]),)
+        holder = Ladder(ladder.base, steps).entry
+        pairs = {HOLDING: [ladder.base, holder], BLUFFING: [holder, holder.overruled_by(BLUFF)]}
+        found = yield from together(
+            compare(self, name, pair, [table], deals="sweep") for name, pair in pairs.items()
+        )
+        return [step.habit for step in steps], [each for [each] in found]
+
+    def _answers(self) -> Steps[list[SweptGain]]:
+        found = yield from together(map(self._holding_at, self._conditions()))
+        rows = [
+            (name, habits, table)
+            for habits, tables in found
+            for name, table in zip((HOLDING, BLUFFING), tables, strict=True)
+        ]
+        judgements = judged_gains([(table, 1) for _, _, table in rows], self.goal)
+        return [
+            SweptGain(
+                rule_set=table.condition.label,
+                name=name,
+                players=table.players,
+                games=table.games,
+                unfinished=table.unfinished(1),
+                strategy=table.entry(1).name,
+                habits=habits,
+                answer=answer_to(judgement["value"], table.figure(0, self.goal))
+                if habits
+                else "no",
+                **judgement,
+            )
+            for (name, habits, table), judgement in zip(rows, judgements, strict=True)
+        ]
+
     def _lengths(self) -> Steps[list[SweptTable]]:
         conditions = self._conditions()
         tables = yield from tables_of_equals(self, "", self.opponent, conditions)
@@ -239,6 +292,7 @@ class Sweep(Spec):
 
     def answer(self) -> Steps[SweepResult]:
         is_about_length = self.ask == "length"
+        gains = self._answers if self.finds_the_answer else self._gains
         return SweepResult(
             ask=self.ask,
             goal=self.goal.name,
@@ -246,6 +300,6 @@ class Sweep(Spec):
             parameter=self.axis.parameter,
             opponents=self.opponent.name,
             rule_sets=self.axis.rule_sets,
-            gains=[] if is_about_length else (yield from self._gains()),
+            gains=[] if is_about_length else (yield from gains()),
             tables=(yield from self._lengths()) if is_about_length else [],
         )

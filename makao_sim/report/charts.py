@@ -1,5 +1,6 @@
 """What a chart shows. `plots` draws it, so that describing one needs no matplotlib."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -42,6 +43,7 @@ class GroupedBars:
     axis: str
     labels: list[str]
     series: dict[str, list[Estimate]]
+    references: Sequence[float] = ()  # a dashed line for each label
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from msgspec import Struct
 from msgspec.structs import astuple, fields
 
+from makao_sim.common.words import counted
 from makao_sim.game.rules.ruleset import Rules
 from makao_sim.game.rules.writing import label
 from makao_sim.play.stats.estimates import Estimate
@@ -27,6 +28,7 @@ class Section:
     columns: dict[str, list[Cell]]
     chart: Chart | None = None
     note: str = ""
+    caption: str = ""  # under a chart that stands alone. By default it says what was played.
 
     @property
     def rows(self) -> list[tuple[Cell, ...]]:
@@ -41,51 +43,40 @@ class Data:
     columns: list[str] | None = None
 
 
-class Said(NamedTuple):
-    """A sentence, and if it is advice, the command that plays it as worded."""
+class Rung(NamedTuple):
+    """A step of a plan, and the figure of a player who has learned the steps up to it."""
 
+    number: int  # 0 is the player without a plan.
     text: str
-    command: str = ""
-
-
-class PlanStep(NamedTuple):
-    text: str
-    gain: Cell | None
-    example: Example | None
-    stage: int  # at which it is learned, from 1; 0 if with all the rest
+    figure: str
+    why: str = ""
+    example: Example | None = None
 
 
 @dataclass(frozen=True)
 class PlanSheet:
-    title: str
-    stages: list[Said]  # the whole plan last
-    notes: list[str]  # how to read the steps, and then their terms
-    steps: list[PlanStep]
-    closing: str
-    against: Section | None
+    """The answer for one size of table."""
 
-
-@dataclass(frozen=True)
-class AtOneSize:
     players: int
-    sentences: list[Said]  # unless they are the opening's own
-    ladder: Section | None
-    worth: Section | None
-    kinds: Said | None
-    plan: PlanSheet | None
+    summary: list[str]
+    title: str
+    unit: str  # of the figures
+    short: list[Rung]
+    further: list[Rung]
+    note: str  # what holds beside every step, and what the words of the short plan mean
+    further_note: str
+    tips: dict[str, str]  # by title
+    commands: dict[str, str]  # by what they measure
 
     @property
-    def pictures(self) -> list[Section]:
-        return [each for each in (self.ladder, self.worth) if each]
+    def further_title(self) -> str:
+        return f"{counted(len(self.further), 'more step')}, if you want more"
 
 
 @dataclass(frozen=True)
 class Opening:
-    """A short answer: a few sentences, and for each size of table its figures and what to do."""
-
-    sentences: list[Said]
+    sheets: list[PlanSheet]  # The one that leads comes first.
     caveat: str
-    sizes: list[AtOneSize]
 
 
 class SeatFrame(NamedTuple):
@@ -124,9 +115,7 @@ class Document:
 
     @property
     def charted(self) -> list[Section]:
-        sizes = self.opening.sizes if self.opening else []
-        pictures = [picture for size in sizes for picture in size.pictures]
-        return [*pictures, *(section for section in self.sections if section.chart)]
+        return [section for section in self.sections if section.chart]
 
 
 def spread(**estimates: Estimate) -> dict[str, float]:

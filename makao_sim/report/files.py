@@ -16,6 +16,7 @@ def drawings(result: Result) -> dict[str, bytes]:
     }
     for name, figure in plots.figures(document).items():
         files[f"{name}.png"] = canvas.image_bytes(figure, "png")
+        files[f"{name}.svg"] = canvas.image_bytes(figure, "svg", True)
     # A folder is checked for these names before a run, so any other could replace a user's file.
     if unnamed := files.keys() - {*file_names(result.kind, result)}:
         raise ValueError(f"The View of {result.kind} must name {', '.join(sorted(unnamed))}.")

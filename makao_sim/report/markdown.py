@@ -5,10 +5,9 @@ import re
 from makao_sim.common.words import printable
 from makao_sim.questions.core.result import Result
 from makao_sim.report.cells import INTERVALS_NOTE, Cell
-from makao_sim.report.document import AtOneSize, Document, Opening, PlanSheet, Said, Section
+from makao_sim.report.document import Document, PlanSheet, Rung, Section
 from makao_sim.report.faces import with_suits
 from makao_sim.report.storage.results import RESULT_FILE
-from makao_sim.report.words.advice import ABOUT_A_COMMAND
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&$~#@]|^[-+=](?=\s|$|[-=])|(?<=^\d)[.)]|:(?=//|\w+:)")
 
@@ -49,39 +48,38 @@ def _prose(text: str) -> str:
     return escaped(with_suits(text))
 
 
-def _said(sentences: list[Said], mark: str = "") -> str:
-    """A command is set as code, within enough backticks for any that it holds."""
-
-    def item(said: Said) -> str:
-        fence = "`" * (1 + max(map(len, re.findall("`+", said.command)), default=0))
-        command = f"<br><sub>{fence}{printable(said.command)}{fence}</sub>" if said.command else ""
-        return f"- {mark}{_prose(said.text)}{mark}{command}"
-
-    return "\n".join(map(item, sentences))
-
-
-def plan_blocks(plan: PlanSheet) -> list[str]:
-    steps = "\n".join(f"{n}. {_prose(step.text)}" for n, step in enumerate(plan.steps, 1))
-    return [*map(_prose, plan.notes), steps, _prose(plan.closing), _said(plan.stages)]
-
-
-def _at_one_size(size: AtOneSize) -> list[str]:
-    blocks = [_said(size.sentences, "**")]
-    blocks += [f"![{escaped(each.title)}]({each.key}.png)" for each in size.pictures]
-    blocks += [escaped(size.ladder.lead)] if size.ladder else []
-    blocks += [_said([size.kinds])] if size.kinds else []
-    if plan := size.plan:
-        blocks += [f"## {escaped(plan.title)}", *plan_blocks(plan)]
-        blocks += section_blocks(plan.against)[1:] if plan.against else []
-    return blocks
-
-
-def answer_blocks(opening: Opening) -> list[str]:
-    return [_said(opening.sentences, "**"), escaped(opening.caveat)]
+def _code(command: str) -> str:
+    """Set a command as code, within enough backticks for any that it holds."""
+    fence = "`" * (1 + max(map(len, re.findall("`+", command)), default=0))
+    return f"{fence}{printable(command)}{fence}"
 
 
 def _folded(title: str, blocks: list[str]) -> list[str]:
     return [f"<details><summary>{title}</summary>", *blocks, "</details>"]
+
+
+def _ladder(sheet: PlanSheet, rungs: list[Rung]) -> str:
+    rows = [
+        [f"{each.number}. " * bool(each.number) + _prose(each.text), each.figure, _prose(each.why)]
+        for each in rungs
+    ]
+    return table([sheet.title, escaped(sheet.unit), "Why"], rows, [False, True, False])
+
+
+def short_plan_blocks(sheet: PlanSheet) -> list[str]:
+    tips = "\n".join(f"- **{title}:** {_prose(text)}" for title, text in sheet.tips.items())
+    summary = f"**{_prose(' '.join(sheet.summary))}**"
+    return [summary, _ladder(sheet, sheet.short), _prose(sheet.note), tips]
+
+
+def _sheet_blocks(sheet: PlanSheet) -> list[str]:
+    further = [_ladder(sheet, sheet.further), _prose(sheet.further_note)]
+    commands = (f"- {_prose(title)}: {_code(each)}" for title, each in sheet.commands.items())
+    return [
+        *short_plan_blocks(sheet),
+        *(_folded(sheet.further_title, further) if sheet.further else []),
+        *_folded("The commands that repeat these figures", ["\n".join(commands)]),
+    ]
 
 
 def render_markdown(result: Result, document: Document) -> str:
@@ -101,9 +99,11 @@ def render_markdown(result: Result, document: Document) -> str:
     ]
     blocks = [f"**{escaped(result.finding)}**", *details]
     if opening := document.opening:
-        first, *others = opening.sizes
-        folds = [b for s in others for b in _folded(f"With {s.players} players", _at_one_size(s))]
-        blocks = [*answer_blocks(opening), *_at_one_size(first), *folds]
-        blocks += [ABOUT_A_COMMAND] if any(each.command for each in opening.sentences) else []
+        first, *others = opening.sheets
+        blocks = [*_sheet_blocks(first), escaped(opening.caveat)]
+        blocks += [f"![{escaped(s.title)}]({s.key}.png)" for s in document.charted[:1]]
+        blocks += [
+            b for s in others for b in _folded(f"With {s.players} players", _sheet_blocks(s))
+        ]
         blocks += _folded("The details", details)
     return "\n\n".join(filter(None, [f"# {escaped(document.question)}", *blocks])) + "\n"

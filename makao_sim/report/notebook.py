@@ -8,7 +8,7 @@ from makao_sim.common.words import printable
 from makao_sim.play.records import Replay
 from makao_sim.questions.core.result import Result
 from makao_sim.report import plots
-from makao_sim.report.document import Document, PlanSheet, Said
+from makao_sim.report.document import Document, PlanSheet
 from makao_sim.report.drawing import canvas
 from makao_sim.report.faces import faces, for_a_notebook, html_table
 from makao_sim.report.words.narration import TURN_TITLES, closing, opening, turns_of
@@ -21,18 +21,15 @@ def _tagged(tag: str, *texts: str) -> Markup:
     return Markup().join(Markup("<{0}>{1}</{0}>").format(tag, printable(text)) for text in texts)
 
 
-def _said(sentences: list[Said]) -> Markup:
-    return Markup().join(
-        Markup("<p>{}<br>{}</p>").format(printable(each.text), _tagged("code", each.command))
-        for each in sentences
+def _plan(sheet: PlanSheet, full: bool) -> Markup:
+    rungs = sheet.short + sheet.further * full
+    rows = [(str(r.number or ""), printable(r.text), r.figure, r.why) for r in rungs]
+    tips = (f"{title}: {text}" for title, text in sheet.tips.items())
+    return Markup("<p>{}</p>{}{}").format(
+        _tagged("b", " ".join(sheet.summary)),
+        html_table(rows, ["", sheet.title, printable(sheet.unit), "Why"]),
+        _tagged("p", f"{sheet.note} {sheet.further_note * full}", *tips),
     )
-
-
-def _plan(plan: PlanSheet) -> Markup:
-    steps = _tagged("li", *(step.text for step in plan.steps))
-    lead = _tagged("p", " ".join([f"{plan.title}.", *plan.notes]))
-    closing = _tagged("p", plan.closing)
-    return Markup("{}<ol>{}</ol>{}{}").format(lead, steps, closing, _said(plan.stages))
 
 
 def _plots(document: Document, most: int | None) -> Markup:
@@ -51,12 +48,10 @@ def _plots(document: Document, most: int | None) -> Markup:
 def result_html(result: Result, document: Document, full: bool) -> str:
     """Its finding and first plot, or if `full` all its plans and plots."""
     most = None if full else 1
-    short = document.opening
-    plans = [size.plan for size in short.sizes[:most] if size.plan] if short else []
-    finding = Markup("<p>{}</p>").format(_tagged("b", result.finding))
-    parts = [
-        _said(short.sentences) + _tagged("p", short.caveat) if short else finding,
-        *map(_plan, plans),
+    parts = [Markup("<p>{}</p>").format(_tagged("b", result.finding))]
+    if short := document.opening:
+        parts = [*(_plan(each, full) for each in short.sheets[:most]), _tagged("p", short.caveat)]
+    parts += [
         _plots(document, most),
         Markup("<p>{}</p>").format(_tagged("small", f"{document.basis}.")),
     ]

@@ -14,7 +14,6 @@ from makao_sim.questions.core.result import Result
 from makao_sim.report import faces
 from makao_sim.report.cells import INTERVALS_NOTE
 from makao_sim.report.document import Document
-from makao_sim.report.words.advice import ABOUT_A_COMMAND, CAREFUL_PLAY
 
 TEMPLATES = jinja2.PackageLoader(__package__, "templates")
 
@@ -31,8 +30,6 @@ def set_up(templates: jinja2.Environment) -> jinja2.Environment:
     templates.trim_blocks = templates.lstrip_blocks = templates.keep_trailing_newline = True
     templates.filters["cards"] = lambda text: faces.with_cards(printable(text))
     templates.globals |= {
-        "about_a_command": ABOUT_A_COMMAND,
-        "careful_play": CAREFUL_PLAY,
         "with_code": _with_code,
         "face": faces.face,
         "faces": faces.faces,

@@ -11,8 +11,9 @@ from makao_sim.common.words import printable
 from makao_sim.report import charts
 from makao_sim.report.document import Document, Section
 from makao_sim.report.drawing import bars, curves, grids
-from makao_sim.report.drawing.canvas import LETTERS_PER_INCH, WIDE, house_style
+from makao_sim.report.drawing.canvas import FAINT, LETTERS_PER_INCH, WIDE, house_style
 
+CAPTION_LETTERS_PER_INCH, CAPTION_INCHES = 15, 0.15
 _DRAW: dict[type, Callable[[Any, float], Axes]] = {
     charts.NamedBars: bars.named_bars,
     charts.GroupedBars: bars.grouped_bars,
@@ -24,7 +25,20 @@ _DRAW: dict[type, Callable[[Any, float], Axes]] = {
 }
 
 
-def figure_of(section: Section, width: float = WIDE, titled: bool = True) -> Figure:
+def _add_a_caption(figure: Figure, caption: str, width: float) -> None:
+    lines = textwrap.wrap(caption, int(width * CAPTION_LETTERS_PER_INCH), max_lines=3)
+    room, height = CAPTION_INCHES * len(lines) + 0.05, figure.get_figheight()
+    figure.set_figheight(height + room)
+    figure.set_layout_engine(
+        "constrained", rect=(0, room / (height + room), 1, height / (height + room))
+    )
+    figure.text(0.01, 0.05 / (height + room), "\n".join(lines), size=8, color=FAINT)
+
+
+def figure_of(
+    section: Section, width: float = WIDE, titled: bool = True, basis: str = ""
+) -> Figure:
+    """Draw a section's chart. One that is `titled` can stand alone, and says what was played."""
     chart = section.chart
     assert chart
     with house_style():
@@ -34,9 +48,12 @@ def figure_of(section: Section, width: float = WIDE, titled: bool = True) -> Fig
             if not isinstance(chart, charts.Histogram | charts.HeatMap):
                 title += ", with 95% intervals"
             axes.set_title(textwrap.fill(title, int(width * LETTERS_PER_INCH) - 14, max_lines=3))
-    assert isinstance(axes.figure, Figure)
+        assert isinstance(axes.figure, Figure)
+        if titled and (caption := section.caption or basis):
+            _add_a_caption(axes.figure, printable(caption), width)
     return axes.figure
 
 
 def figures(document: Document, width: float = WIDE, titled: bool = True) -> dict[str, Figure]:
-    return {section.key: figure_of(section, width, titled) for section in document.charted}
+    basis = f"From {document.basis}."
+    return {each.key: figure_of(each, width, titled, basis) for each in document.charted}

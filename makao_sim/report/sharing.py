@@ -25,19 +25,12 @@ def _changes(section: Section, shared: Section) -> list[Section]:
     return [Section(f"{shared.key}_shared", title, LEAD, columns)] if new else []
 
 
-def _opening_tables(document: Document) -> list[Section]:
-    sizes = document.opening.sizes if document.opening else []
-    plans = [size.plan.against for size in sizes if size.plan and size.plan.against]
-    return [*(picture for size in sizes for picture in size.pictures), *plans]
-
-
 def with_shared_sections(document: Document, shared: Document) -> Document:
     """Follow each table of `document` with those of its figures that differ in `shared`."""
-    others = {each.key: each for each in (*_opening_tables(shared), *shared.sections)}
-
-    def changes(section: Section) -> list[Section]:
-        return _changes(section, others.get(section.key, section))
-
-    sections = [each for section in _opening_tables(document) for each in changes(section)]
-    sections += [each for section in document.sections for each in (section, *changes(section))]
+    others = {each.key: each for each in shared.sections}
+    sections = [
+        each
+        for section in document.sections
+        for each in (section, *_changes(section, others.get(section.key, section)))
+    ]
     return dataclasses.replace(document, sections=sections)

@@ -5,13 +5,13 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from makao_sim.common.words import printable
+from makao_sim.common.words import counted, printable
 from makao_sim.questions.core.result import Result
 from makao_sim.report.cells import INTERVALS_NOTE, Cell
 from makao_sim.report.charts import HeatMap, Histogram
-from makao_sim.report.document import Opening, PlanSheet, Said, Section
+from makao_sim.report.document import PlanSheet, Rung, Section
+from makao_sim.report.faces import with_suits
 from makao_sim.report.views import document_of
-from makao_sim.report.words.advice import ABOUT_A_COMMAND
 
 PROSE_WIDTH = 100
 BAR_WIDTH = 40
@@ -98,61 +98,56 @@ def print_section(console: Console, section: Section) -> None:
         console.print(printable(section.note))
 
 
-def _print_said(console: Console, said: Said, given: set[str], style: str = "") -> None:
-    """A command that has been `given` above is not printed again."""
-    console.print(printable(said.text), style=style)
-    if said.command and said.command not in given:
-        given.add(said.command)
-        console.print(f"  {printable(said.command)}", style="dim", soft_wrap=True)
+def _print_ladder(console: Console, rungs: list[Rung], note: str) -> None:
+    ladder = Table.grid(padding=(0, 1), expand=True)
+    ladder.add_column(width=2)
+    ladder.add_column(ratio=1)
+    ladder.add_column(justify="right", no_wrap=True, style="bold")
+    for rung in rungs:
+        why = (f"\nWhy: {rung.why}" if rung.why else "", "dim")
+        text = Text.assemble(_prose(console, rung.text), why)
+        ladder.add_row(f"{rung.number}." if rung.number else "", text, rung.figure)
+    console.print(ladder)
+    if note:
+        console.print(_prose(console, note))
 
 
-def _print_plan(console: Console, plan: PlanSheet, given: set[str], full: bool) -> None:
-    notes = printable(" ".join(plan.notes))
-    console.print(Text.assemble((f"\n{plan.title}. ", "bold"), notes))
-    numbered = Table.grid(padding=(0, 1))
-    for number, step in enumerate(plan.steps, 1):
-        numbered.add_row(f"{number}.", printable(step.text))
-    console.print(numbered)
-    console.print(printable(plan.closing))
-    for stage in plan.stages:
-        _print_said(console, stage, given)
-    if plan.against and full:
-        print_section(console, plan.against)
-    elif plan.against:
-        console.print(printable(plan.against.lead))
+def _prose(console: Console, text: str) -> str:
+    return printable(text if console.options.ascii_only else with_suits(text))
 
 
-def _print_opening(console: Console, opening: Opening, full: bool) -> None:
-    """Unless `full`, the tables after the first get just their ladders."""
-    given: set[str] = set()
-    for sentence in opening.sentences:
-        _print_said(console, sentence, given, "bold")
-    if opening.caveat:
-        console.print(printable(opening.caveat))
-    console.print()
-    for size in opening.sizes:
-        if size.ladder:
-            console.print(printable(size.ladder.lead))
-    for number, size in enumerate(opening.sizes if full else opening.sizes[:1]):
-        if number:
-            console.print(f"\nWith {size.players} players", style="bold")
-        for said in filter(None, [*(size.sentences if full else []), size.kinds]):
-            _print_said(console, said, given)
-        if size.plan:
-            _print_plan(console, size.plan, given, full)
-    if given:
-        console.print(ABOUT_A_COMMAND, style="dim")
+def _print_sheet(console: Console, sheet: PlanSheet, caveat: str, full: bool) -> None:
+    console.print(_prose(console, " ".join(sheet.summary)), style="bold")
+    if caveat:
+        console.print(printable(caveat))
+    heading = Table.grid(padding=(0, 1), expand=True)
+    heading.add_column(style="bold")
+    heading.add_column(justify="right", style="dim")
+    heading.add_row(sheet.title, printable(sheet.unit))
+    console.print(heading)
+    _print_ladder(console, sheet.short, sheet.note)
+    if full and sheet.further:
+        console.print(sheet.further_title, style="bold")
+        _print_ladder(console, sheet.further, sheet.further_note)
+    for title, text in sheet.tips.items():
+        if full or title.lower() not in sheet.summary[-1]:  # It may have said not to bluff.
+            console.print(Text.assemble((f"{title}: ", "bold"), _prose(console, text)))
 
 
 def print_result(console: Console, result: Result, full: bool = False) -> None:
     """A result with a short answer shows the rest only if `full`."""
     document = document_of(result)
     if opening := document.opening:
-        _print_opening(console, opening, full)
+        first, *others = opening.sheets
+        _print_sheet(console, first, opening.caveat, full)
         if not full:
-            more = "Add --full for the strong player and details, or --out DIR for a page to print."
-            console.print(f"Seed {result.seed}. {more}", style="dim")
+            steps = f"{counted(len(first.further), 'more step')} and " if first.further else ""
+            more = f"--full adds {steps}the details, and --out DIR a page."
+            console.print(f"{more} Seed {result.seed}.", style="dim")
             return
+        for sheet in others:
+            console.print()
+            _print_sheet(console, sheet, "", full)
         console.print()
     elif document.answers:
         console.print(f"{printable(result.finding)}\n", style="bold")

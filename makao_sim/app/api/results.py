@@ -162,7 +162,7 @@ def wrapped(result: figures.Result, spec: Spec | None = None, full: bool = False
 def load(path: str | os.PathLike[str]) -> Any:
     """Open any stored result, by its folder or its JSON file."""
     file = result_path(place := user_path(path))
-    if file.suffix in (".csv", ".png", ".html", ".md", ".parquet"):
+    if file.suffix in (".csv", ".png", ".svg", ".html", ".md", ".parquet"):
         raise InputError(f"load takes a result's folder or its JSON file, not {file}.")
     if not file.exists():
         refuse_if_interrupted(place)

@@ -32,7 +32,6 @@ class Asking:
 
     def spec(self, request_from: Callable[[Origin], Request]) -> Spec:
         spec = spec_of(request_from, self.options, self)
-        self._full |= spec.shows_details and not spec.study
         spec.is_brief = not (self._full or self._as_json or self.options.out or spec.study)
         return spec
 

@@ -27,7 +27,7 @@ from makao_sim.game.rules.presets import DEFAULT_RULES, differences
 from makao_sim.players.naming import parse_entries
 from makao_sim.questions.core.reading import Request, read_spec
 from makao_sim.questions.core.result import Result
-from makao_sim.questions.holding.result import HoldResult, Plan
+from makao_sim.questions.holding.result import HOLD_FORMAT, HoldResult, Plan
 from makao_sim.report.page import render_page
 from makao_sim.report.storage.folder import PAGE_FILE, stored_in
 from makao_sim.report.storage.results import RESULT_FILE
@@ -36,7 +36,7 @@ from makao_sim.report.storage.writing import save_file
 from makao_sim.report.views import document_of
 
 HOLD_OPTIONS = {"seed": SEED}
-USUAL_GAMES = 6_000_000
+USUAL_GAMES = 10_000_000
 _PROCESSES = multiprocessing.get_context("spawn")  # A fork would copy the server's locks.
 _LOW_PRIORITY = getattr(psutil, "IDLE_PRIORITY_CLASS", 19)
 
@@ -121,13 +121,15 @@ def _usable_in(folder: Path) -> HoldResult | None:
     """Read the stored answer, unless it is damaged or has a plan that nobody could follow."""
     if not isinstance(stored := stored_in(folder), HoldResult):
         return None
-    stages = [(stage, len(plan.steps)) for plan in stored.plans for stage in plan.stages]
     try:
-        parse_entries([stage.strategy for stage, _ in stages])
+        for plan in stored.plans:
+            for number, stage in enumerate(plan.stages, 1):
+                habits = {term.label for _, term in parse_entries([stage.strategy])[0].modifiers}
+                if habits != {each.habit for each in plan.stages[:number]}:
+                    return None
     except InputError:
         return None
-    has_its_steps = all(1 <= step <= steps for stage, steps in stages for step in stage.steps)
-    return stored if has_its_steps and all(plan.stages for plan in stored.plans) else None
+    return stored
 
 
 class Answers:
@@ -140,6 +142,7 @@ class Answers:
 
     def folder_of(self, table: Table) -> Path:
         rests_on = [differences(table.rules, DEFAULT_RULES), table.players, table.goal]
+        rests_on.append(HOLD_FORMAT)  # so that an answer of an earlier format is left as it is
         return self._folder / hashlib.sha256(msgspec.json.encode(rests_on)).hexdigest()[:12]
 
     def result(self, table: Table) -> HoldResult | None:
@@ -164,7 +167,8 @@ class Answers:
             return page
 
     def plan(self, table: Table) -> Plan | None:
-        return next(iter(result.plans), None) if (result := self.result(table)) else None
+        plans = result.plans if (result := self.result(table)) else []
+        return next((plan for plan in plans if plan.steps), None)
 
     def work_on(self, table: Table) -> Work | None:
         return self._work if self._work and self._work.folder == self.folder_of(table) else None

@@ -6,14 +6,13 @@ import msgspec
 
 from makao_sim.game.rules.presets import DEFAULT_RULES
 from makao_sim.game.rules.ruleset import Rules, check_player_count, most_players
-from makao_sim.play.lineup import USUAL_PLAYER
+from makao_sim.play.lineup import CASUAL, USUAL_PLAYER
 from makao_sim.players.learned.players import MASTER
 from makao_sim.questions.core.goals import GOALS, GoalName
 from makao_sim.questions.core.result import Players
-from makao_sim.questions.holding.levels import CASUAL
 
 SEED = 1  # of every figure, so that a command repeats it
-WHOLE_PLAN = 3
+WHOLE_PLAN = 3  # as the stage that the person is learning. Any lower one is the short plan.
 
 Level = Literal["casual", "careful", "strong"]
 OPPONENTS: dict[Level, str] = {"casual": CASUAL, "careful": USUAL_PLAYER, "strong": MASTER.name}

@@ -1,4 +1,4 @@
-"""The tutor. It follows the stage of the plan that is being learned, and tells of exceptions."""
+"""The tutor. It follows the short plan or the whole one, and tells of exceptions."""
 
 import itertools
 from collections.abc import Callable, Hashable, Sequence
@@ -10,8 +10,9 @@ from msgspec.structs import replace
 
 from makao_sim.app.game import Game
 from makao_sim.app.web.ahead import Ahead
-from makao_sim.app.web.table import SEED, Table
+from makao_sim.app.web.table import SEED, WHOLE_PLAN, Table
 from makao_sim.common.words import capitalised, listed, uncapitalised
+from makao_sim.game.cards import CARD_NAMES
 from makao_sim.game.state import State
 from makao_sim.native.records import copy_record
 from makao_sim.play.candidates import CandidateTurn, turn_of
@@ -48,6 +49,7 @@ class Hint(NamedTuple):
 class Step(NamedTuple):
     number: int
     text: str
+    habit: str
 
 
 def _steps_in_words(steps: list[Step]) -> str:
@@ -58,14 +60,6 @@ def _why(reason: str) -> str:
     """Word the reason that follows a turn, without saying "it draws" after "draw"."""
     does, _, follows = reason.partition("; ")
     return capitalised(follows) if does == "Draws" else f"It {uncapitalised(reason)}"
-
-
-def stages_of(plan: Plan) -> list[tuple[str, list[Step]]]:
-    """Each with its name, and but for the whole plan its steps."""
-    earlier = ([Step(n, plan.steps[n - 1]) for n in stage.steps] for stage in plan.stages[:-1])
-    named = zip(("Learn first", "Learn second"), earlier, strict=False)
-    stages = [(f"{name}: {_steps_in_words(own)}", own) for name, own in named]
-    return [*stages, ("The whole plan", [])]
 
 
 @dataclass(frozen=True)
@@ -81,14 +75,17 @@ class Tutor:
     opponents: str = USUAL_PLAYER  # where there is no game to say who they are
 
     @property
-    def strategy(self) -> str:
-        return self.plan.stages[: self.stage][-1].strategy if self.plan else CAREFUL_PERSON
+    def steps(self) -> list[Step]:
+        """List the steps that the person is learning."""
+        if not (plan := self.plan):
+            return []
+        steps = enumerate(zip(plan.steps, plan.stages, strict=True), 1)
+        learned = len(plan.steps) if self.stage == WHOLE_PLAN else plan.short
+        return [Step(number, text, stage.habit) for number, (text, stage) in steps][:learned]
 
     @property
-    def steps(self) -> list[Step]:
-        if not self.plan:
-            return []
-        return [Step(n, self.plan.steps[n - 1]) for n in self.plan.stages[: self.stage][-1].steps]
+    def strategy(self) -> str:
+        return self.plan.stages[len(self.steps) - 1].strategy if self.plan else CAREFUL_PERSON
 
     @property
     def options(self) -> dict[str, Any]:
@@ -99,8 +96,8 @@ class Tutor:
         return new_line_up([self.strategy, self.opponents], players, SEED, self.table.rules)
 
     def _ruled_out(self, view: State) -> list[tuple[Step, set[str]]]:
-        moves = ruled_out(self.line_up(view.table.players), view) if self.plan else []
-        return [*zip(self.steps, moves, strict=True)]
+        moves = ruled_out(self.line_up(view.table.players), view) if self.plan else {}
+        return [(step, moves.get(step.habit, set())) for step in self.steps]
 
     def applying(self, view: State) -> list[Step]:
         """To the next move."""
@@ -138,8 +135,13 @@ class Tutor:
             return f"A good turn: {words}"
         states = (state for state, _ in self._with_positions(view, turn))
         steps = sorted({step for state in states for step in self.applying(state)})
-        who = "Your plan" if self.stage >= len(self.plan.stages) else "At your stage, the plan"
-        return f"{who} says: {words}" + (f" ({_steps_in_words(steps)})" if steps else "")
+        who = "Your plan" if len(self.steps) == len(self.plan.steps) else "The short plan"
+        verb = "allows" if self._leaves_a_choice(view) else "says"
+        return f"{who} {verb}: {words}" + (f" ({_steps_in_words(steps)})" if steps else "")
+
+    def _leaves_a_choice(self, view: State) -> bool:
+        cards = {*Game._of(copy_record(view), self.table.rules).legal_moves()} & {*CARD_NAMES}
+        return len(cards.difference(*(moves for _, moves in self._ruled_out(view)))) > 1
 
     def _appraisal(self, view: State, made: CandidateTurn, share: float = 1) -> Appraisal:
         goal = GOALS[self.table.goal]
@@ -173,21 +175,26 @@ class Tutor:
         """Begin on the hint while the person thinks, since a warning needs it too."""
         self.ahead.begin(*self._work_on_a_hint(view))
 
+    def _departs(self, view: State, turn: str) -> bool:
+        is_unasked = any(itertools.starmap(self.is_unasked, self._with_positions(view, turn)))
+        return is_unasked or self._first_broken(view, turn) is not None
+
     def _departure(self, view: State, better: str) -> str:
-        is_unasked = any(itertools.starmap(self.is_unasked, self._with_positions(view, better)))
-        if is_unasked or self._first_broken(view, better):
+        if self._departs(view, better):
             return f"{self.as_planned(view)}. But this position is an exception."
         return "The steps of your plan leave a choice here."
 
     def beside_the_plan(self, view: State, decision: Decision) -> list[str]:
-        """Of a costly turn: whether the plan would have spared it."""
+        """Say which step a costly turn breaks, and whether the plan would have found the best."""
         if not self.plan:
             return []
-        if self._usual(view).outcome != turn_of(view, decision.best.split()).outcome:
-            return [self._departure(view, decision.best)]
         if step := self._first_broken(view, decision.move):
-            return [f"Your turn goes against step {step.number}: {step.text}"]
-        return [f"{self.as_planned(view)}."]
+            also = ["The best turn is an exception to the plan too."]
+            broken = f"Your turn goes against step {step.number}: {step.text}"
+            return [broken, *also * self._departs(view, decision.best)]
+        if self._departs(view, decision.move) and not self._departs(view, decision.best):
+            return [f"{self.as_planned(view)}."]
+        return [self._departure(view, decision.best)]
 
     def warning(self, view: State, moves: list[str]) -> list[str]:
         """Return nothing, unless this turn is clearly costly beside the turn of the hint."""

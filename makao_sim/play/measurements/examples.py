@@ -6,7 +6,6 @@ from typing import Self, cast
 import numpy as np
 
 from makao_sim.game.apply import apply_move
-from makao_sim.game.calling import may_call
 from makao_sim.game.cards import Card, CardSet
 from makao_sim.game.moves import Move
 from makao_sim.game.state import NOBODY, State, Table, top_of_the_pile
@@ -53,7 +52,6 @@ class Sighting(Record):
     demand: CardSet
     barred: CardSet
     doubles: CardSet
-    drawer_held: int  # if it may be called
 
 
 @inlined
@@ -63,7 +61,6 @@ def _note(seen: Sighting, table: Table) -> None:
     seen.next_drew_on = table.passed_on[next_seat(table)] & table.rules.deck
     seen.penalty_cards, seen.penalty_turns = table.penalty_cards, table.penalty_turns
     seen.demand, seen.barred, seen.players_left = table.demand, table.barred, table.players_left
-    seen.drawer_held = table.drawer_held if may_call(table) else 0
 
 
 @inlined

@@ -95,11 +95,6 @@ class Spec(ABC):
         return new_budget(self.games, self.precision)
 
     @property
-    def shows_details(self) -> bool:
-        """Even without --full."""
-        return False
-
-    @property
     def rule_sets(self) -> dict[str, Rules]:
         """Any that it plays by besides `rules`, by their labels."""
         return {}

@@ -7,10 +7,10 @@ from makao_sim.game.moves import move_name
 from makao_sim.play.execution.steps import Steps
 from makao_sim.play.lineup import LineUp, StandIn
 from makao_sim.play.measurements.examples import Examples, Sighting
-from makao_sim.players.naming import Entry
 from makao_sim.questions.core.comparison import Condition, measure
 from makao_sim.questions.core.goals import NOT_LAST
 from makao_sim.questions.core.spec import Spec
+from makao_sim.questions.holding.ladder import Ladder
 from makao_sim.questions.holding.result import AtTheTable, Example
 
 GAMES = 3000  # A step that pays at all changes a move in these.
@@ -34,20 +34,18 @@ def _example(seen: Sighting) -> Example | None:
             penalty_turns=int(seen.penalty_turns),
             demand=int(seen.demand),
             barred=int(seen.barred),
-            drawer_held=int(seen.drawer_held),
         ),
     )
 
 
-def examples(
-    spec: Spec, table: Condition, plan: Entry, without: list[Entry]
-) -> Steps[list[Example | None]]:
-    """`without` is the plan without each step."""
+def examples(spec: Spec, ladder: Ladder, table: Condition) -> Steps[list[Example | None]]:
+    """Set the whole plan against itself without each step."""
+    steps = range(len(ladder.steps))
 
     def watching(line_up: LineUp) -> Examples:
-        stand_ins = (*map(StandIn, without),)
+        stand_ins = tuple(StandIn(ladder.without(index).entry) for index in steps)
         return Examples(dataclasses.replace(line_up, stand_ins=stand_ins), spec.goal == NOT_LAST)
 
     budget = spec.budget.of_games(GAMES)
-    [found] = yield from measure(spec, "step-examples", watching, plan, [table], budget=budget)
-    return [_example(found.sighting(step)) for step in range(len(without))]
+    [found] = yield from measure(spec, "examples", watching, ladder.entry, [table], budget=budget)
+    return [_example(found.sighting(index)) for index in steps]

@@ -72,7 +72,7 @@ def grouped_bars(chart: charts.GroupedBars, width: float) -> Axes:
         for row, estimate in zip(rows, estimates, strict=True):
             side = -1 if estimate.value < 0 else 1
             axes.annotate(
-                f"{estimate.value:z.1f}",
+                f"{estimate.value:z.{int(estimate.half_width < 1)}f}",
                 (estimate.low if side < 0 else estimate.high, row),
                 (4 * side, 0),
                 textcoords="offset points",
@@ -80,6 +80,8 @@ def grouped_bars(chart: charts.GroupedBars, width: float) -> Axes:
                 va="center_baseline",
                 size=8,
             )
+    for end, place in zip(ends, chart.references, strict=False):
+        axes.plot([place] * 2, [end - bars - 0.02, end + 0.02], color=INK, linestyle="--", lw=1)
     reached = [0, *(end for own in chart.series.values() for e in own for end in (e.low, e.high))]
     left, right = min(reached), max(reached)
     room = 0.6 / width * (right - left) or 1

@@ -14,7 +14,7 @@ from PIL import Image
 from makao_sim.common.words import printable
 
 WIDE, NARROW = 7.2, 3.8  # inches
-INK, BLUE, GREY = "#1f2933", "#2f6f9f", "#8895a2"
+INK, FAINT, BLUE, GREY = "#1f2933", "#52606d", "#2f6f9f", "#8895a2"
 GREEN, RED = "#1b7f5c", "#c4492f"
 # For series, in an order that stays distinct with any kind of colour vision.
 SERIES = (BLUE, "#e69f00", "#5a2a82", "#56b4e9", "#8c510a", "#cc79a7", "#009e73", GREY, INK)
@@ -79,9 +79,11 @@ def _with_a_palette(png: io.BytesIO) -> bytes:
     return smaller.getvalue()
 
 
-def image_bytes(figure: Figure, kind: str) -> bytes:
+def image_bytes(figure: Figure, kind: str, letters_as_text: bool = False) -> bytes:
+    """Letters that stay text make an SVG small and easy to edit, but need the reader's fonts."""
     image = io.BytesIO()
     undated = {"Date": None} if kind == "svg" else None
-    with house_style():
+    fonts = {"svg.fonttype": "none" if letters_as_text else "path"}
+    with house_style(), matplotlib.style.context(fonts):
         figure.savefig(image, format=kind, dpi=PNG_DPI, metadata=undated)
     return _with_a_palette(image) if kind == "png" else image.getvalue()

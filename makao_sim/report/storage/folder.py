@@ -31,7 +31,8 @@ _NO_FIGURES = {
 def file_names(kind: str, stored: Result | None = None) -> list[str]:
     """Every name that a result of this kind may write, or that the `stored` one has written."""
     view = view_of(kind)
-    drawn = [*(f"{name}.png" for name in view.plots), *(f"{name}.csv" for name in view.tables)]
+    drawn = [f"{name}.{suffix}" for name in view.plots for suffix in ("png", "svg")]
+    drawn += [f"{name}.csv" for name in view.tables]
     retired = retired_file_names(stored) if stored else []
     return [RESULT_FILE, PAGE_FILE, MARKDOWN_FILE, *drawn, *view.other_files, *retired]
 
@@ -113,7 +114,7 @@ class ResultFolder:
         replaced = stored_in(self.path)
         names = file_names(replaced.kind, replaced) if replaced else ()
         # A drawing of the result that is replaced would pass for one of this.
-        stale = dict.fromkeys(name for name in names if name.endswith((".png", ".csv")))
+        stale = dict.fromkeys(name for name in names if name.endswith((".png", ".svg", ".csv")))
         self.write({**stale, **result.files, **drawings, RESULT_FILE: to_json(fields).encode()})
 
     def remove(self, result: Result) -> None:

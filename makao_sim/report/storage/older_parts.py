@@ -20,33 +20,16 @@ from makao_sim.play.training.trainer import (
     first_weights,
 )
 from makao_sim.players.learned.files import NETWORK_NAMES, NETWORK_SIZE, widened
-from makao_sim.questions.core.comparison import against
 from makao_sim.questions.core.spec import Spec
 
 _WITHOUT_PROOF = {"proof_deals": np.array(0), "proof": np.array("")}
 _STEP_GAMES_OF_FORMAT_2 = 500
 
 
-def _keys_of_hold(spec: Any) -> list[str | None]:
-    """None stands for a part that today's `hold` plays otherwise, or not at all."""
-    first, sizes = against(spec.opponents[:1], spec.players, spec.rules), len(spec.players)
-    habits = len(spec.opponents) * sizes
-    retired = 4 * sizes + 1 + (len(spec.opponents) if 2 in spec.players else 0)
-    situations = [table.key(name) for table in first for name in ("find", "confirm")]
-    return [
-        *[None] * habits,
-        *situations,
-        *[None] * retired,
-        first[0].key("bluffs"),
-    ]
-
-
 def _keys_by_number(spec: Any) -> list[str | None]:
     """Format 1 numbered its parts in the order of play."""
-    if spec.kind == "hold":
-        return _keys_of_hold(spec)
-    if spec.kind == "exploit":
-        return []  # Its final games are played again, since the challenger now plays freely.
+    if spec.kind in ("hold", "exploit") or getattr(spec, "finds_the_answer", False):
+        return []  # These play other games today.
     keys: list[str | None] = [part.key for part in next(spec.answer())]
     if spec.kind != "sweep":
         return keys

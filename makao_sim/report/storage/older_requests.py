@@ -14,6 +14,18 @@ from makao_sim.questions.core.reading import Request, read_spec
 from makao_sim.questions.core.spec import Spec
 from makao_sim.questions.core.values import FLAG, as_typed
 
+_DEFAULTS_OF_0_2: dict[str, dict[str, Any]] = {
+    "run": {"strategies": ["neutral+keep=suit-cards", "reader+keep-wilds"]},
+    "hold": {"opponents": ["reader+keep-wilds", "random"]},
+}
+
+
+def with_stored_defaults(request: Request, stored: Mapping[str, Any]) -> Request:
+    """Fill in whom a request leaves unnamed, if the `stored` one had the defaults of 0.2."""
+    keys = {**(request.study.keys if request.study else {}), **request.named}
+    then = _DEFAULTS_OF_0_2.get(request.kind, {}).items()
+    return request.giving(**{k: v for k, v in then if k not in keys and stored.get(k) == v})
+
 
 def with_older_defaults(request: Request) -> Request:
     """What it meant then, where it names nobody."""

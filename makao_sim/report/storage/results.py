@@ -10,8 +10,10 @@ from makao_sim.common.errors import InputError
 from makao_sim.common.formats import refuse_newer_format
 from makao_sim.common.textfiles import read_text
 from makao_sim.questions import kinds
-from makao_sim.questions.core.result import RESULT_FORMAT, Result
+from makao_sim.questions.core.result import Result
+from makao_sim.questions.holding.result import HOLD_FORMAT
 from makao_sim.report.partial import PARTIAL
+from makao_sim.report.retired import without_retired_figures
 from makao_sim.report.views import view_of
 
 RESULT_FILE = "result.json"
@@ -44,7 +46,7 @@ def _decoded(stored: dict[str, Any]) -> Result:
     if (kind := msgspec.convert(stored, _Header).kind) not in (*kinds(), PARTIAL):
         raise msgspec.ValidationError(f"there is no kind {kind!r}")
     result: Result = msgspec.convert(
-        stored | {"files": {}, "stored": stored}, view_of(kind).result_type
+        without_retired_figures(stored) | {"files": {}, "stored": stored}, view_of(kind).result_type
     )
     if result.if_shared:
         result.with_cut_offs_shared()  # That checks these figures too.
@@ -54,7 +56,7 @@ def _decoded(stored: dict[str, Any]) -> Result:
 def read_result(path: Path) -> Result:
     text = read_text(path)
     try:
-        refuse_newer_format(path, text, RESULT_FORMAT)
+        refuse_newer_format(path, text, HOLD_FORMAT)  # Every other kind is still in format 1.
         return _decoded(msgspec.json.decode(text))
     except msgspec.ValidationError as error:
         problem = f"is not a result of makao-sim ({error})"

@@ -21,7 +21,11 @@ from makao_sim.report.retired import has_retired_sections
 from makao_sim.report.storage.folder import LOCK_FILE, WORK_FOLDER, ResultFolder, stored_in
 from makao_sim.report.storage.identity import Identity, differences, differences_from, identity_of
 from makao_sim.report.storage.older_parts import older_parts
-from makao_sim.report.storage.older_requests import spec_of_older, with_older_defaults
+from makao_sim.report.storage.older_requests import (
+    spec_of_older,
+    with_older_defaults,
+    with_stored_defaults,
+)
 from makao_sim.report.storage.results import to_json
 
 CHECKPOINT_FORMAT = 3
@@ -95,6 +99,12 @@ def as_it_was_begun(folder: Path, request_from: Callable[[Origin], Request]) -> 
         origin = dataclasses.replace(origin, rules_format=1)
     request = with_older_defaults(request_from(origin)) if is_older else request_from(origin)
     begun = header or finished
+    if (
+        stored := header.identity.spec
+        if isinstance(header, _Header)
+        else finished and finished.spec
+    ):
+        request = with_stored_defaults(request, stored)
     return request.giving(seed=begun.seed) if begun and not request.gives("seed") else request
 
 

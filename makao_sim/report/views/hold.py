@@ -1,113 +1,140 @@
 """Showing the answer to "is holding cards back worth it?"."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from makao_sim.common.words import capitalised, counted
 from makao_sim.game.rules.settings import MAX_PLAYERS, MIN_PLAYERS
+from makao_sim.game.rules.writing import label
 from makao_sim.play.stats.estimates import Estimate
-from makao_sim.players.habits import may_pass
-from makao_sim.questions.core.values import MAX_OPPONENTS
-from makao_sim.questions.hold import Hold
-from makao_sim.questions.holding.result import Advice, Answers, Habit, HoldResult, Situation
-from makao_sim.report.cells import MARKS, Cell, judged_points, points, texts
-from makao_sim.report.charts import GroupedBars, Lines
+from makao_sim.questions.hold import FEWEST_GAMES, Hold, leading_size
+from makao_sim.questions.holding.result import AmongEquals, HoldResult, Kind, Plan
+from makao_sim.report.cells import Cell, cells, judged_points, points, texts
+from makao_sim.report.charts import Bar, GroupedBars, Lines, NamedBars
 from makao_sim.report.document import Data, Document, Section, View, basis, flat, spread
-from makao_sim.report.effects import (
-    WINS_AXIS,
-    by_size,
-    grouped,
-    marks_note,
-    points_sections,
-    side_sections,
-    unfinished_note,
-    wins_section,
-)
+from makao_sim.report.effects import WINS_AXIS, by_size, marks_note
+from makao_sim.report.faces import with_suits
 from makao_sim.report.opening import opening_of
-from makao_sim.report.words import advice, plans, verdicts
+from makao_sim.report.words import answer, plans
 from makao_sim.report.words.goals import UNITS
-from makao_sim.report.words.points import what_habits_do_to_points
 
-GROUP_NOTE = "A group is cards that link up as in a run, or a lone card; wilds belong to none."
-_WAYS = {"keeping": "keep", "passing": "pass", "both": "both"}
-_OUTCOMES = ("Wins", "Loses", "Unproven")
 _ZERO = Estimate(0, 0, 0)
 
 
 def _words(result: HoldResult, spec: Hold) -> list[str]:
     for plan in result.plans:
-        plans.put_into_words(plan, result.rules)
-    advice.put_into_words(result)
-    too_few = advice.too_few(spec.budget.likely_games)
-    result.summary = advice.summary(result) if result.levels else [too_few]
-    if result.holds:
-        for situation in result.situations:
-            situation.when = verdicts.when_it_arises(situation)
-        verdict = verdicts.overall_verdict(result.holds, result.base)
-        result.verdict = verdict if result.levels else result.summary[0]
-        result.answers = Answers(
-            when=verdicts.when_to_hold(result.situations),
-            bluff=verdicts.bluff_or_card(result.reading, result.splits),
-            points=what_habits_do_to_points(result.holds),
-        )
-    return [" ".join(result.summary)]  # None of the three may be left out.
+        plans.put_into_words(plan, result.rules, result.goal)
+        kinds = [each for each in result.kinds if each.players == plan.players]
+        extras = [each for each in result.extras if each.players == plan.players]
+        plan.summary = [answer.headline(plan, result.rules, result.goal)]
+        plan.summary += answer.what_not_to(kinds, extras, result.rules)
+    result.summary = [answer.too_few(spec.budget.likely_games, FEWEST_GAMES)]
+    if result.plans:
+        first = leading_size([plan.players for plan in result.plans])
+        result.summary = next(plan.summary for plan in result.plans if plan.players == first)
+        if not spec.is_brief:
+            result.answers.bluff = answer.bluff_or_card(result.reading, result.splits)
+    return [" ".join(result.summary)]  # None of it may be left out.
 
 
-def _levels(result: HoldResult) -> Section:
-    def column(gains: list[tuple[Estimate | None, str | None]]) -> list[Cell]:
-        written = iter(points(gain for gain, _ in gains if gain))
-        cells = (next(written) if gain else Cell("-") for gain, _ in gains)
-        return [
-            Cell(cell.text + MARKS.get(verdict or "", ""), cell.interval, verdict or "")
-            for cell, (_, verdict) in zip(cells, gains, strict=True)
-        ]
+def _axis(result: HoldResult) -> str:
+    unit = capitalised(UNITS[result.goal].per)
+    if result.goal == "points":
+        return f"{unit} (fewer are better)"
+    return f"{unit} games (dashed: an even share)"
 
-    levels = result.levels
-    columns = {
-        "Player": texts(f"{capitalised(each.level)}, {each.players} players" for each in levels),
-        "Keeping": column([(each.keeping, each.keeping_verdict) for each in levels]),
-        "Passing": column([(each.passing, each.passing_verdict) for each in levels]),
+
+def _who_played(result: HoldResult, plan: Plan) -> str:
+    return (
+        f"One player against {answer.players_called(plan.opponents)}, under the "
+        f"{label(result.rules)}. Each figure is from {counted(plan.games, 'game')}."
+    )
+
+
+def _across_sizes(result: HoldResult) -> Section:
+    unit, own = UNITS[result.goal], result.plans
+
+    def after(plan: Plan, steps: int) -> Estimate:
+        return unit.scaled(plan.stages[steps - 1].figure if steps else plan.baseline_figure)
+
+    series = {
+        "No plan": [after(plan, 0) for plan in own],
+        "The short plan": [after(plan, plan.short) for plan in own],
+        "The whole plan": [after(plan, len(plan.stages)) for plan in own],
     }
-    or_draw = "" if result.rules.must_lay else ", or draw on purpose one turn in ten"
+    labels, title = [f"{plan.players} players" for plan in own], "What a plan is worth"
+    shares = [] if result.goal == "points" else [100 / plan.players for plan in own]
+    columns = {"Table": texts(labels)} | {name: cells(each) for name, each in series.items()}
+    chart, lead = (
+        GroupedBars(title, _axis(result), labels, series, shares),
+        _who_played(result, own[0]),
+    )
+    return Section("plans", title, lead, columns, chart, caption=lead)
+
+
+def _ladder(result: HoldResult, plan: Plan) -> Section:
+    unit, figures = UNITS[result.goal], [plan.baseline_figure, *(s.figure for s in plan.stages)]
+    names = ["No plan", *(f"{number}. {step}" for number, step in enumerate(plan.steps, 1))]
+    columns = {"Up to step": texts(["No plan", *map(str, range(1, len(names)))])}
+    columns[capitalised(unit.per)] = cells(figures, unit.scale)
+    if result.goal != "win":
+        rates = [plan.baseline_win_rate, *(stage.win_rate for stage in plan.stages)]
+        columns["Wins in 100"] = cells(rates, 100)
+    bars = [
+        Bar(name, unit.scaled(figure), cell.text, "good" if 0 < n <= plan.short else "unsure")
+        for n, (name, figure, cell) in enumerate(
+            zip(names, figures, columns[capitalised(unit.per)], strict=True)
+        )
+    ]
+    title, lead = f"Step by step, with {plan.players} players", _who_played(result, plan)
+    even = None if result.goal == "points" else 100 / plan.players
+    chart = NamedBars(title, _axis(result), bars, reference=even, in_order=True)
+    return Section(f"ladder_{plan.players}", title, lead, columns, chart, caption=lead)
+
+
+def _kinds(result: HoldResult, kinds: list[Kind], players: int) -> Section:
+    unit = UNITS[result.goal]
+    columns = {
+        "Cards": texts(with_suits(answer.cards_of([kind], result.rules)) for kind in kinds),
+        "Advice": texts(kind.advice for kind in kinds),
+        "The opposite costs": cells((kind.cost for kind in kinds), unit.scale),
+    }
     lead = (
-        "Wins gained in 100 games. The casual and the careful player keep the cards of the first "
-        f"sentence until nothing else fits{or_draw}. The strong player "
-        "picks its moments: it is set against itself when it may not pass, and that against one "
-        "who must also lay those cards."
+        f"Costs are in {unit.per}, for a player of the whole plan. The opposite is to get rid of "
+        "a kept card first, or to keep one of the others until nothing else fits."
     )
-    is_marked = any(
-        "?" in cell.text or "~" in cell.text for own in columns.values() for cell in own
-    )
-    note = "? marks an undecided figure, and ~ a negligible one." if is_marked else ""
-    return Section(
-        "levels", "What keeping and passing are worth at each level", lead, columns, note=note
-    )
+    return Section(f"kinds_{players}", f"Card by card, with {players} players", lead, columns)
 
 
-def _labels(habits: list[Habit]) -> list[str]:
-    return list(dict.fromkeys(f"{capitalised(h.label)} ({_WAYS[h.way]})" for h in habits))
-
-
-def _habits(result: HoldResult) -> Iterator[Section]:
-    tables = grouped(result.holds, lambda habit: habit.opponents)
-    passing = "stop" if result.rules.must_lay else "draw or stop"
-    for number, (opponents, habits) in enumerate(tables.items(), 1):
-        ways = (
-            f" To keep is to lay another card instead, and to pass is to {passing} although able "
-            "to lay. Some habits do both."
+def _among_equals(result: HoldResult, equals: AmongEquals, players: int) -> Section:
+    unit = UNITS[result.goal]
+    columns = {
+        "Without step": texts(str(number + 1) for number in range(len(equals.costs))),
+        "Wins in 100": cells(equals.without, 100),
+        f"Cost in {unit.per}": cells(equals.costs, unit.scale),
+    }
+    lead = "All the others follow the whole plan, and one player leaves out one step."
+    if strong := equals.strong_figure:
+        [cell] = cells([strong], unit.scale, least=0)
+        lead += (
+            f" The strongest player, a trained machine, gets {cell.text} {unit.per} there "
+            f"({cell.interval}), where the plan gets {unit.figure(equals.figure.value)}."
         )
-        lead = (
-            f"Wins gained in 100 games over plain {result.base}, in the same seats on the same "
-            f"deals; {min(habit.games for habit in habits):,} games or more for each figure."
-            f"{ways if number == 1 and may_pass(result.rules) else ''}{unfinished_note(habits)}"
-        )
-        title = f"Which habits pay against {opponents}"
-        yield wins_section(f"habits_{number}", title, lead, habits, "Habit", _labels(habits))
-        title = f"The effect on points against {opponents}"
-        yield from points_sections(f"points_{number}", title, habits, "Habit", _labels(habits))
+    title = f"When the others know the plan, with {players} players"
+    return Section(f"equals_{players}", title, lead, columns)
 
 
-def _bluff_curve(result: HoldResult, opponents: str) -> Section:
+def _against(result: HoldResult, plan: Plan) -> Section:
+    unit, rows = UNITS[result.goal], plan.against
+    columns = {
+        "Against": texts(answer.players_called(each.opponents) for each in rows),
+        "No plan": cells((each.baseline_figure for each in rows), unit.scale),
+        "The whole plan": cells((each.figure for each in rows), unit.scale),
+    }
+    title = f"Against other opponents, with {plan.players} players"
+    return Section(f"against_{plan.players}", title, f"{capitalised(unit.per)}.", columns)
+
+
+def _bluff_curve(result: HoldResult, whose: str) -> Section:
     sizes = by_size(result.bluff_curve)
     rates = list(dict.fromkeys(point.rate for point in result.bluff_curve))
     columns = {"Draws on purpose": texts(f"{rate:.0%} of the time" for rate in rates)}
@@ -117,44 +144,14 @@ def _bluff_curve(result: HoldResult, opponents: str) -> Section:
         for size, own in sizes.items()
     }
     title = "What bluffing more often is worth"
-    chart = Lines(title, "Draws although able to lay, % of the time", "Wins in 100 games", series)
-    return Section("bluff_curve", title, f"Against {opponents}.", columns, chart)
-
-
-def _outcome(situation: Situation) -> int:
-    return int(situation.verdict == "costs") if situation.confirmed else 2
-
-
-def _situations(size: str, situations: list[Situation], opponents: str) -> Section:
-    situations = sorted(situations, key=_outcome)
-    labels = [f"{_OUTCOMES[_outcome(s)]}: {s.hold}, when {s.when}" for s in situations]
-    columns = {
-        "The hold, and when": texts(labels),
-        "Arises in": texts(
-            f"{each.share:.{int(each.share < 0.01)}%} of games" for each in situations
-        ),
-        "Value": judged_points(situations),
-    }
-    lead = (
-        f"Wins gained in 100 such decisions by holding once, and playing on as before, against "
-        f"{opponents}. These situations were picked on other deals than those that measure them."
-    )
-    notes = [
-        marks_note(situations),
-        GROUP_NOTE if any("group" in label for label in labels) else "",
-    ]
-    values = {"": [each.value.rescaled(0, 100) for each in situations]}
-    title = f"When holding wins and loses, with {size}"
-    chart = GroupedBars(title, "Wins gained or lost in 100 such decisions", labels, values)
-    return Section(
-        f"when_{situations[0].players}", title, lead, columns, chart, " ".join(notes).strip()
-    )
+    chart = Lines(title, "Draws although able to lay, % of the time", WINS_AXIS, series)
+    return Section("bluff_curve", title, f"{WINS_AXIS}, for {whose}.", columns, chart)
 
 
 def _reading(result: HoldResult) -> Section:
     lead = (
-        f'The reader, {result.reader}, takes a pass to mean "has no such card". This is its gain '
-        f"over itself when shown no passes, among {result.base} players who never pass by choice."
+        'The reader is a card counter who takes a pass to mean "has no such card". This is its '
+        "gain over itself when shown no passes, among players who never pass by choice."
     )
     title, labels = "Does reading passes gain anything", [*by_size(result.reading)]
     values = {"": [each.value.rescaled(0, 100) for each in result.reading]}
@@ -163,7 +160,7 @@ def _reading(result: HoldResult) -> Section:
     return Section("reading", title, lead, columns, chart, marks_note(result.reading))
 
 
-def _splits(result: HoldResult) -> Section:
+def _splits(result: HoldResult, whose: str) -> Section:
     splits = result.splits
     labels = [f"{capitalised(split.label)}, {split.players} players" for split in splits]
     columns = {
@@ -176,9 +173,9 @@ def _splits(result: HoldResult) -> Section:
         ],
     }
     lead = (
-        "Wins gained in 100 games against that reader. The card is what is left when it is "
-        "not shown voluntary passes, and the bluff is the rest. Keeping a card leaves no pass to "
-        "read, so all of its value is the card."
+        f"Wins that {whose} gains in 100 games against that reader. The card is what is left when "
+        "it is not shown voluntary passes, and the bluff is the rest. Keeping a card leaves no "
+        "pass to read, so all of its value is the card."
     )
     note = "* Readers were not shown to gain at this size, so the split means nothing there."
     series = {
@@ -191,84 +188,56 @@ def _splits(result: HoldResult) -> Section:
     return Section("split", title, lead, columns, chart, note if is_starred else "")
 
 
-def _advice_row(each: Advice) -> dict[str, Any]:
-    names = ("players", "sentence", "strategy", "baseline", "opponents", "verdict", "command")
-    gains = {f"{c.goal.replace('-', '_')}_gain": c.gain for c in each.changes if c.goal != "win"}
-    return {name: getattr(each, name) for name in names} | spread(gain=each.gain, **gains)
+def _sections(result: HoldResult) -> Iterator[Section]:
+    if len(result.plans) > 1:
+        yield _across_sizes(result)
+    for plan in result.plans:
+        yield _ladder(result, plan)
+        yield _kinds(result, [k for k in result.kinds if k.players == plan.players], plan.players)
+        if plan.among_equals:
+            yield _among_equals(result, plan.among_equals, plan.players)
+        yield _against(result, plan)
+    whose = "a player of the whole plan" if result.plans else result.base
+    yield from (_bluff_curve(result, whose), _reading(result), _splits(result, whose))
 
 
-def _plan_tables(result: HoldResult) -> dict[str, Data]:
+def _data(result: HoldResult) -> dict[str, Data]:
     rows = [
         {"players": p.players, "name": p.name, "baseline": p.baseline, "opponents": p.opponents}
+        | {"answer": p.holding.answer, "short": p.short}
         | spread(win_rate=p.win_rate, baseline_win_rate=p.baseline_win_rate)
-        | (spread(master_win_rate=p.master_win_rate) if p.master_win_rate else {})
         for p in result.plans
     ]
     steps = [
-        {"players": plan.players, "step": step} | spread(gain=gain)
+        {"players": plan.players, "step": step, "strategy": s.strategy, "why": s.why}
+        | spread(win_rate=s.win_rate, figure=s.figure, gain=s.gain)
         for plan in result.plans
-        for step, gain in zip(plan.steps, plan.step_gains, strict=False)
+        for step, s in zip(plan.steps, plan.stages, strict=True)
     ]
-    against = [
-        {"players": plan.players, "opponents": each.opponents, "games": each.games}
-        | spread(
-            win_rate=each.win_rate,
-            baseline_win_rate=each.baseline_win_rate,
-            tidy_win_rate=each.tidy_win_rate,
-        )
-        for plan in result.plans
-        for each in plan.against
-    ]
-    stages = [each for plan in result.plans for each in plan.stages]
-    tables = {"plans": rows, "steps": steps, "against": against}
-    for name, own in (("advice", result.advice), ("kinds", result.kinds), ("stages", stages)):
-        tables[name] = [*map(_advice_row, own)]
-    return {name: Data(own) for name, own in tables.items() if own}
-
-
-def _details(result: HoldResult) -> Iterator[Section]:
-    if result.levels:
-        yield _levels(result)
-    if not result.holds:
-        return
-    opponents = result.holds[0].opponents
-    first = [habit for habit in result.holds if habit.opponents == opponents]
-    yield from _habits(result)
-    yield _bluff_curve(result, opponents)
-    yield from side_sections(first, "Habit", _labels(first))
-    yield from (_situations(*pair, opponents) for pair in by_size(result.situations).items())
-    yield from (_reading(result), _splits(result))
+    against = [{"players": p.players} | row for p in result.plans for row in flat(p.against).rows]
+    data = {"plans": Data(rows), "steps": Data(steps), "against": Data(against)}
+    data |= {name: flat(getattr(result, name)) for name in _TABLES}
+    return {name: each for name, each in data.items() if each.rows}
 
 
 def _show(result: HoldResult) -> Document:
-    answers = {
-        f"For {result.base}?": result.verdict if result.levels else None,
-        "And for points?": result.answers.points,
-        "When?": result.answers.when,
-        "The bluff or the card?": result.answers.bluff,
-    }
     aim = "" if result.goal == "win" else f"playing {UNITS[result.goal].aim}, "
-    tables = {name: getattr(result, name) for name in _TABLES}
     return Document(
         "Is holding cards back worth it?",
         basis(result, counted(result.games, "game") if result.games else "No games", aim),
-        [section for section in _details(result) if section.rows],
-        {name: flat(rows) for name, rows in tables.items() if rows} | _plan_tables(result),
-        answers={question: answer for question, answer in answers.items() if answer},
-        opening=opening_of(result),
+        [section for section in _sections(result) if section.rows],
+        _data(result),
+        {"The bluff or the card?": result.answers.bluff} if result.answers.bluff else {},
+        opening_of(result),
     )
 
 
-_SIZES = range(MIN_PLAYERS, MAX_PLAYERS + 1)
-_TABLES = ("levels", "ladder", "holds", "bluff_curve", "situations", "reading", "splits")
+_LADDERS = (f"ladder_{players}" for players in range(MIN_PLAYERS, MAX_PLAYERS + 1))
+_TABLES = ("kinds", "extras", "bluff_curve", "reading", "splits")
 VIEW = View(
     HoldResult,
     _words,
     _show,
-    plots=(
-        *(f"{name}_{n}" for name in ("habits", "points") for n in range(1, MAX_OPPONENTS + 1)),
-        *(f"{name}_{players}" for name in ("ladder", "worth", "when") for players in _SIZES),
-        *("bluff_curve", "coming_last", "game_length", "reading", "split"),
-    ),
-    tables=(*_TABLES, "plans", "steps", "against", "advice", "kinds", "stages"),
+    plots=("plans", *_LADDERS, "bluff_curve", "reading", "split"),
+    tables=("plans", "steps", "against", *_TABLES),
 )

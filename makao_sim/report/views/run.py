@@ -1,6 +1,8 @@
 """Showing a run."""
 
 from makao_sim.common.words import counted, listed
+from makao_sim.game.rules.presets import DEFAULT_RULES
+from makao_sim.play.lineup import DEFAULT_TABLE
 from makao_sim.play.stats.estimates import Estimate
 from makao_sim.play.stats.verdicts import NEGLIGIBLE, excludes_zero
 from makao_sim.questions.run import Run, RunResult
@@ -16,6 +18,7 @@ from makao_sim.report.document import (
     spread,
     the_end,
 )
+from makao_sim.report.words.answer import held_back, outcome
 from makao_sim.report.words.runs import finding
 
 
@@ -184,6 +187,16 @@ def _show(result: RunResult) -> Document:
 
 def _words(result: RunResult, spec: Run) -> list[str]:
     first, *others = finding(result.strategies, {each.label for each in spec.strategies})
+    is_the_default = [each.typed for each in spec.strategies] == [*DEFAULT_TABLE[:2]]
+    if (
+        is_the_default
+        and result.rules == DEFAULT_RULES
+        and result.holders[0].hold.verdict == "pays"
+    ):
+        held = held_back([term.label for _, term in spec.strategies[0].holds][::-1], result.rules)
+        change = outcome(1 / result.players, result.strategies[0].win_rate.value, "win")
+        first = f"Yes. With {result.players} players, hold back {held}, and {change}."
+        others = ["For the whole plan, and why it works, run makao-sim hold."]
     return [f"Partial, after an interruption: {first}" if result.partial else first, *others]
 
 

@@ -10,7 +10,7 @@ from makao_sim.game.rules.presets import differences
 from makao_sim.game.rules.settings import SETTINGS
 from makao_sim.game.rules.values import as_text
 from makao_sim.play.stats.estimates import Estimate
-from makao_sim.questions.sweep import MAX_STRATEGIES, SweepResult, SweptGain
+from makao_sim.questions.sweep import HOLDING, MAX_STRATEGIES, SweepResult, SweptGain
 from makao_sim.report.cells import Cell, cells, judged_points, texts
 from makao_sim.report.charts import Chart, GroupedBars, Lines
 from makao_sim.report.document import Data, Document, Section, View, basis, flat, spread
@@ -21,6 +21,7 @@ from makao_sim.report.effects import (
     unfinished_note,
 )
 from makao_sim.report.words import cheating
+from makao_sim.report.words.answer import held_back, players_called
 from makao_sim.report.words.goals import UNITS
 from makao_sim.report.words.sweeps import sweep_in_words
 
@@ -76,15 +77,28 @@ def _the_setting(result: SweepResult) -> str:
     return f" {result.setting}: {words[0].lower()}{words[1:]}." if words else ""
 
 
+def _held(result: SweepResult, gain: SweptGain) -> str:
+    [rules] = [each.rules for each in result.rule_sets if each.label == gain.rule_set]
+    if gain.verdict != "pays":
+        return "nothing"
+    return held_back(gain.habits, rules).replace("your ", "") or "see the plan"
+
+
 def _gains(result: SweepResult, number: int, gains: list[SweptGain]) -> Section:
     title, over = gains[0].label, "its twin" if result.ask == "holding" else "an even share"
     unit = UNITS[result.goal]
     lead = f"{unit.gained} by {gains[0].name} over {over}, against {result.opponents}."
+    if gains[0].strategy:
+        who = "one who holds back" + ("" if gains[0].name == HOLDING else " and also bluffs")
+        over = "one who does not" if gains[0].name == HOLDING else "one who only holds back"
+        lead = f"{unit.gained} by {who}, over {over}, against {players_called(result.opponents)}."
     columns = {}
     for size, own in by_size(gains).items():
         if result.setting == cheating.SETTING:
             columns[f"Caught, {size}"] = texts(f"{_caught(result, each):.0%}" for each in own)
         columns[size] = judged_points(own, unit.scale)
+        if own[0].strategy and own[0].name == HOLDING:
+            columns[f"What to hold back with {size}"] = texts(_held(result, each) for each in own)
     return Section(
         f"gains_{number}",
         title,

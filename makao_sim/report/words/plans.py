@@ -1,96 +1,150 @@
-"""A plan as a person follows it."""
+"""A plan as a person follows it. Every instruction is made from the strategy that was played."""
 
 from collections.abc import Iterator, Sequence
-from typing import Literal
 
 from makao_sim.common.words import capitalised, counted, listed
-from makao_sim.game.groups import one_of
+from makao_sim.game.cards import CardSet
+from makao_sim.game.groups import all_of, one_of
 from makao_sim.game.rules.ruleset import Rules
 from makao_sim.game.rules.settings import MIN_PLAYERS
 from makao_sim.game.rules.tables import compile_rules
 from makao_sim.game.state import NOBODY, new_state
+from makao_sim.play.lineup import CASUAL
+from makao_sim.play.measurements.causes import FEW_CARDS
 from makao_sim.players.habits import has_runs
 from makao_sim.players.jokers import BRIDGED
-from makao_sim.players.naming import parse_entries
 from makao_sim.players.wording import step_in_words
-from makao_sim.questions.hold import QUICK_GAMES
-from makao_sim.questions.holding.result import AtTheTable, Plan
+from makao_sim.questions.core.goals import NOT_LAST, GoalName
+from makao_sim.questions.holding.ladder import Step, parsed
+from makao_sim.questions.holding.result import AtTheTable, Cause, Plan, Reason
 from makao_sim.report.words.positions import describe_pending, suits_drawn_on
 
-HOW_TO_READ = (
-    "Go out whenever you can. Otherwise go down the steps before each card that you lay: each "
-    "narrows the choice that those above it left, and is skipped if it would leave no move."
-)
+MOST_EXCEPTIONS = 2  # that one step spells out
+# For each, its words, and by how much its figure is multiplied.
+_CAUSES: dict[Cause, tuple[str, int]] = {
+    "stuck": ("You have nothing to lay on {} turns in 100", 100),
+    "answered": ("You can answer {} attacks in 100", 100),
+    "cards-laid": ("You get rid of {} cards each time you lay", 1),
+    "last-run": ("You go out with {} cards at once", 1),
+    "goes-out": (f"Down to {FEW_CARDS} cards, you go out on {{}} turns in 100", 100),
+    "next-lays": ("The next player can follow {} of your turns in 100", 100),
+    "next-goes-out": (
+        "When nearly out, the next player goes out {} times in 100",
+        100,
+    ),
+    "points-left": ("A card left in your hand costs {} points", 1),
+}
+NO_REASON = "It helps a little in several ways, and no single one stands out."
 
 
-def _an_attack(rules: Rules) -> str:
-    demanding, cards = rules.among(rules.demand_cards), []
-    if rules.attacks:
-        cards.append(one_of(rules.attacks, rules.all_cards))
-    if demanding:
-        cards.append(f"{one_of(demanding, rules.all_cards)} while you hold a rank to demand")
-    return f"An attack is {', or '.join(cards)}."
+def why(reason: Reason | None) -> str:
+    """Word a reason, with just enough digits to show the change."""
+    if not reason:
+        return NO_REASON
+    words, scale = _CAUSES[reason.cause]
+    before, after = scale * reason.before.value, scale * reason.after.value
+    digits = next((n for n in range(scale == 1, 3) if abs(after - before) * 10**n >= 1.5), 3)
+    return f"{words.format(f'{after:.{digits}f}')}, not {before:.{digits}f}."
+
+
+def _pull(step: Step, rules: Rules) -> tuple[CardSet, CardSet]:
+    """Return the cards towards which a step may move the choice, and those from which it may."""
+    cards, every, tame = step.cards(rules), rules.all_cards, rules.all_cards & ~rules.wilds
+    attacks = rules.attacks | rules.among(rules.demand_cards)
+    return {
+        "keep": (every & ~cards, cards),
+        "prefer": (cards, every & ~cards),
+        "singles-first": (tame, every),
+        "attack": (tame & (attacks | (rules.plain if has_runs(rules) else 0)), every),
+        "match": (tame, every),
+        "longest-suit": (tame, tame),
+        "weak-suit": (tame, every),
+        "hoard": (0, cards),
+        "hoard-last": (0, cards),
+        "one-at-a-time": (0, attacks),
+        "draw": (0, every),
+    }.get(step.name, (every, every))
+
+
+def _broken(later: Step, earlier: Step, number: int, rules: Rules) -> str:
+    """Say what the later step may make a player do against the earlier one, if anything."""
+    (towards, away), (wanted, shunned) = _pull(later, rules), _pull(earlier, rules)
+    if earlier.name == "singles-first" and later.name == "keep":
+        return "break a run"
+    if not (towards & shunned and (away & wanted or not earlier.only_picks_a_card)):
+        return ""
+    if earlier.name == "singles-first":
+        return "break a run" if towards & ~rules.wilds else "pass over a single card"
+    if earlier.name in ("keep", "hoard", "hoard-last"):
+        return f"spend {one_of(towards & shunned, rules.all_cards)}"
+    if earlier.name == "whole-group":
+        return "break a run"
+    return "miss an attack" if earlier.name == "attack" else f"go against step {number}"
+
+
+def step_sentence(steps: Sequence[Step], rules: Rules, players: int) -> str:
+    """Word the last of these steps, as an exception to the others wherever it overrules them."""
+    *earlier, step = steps
+    words = step_in_words(*parsed(step.habit), rules, players)
+    if step.breaks_ties:
+        return (
+            f"If you still have a choice, {words.replace('until nothing else fits', 'for later')}."
+        )
+    if step.name != "cheat":
+        broken = (_broken(step, each, number, rules) for number, each in enumerate(earlier, 1))
+        if len(exceptions := [*filter(None, dict.fromkeys(broken))]) > MOST_EXCEPTIONS:
+            words += ", whatever the steps above say"
+        elif exceptions:
+            words += f", even if you must {listed(exceptions, 'or')}"
+    return f"{capitalised(words)}."
+
+
+def _an_attack(rules: Rules, players: int, goal: GoalName) -> str:
+    backwards = rules.among(rules.hits_previous) if players > MIN_PLAYERS else 0
+    demanding, deck = rules.among(rules.demand_cards), rules.all_cards
+    cards = [one_of(rules.attacks & ~backwards, deck)] if rules.attacks & ~backwards else []
+    cards += [f"{one_of(demanding, deck)} if you hold a rank to demand"] if demanding else []
+    cards += ["a run that leads to one"] if has_runs(rules) else []
+    in_a_duel = backwards and goal == NOT_LAST.name
+    more = f" Once only two are left, {one_of(backwards, deck)} counts too." if in_a_duel else ""
+    return f"An attack is {', or '.join(cards)}.{more}"
 
 
 def _a_single(rules: Rules) -> str:
-    apart = rules.wilds | rules.among(rules.suit_cards)
-    never = f"; {one_of(rules.wilds, rules.all_cards)} is never one" if rules.wilds else ""
-    other = f" Runs with {one_of(apart, rules.all_cards)} do not count." if apart else ""
     if not has_runs(rules):
-        return f"Every card is a single card here{never}."
-    return f"A single card is one that makes a run with none of your other cards{never}.{other}"
-
-
-def terms_in(steps: Sequence[str], rules: Rules) -> Iterator[str]:
-    """What the words of these steps mean."""
-    for word, meaning in (("an attack", _an_attack), ("single card", _a_single)):
-        if any(word in step for step in steps):
-            yield meaning(rules)
-    for number, step in enumerate(steps[1:], 2):
-        if "go out in" in step.lower():
-            yield (
-                f"In step {number}, look ahead by the rules alone, even if a step above it will "
-                "stop you on the way."
-            )
-
-
-def _jokers(rules: Rules) -> str:
-    """As `players.jokers` has it."""
-    end = "whose run ends" if has_runs(rules) else "that ends your turn"
-    merits = [
-        *(["that starts your longest run"] if has_runs(rules) else []),
-        *([f"{end} in the most cards to draw"] if rules.among(rules.draw_penalties) else []),
-        f"{end} in the suit that you hold most of",
-    ]
-    bridging = (
-        f" Add one to a run only if {BRIDGED} more cards can follow it." if has_runs(rules) else ""
+        return "Every card is a single card here, unless it is wild."
+    apart, deck = rules.among(rules.suit_cards) & ~rules.wilds, rules.all_cards
+    never = (
+        f" Count {all_of(rules.wilds, deck)} as neither single cards nor runs."
+        if rules.wilds
+        else ""
     )
-    return (
-        f"Lay a Joker to go out, or when no other card is left to choose.{bridging} Let it stand "
-        f"for the card {'; of equals, the one '.join(merits)}; and then the highest, as above."
-    )
+    always = f" {capitalised(one_of(apart, deck))} is always single." if apart else ""
+    return f"A single card makes no run with your other cards.{never}{always}"
 
 
-def _otherwise(rules: Rules) -> str:
-    """The base `simple`, as an instruction."""
-    tables = compile_rules(rules)
-    top = "Jokers and then Aces" if rules.jokers and not rules.stand_ins else "Aces"
-    highest = f"the highest ({top} on top), and then spades, hearts, diamonds, clubs"
-    sentences = [
-        f"Of the cards left, lay the one that starts your longest run; of equals, {highest}. Go on "
-        "with a run while you can."
-        if has_runs(rules)
-        else f"Of the cards left, lay {highest}."
-    ]
-    if tables.demand_cards:
-        sentences.append("Demand the rank that you hold most of; of equals, the highest.")
-    if tables.naming_cards:
-        sentences.append("Name the suit that you hold most of; of equals, in the same order.")
+def terms_in(steps: Sequence[str], plan: Plan, rules: Rules, goal: GoalName) -> Iterator[str]:
+    """Say what the words of these steps mean."""
+    if any("single card" in step for step in steps):
+        yield _a_single(rules)
+    if any("attack" in step.lower() for step in steps):
+        yield _an_attack(rules, plan.players, goal)
+
+
+def _beside_every_step(base: str, rules: Rules) -> str:
+    """Say what the player does wherever the steps leave a choice."""
+    if base != CASUAL:
+        return f"No step stops you from going out. Where they leave a choice, play as {base} does."
+    tables, runs = compile_rules(rules), has_runs(rules)
+    lay = "lay any card that fits" + (", and the longest run from it" if runs else "")
+    named = ["demand the rank"] * bool(tables.demand_cards)
+    named += ["name the suit"] * bool(tables.naming_cards)
+    sentences = ["Always go out if you can.", f"Where the steps leave a choice, {lay}."]
+    sentences += [f"{capitalised(listed(named, 'or'))} that you hold most of."] if named else []
     if rules.stand_ins:
-        sentences.append(_jokers(rules))
-    if rules.bluff_call_cards:
-        unless = "" if rules.must_lay else " unless a step says so"
-        sentences.append(f"Call no bluff{unless}.")
+        best = "starts your longest run" if runs else "makes the next player draw most"
+        sentences.append(f"Let a Joker stand for the card that {best}.")
+        sentences += [f"Add one to a run only if {BRIDGED} more cards can follow."] if runs else []
     return " ".join(sentences)
 
 
@@ -99,11 +153,6 @@ def _facts(seen: AtTheTable, plan: Plan, rules: Rules) -> list[str]:
     table.penalty_cards, table.penalty_turns = seen.penalty_cards, seen.penalty_turns
     table.demand, table.demander, table.barred = seen.demand, NOBODY, seen.barred
     own = [f"you have just laid {seen.just_laid}"] if seen.just_laid else describe_pending(table)
-    own += (
-        [f"the player before you drew with {counted(seen.drawer_held, 'card')}"]
-        if seen.drawer_held
-        else []
-    )
     own += ["two players are left"] if seen.players_left == MIN_PLAYERS < plan.players else []
     stuck = " and has just drawn" if seen.next_is_stuck else ""
     weak = suits_drawn_on(rules, seen.next_drew_on)
@@ -111,22 +160,12 @@ def _facts(seen: AtTheTable, plan: Plan, rules: Rules) -> list[str]:
     return [*own, f"the next player holds {counted(seen.next_holds, 'card')}{stuck}", *drew]
 
 
-def put_into_words(plan: Plan, rules: Rules) -> None:
-    [entry] = parse_entries([plan.name])
-    steps = (step_in_words(*pair, rules, plan.players) for pair in entry.modifiers)
-    plan.steps = [f"{capitalised(step)}." for step in steps]
-    plan.note, plan.terms = HOW_TO_READ, [*terms_in(plan.steps, rules)]
-    if plan.games < QUICK_GAMES:
-        plan.note += " With so few games, the search may have missed steps that pay."
-    plan.otherwise = _otherwise(rules)
-    for example in plan.examples:
-        if example and example.seen:
-            example.facts = _facts(example.seen, plan, rules)
-
-
-def passes(plan: str, rules: Rules) -> Literal["pass", "stop a run early"] | None:
-    """The most that it asks."""
-    names = {modifier.name for modifier, _ in parse_entries([plan])[0].modifiers}
-    if names & {"draw", "hoard", "hoard-last"}:
-        return "pass"
-    return "stop a run early" if has_runs(rules) and names & {"one-at-a-time", "finish"} else None
+def put_into_words(plan: Plan, rules: Rules, goal: GoalName) -> None:
+    steps = [Step(stage.habit, stage.breaks_ties) for stage in plan.stages]
+    plan.steps = [step_sentence(steps[: n + 1], rules, plan.players) for n in range(len(steps))]
+    plan.note = _beside_every_step(plan.baseline, rules)
+    plan.terms = [*terms_in(plan.steps, plan, rules, goal)]
+    for stage in plan.stages:
+        stage.why = why(stage.reason)
+        if stage.example:
+            stage.example.facts = _facts(stage.example.seen, plan, rules)

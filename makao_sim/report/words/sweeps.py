@@ -6,13 +6,13 @@ from collections.abc import Mapping, Sequence
 from makao_sim.common.words import capitalised, counted, listed
 from makao_sim.players.naming import Entry
 from makao_sim.questions.core.axis import Axis
-from makao_sim.questions.holding.habits import way_of
-from makao_sim.questions.sweep import Sweep, SweepResult, SweptGain, SweptTable
+from makao_sim.questions.sweep import BLUFFING, HOLDING, Sweep, SweepResult, SweptGain, SweptTable
+from makao_sim.report.effects import grouped
 from makao_sim.report.words import cheating
 from makao_sim.report.words.goals import UNITS, Unit
 from makao_sim.report.words.phrases import at_sizes, by_table_size, outcome_of, wins
-from makao_sim.report.words.verdicts import best_of, in_a_sentence
 
+_WORTH = {"yes": "worth it", "hardly": "hardly worth it", "no": "not worth it"}
 _OPPOSITE = {"pays": "costs", "costs": "pays"}
 _PREDICATES = {
     "pays": "pays",
@@ -153,41 +153,28 @@ def _stands(agreeing: int, others: int, axis: Axis, aside: str = "") -> str:
     return f"That stands under {agreeing} of {counted(others, f'other {axis.noun}')}{aside}."
 
 
-def _where_the_best_habit_is_idle(gains: Sequence[SweptGain], axis: Axis) -> tuple[str, list[str]]:
-    """Rules without its cards neither bear the verdict out nor speak against it."""
-    usual = (gain for gain in gains if gain.rule_set == axis.reference.label)
-    best = max(usual, key=lambda gain: gain.value.value)
-    fired = {g.rule_set for g in gains if g.name == best.name and outcome_of(g) != "idle"}
-    idle = [each.label for each in axis.rule_sets if each.label not in fired]
-    return best.label[0].lower() + best.label[1:], idle if best.verdict == "pays" else []
-
-
-def _about_holding(
-    gains: Sequence[SweptGain], ways: Mapping[str, str | None], axis: Axis
-) -> list[str]:
-    """The verdict of `hold` under each rule set. `ways` is by strategy."""
-    verdicts = {
-        each.label: {
-            way: best_of(g for g in gains if g.rule_set == each.label and ways[g.name] == way)
-            for way in ("keeping", "passing")
-        }
-        for each in axis.rule_sets
+def _about_holding(gains: Sequence[SweptGain], axis: Axis, unit: Unit) -> list[str]:
+    """Give the answer of `hold` under each rule set, at the size of table where it is weakest."""
+    holding = grouped([gain for gain in gains if gain.name == HOLDING], lambda gain: gain.rule_set)
+    answers = {
+        label: max((gain.answer or "no" for gain in own), key=[*_WORTH].index)
+        for label, own in holding.items()
     }
-    usual = verdicts.pop(axis.reference.label)
-    lead = in_a_sentence(**usual)
-    habit, idle = _where_the_best_habit_is_idle(gains, axis)
-    tried = [own for label, own in verdicts.items() if label not in idle]
-    aside = f", leaving out {_some_of(idle)}, where {habit} never comes up" if idle else ""
-    sentences = [
-        f"Under {_reference(axis)}, {lead[0].lower()}{lead[1:]}.",
-        _stands(tried.count(usual), len(tried), axis, aside),
+    usual, there = answers.pop(axis.reference.label), holding[axis.reference.label]
+    effect = by_table_size(there, unit, is_rough=True)
+    others = [
+        f"{words} under {_some_of(labels)}"
+        for answer, words in _WORTH.items()
+        if answer != usual and (labels := [each for each in answers if answers[each] == answer])
     ]
-    for way, before in usual.items():
-        if opposite := _OPPOSITE.get(before):
-            labels = [label for label, own in verdicts.items() if own[way] == opposite]
-            said = "can pay" if opposite == "pays" else "costs"
-            sentences += [f"{capitalised(way)} {said} under {_some_of(labels)}."] if labels else []
-    return [*sentences, "None flips it."][: max(len(sentences), 3)]
+    aside = f"; it is {listed(others)}" if others else ""
+    paying = (gain.rule_set for gain in gains if (gain.name, gain.verdict) == (BLUFFING, "pays"))
+    bluffs = [*dict.fromkeys(paying)]
+    return [
+        f"{capitalised(usual)}: under {_reference(axis)}, holding back {effect}.",
+        _stands([*answers.values()].count(usual), len(answers), axis, aside),
+        f"Bluffing pays under {_some_of(bluffs)}." if bluffs else "Bluffing pays under none.",
+    ]
 
 
 def _about_length(tables: Sequence[SweptTable], axis: Axis) -> list[str]:
@@ -234,6 +221,8 @@ def _label(entry: Entry, spec: Sweep) -> str:
 
 def _about_gains(result: SweepResult, spec: Sweep) -> list[str]:
     labels = {entry.name: _label(entry, spec) for entry in spec.measured}
+    if spec.finds_the_answer:
+        labels = {HOLDING: "Holding back", BLUFFING: "Bluffing on 1 turn in 10"}
     by_name = {name: [gain for gain in result.gains if gain.name == name] for name in labels}
     has_a_twin, unit = spec.ask == "holding", UNITS[result.goal]
     for gain in result.gains:
@@ -242,9 +231,8 @@ def _about_gains(result: SweepResult, spec: Sweep) -> list[str]:
         f"{labels[name]}:": _about_one_strategy(own, spec.axis, has_a_twin, unit)
         for name, own in by_name.items()
     }
-    if spec.tries_the_habits:
-        ways = {entry.name: way_of(entry) for entry in spec.measured}
-        return _about_holding(result.gains, ways, spec.axis)
+    if spec.finds_the_answer:
+        return _about_holding(result.gains, spec.axis, unit)
     first = spec.measured[0]
     subject = _quoted([first.name])[0] if labels[first.name] == first.name else first.habit()
     return _in_brief(by_name[first.name], spec.axis, subject, has_a_twin, unit)

@@ -9,7 +9,7 @@ from makao_sim.app.interactive import InteractiveGame
 from makao_sim.app.web.board import Board, is_a_cheat
 from makao_sim.app.web.coach import coach
 from makao_sim.app.web.table import OPPONENTS, WHOLE_PLAN
-from makao_sim.app.web.tutor import Tutor, stages_of
+from makao_sim.app.web.tutor import Tutor
 from makao_sim.common.words import capitalised, counted
 from makao_sim.game.state import State
 from makao_sim.game.worlds import view_of
@@ -38,8 +38,7 @@ def tapped_so_far() -> list[str]:
 def lobby() -> ResponseReturnValue:
     games, faults = coach().games.all()
     plan = coach().answers.plan(coach().table)
-    stages = stages_of(plan) if plan else []
-    return render_template("lobby.html", games=games, faults=faults, stages=stages)
+    return render_template("lobby.html", games=games, faults=faults, plan=plan)
 
 
 @pages.post("")

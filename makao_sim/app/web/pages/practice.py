@@ -107,18 +107,19 @@ def next_mistake() -> ResponseReturnValue:
 
 @pages.route("/practice/step/<int:step>/<int:number>", methods=["GET", "POST"])
 def plan_step(step: int, number: int) -> ResponseReturnValue:
-    """One move, which is right if no step up to this one rules it out. To pass or call is right
-    only where the plan does."""
+    """Ask for one move, which is right if no step rules it out. To pass or call is right only
+    where the plan does."""
     tutor, table = coach().tutor(stage=WHOLE_PLAN), coach().table
     if not (1 <= step <= len(tutor.steps) and 1 <= number <= MOST_PUZZLES):
         abort(404, "Your plan has no such puzzle.")
-    if not (view := position_for(tutor.line_up(table.players), step - 1, number)):
+    habit = tutor.steps[step - 1].habit
+    if not (view := position_for(tutor.line_up(table.players), habit, number)):
         abort(404, "This step is so seldom needed that no position was found for it.")
     moves = [move for move in request.form.getlist("move")[:1] if not is_a_cheat(move)]
     Board(view, table.rules, moves)  # It refuses an illegal one.
     broken = tutor.broken_by(view, moves[0]) if moves else None
     is_unasked = bool(moves) and tutor.is_unasked(view, moves[0])
-    is_right = bool(moves) and not (is_unasked or (broken and broken.number <= step))
+    is_right = bool(moves) and not (is_unasked or broken)
     is_shown = request.form.get("do") == "show"
     if is_right:
         coach().note_as_solved(f"{_name(tutor, step)}{number}")

@@ -1,0 +1,155 @@
+"""Finding a ladder: each step is the one that adds most to those before it."""
+
+import copy
+import dataclasses
+import math
+from collections.abc import Callable, Sequence
+
+from makao_sim.play.execution.steps import Steps, together
+from makao_sim.play.lineup import USUAL_PLAYER
+from makao_sim.play.stats.estimates import Measured, Pooled, pooled
+from makao_sim.players.naming import Entry, parse_entries
+from makao_sim.questions.core.comparison import Compared, Condition, compare
+from makao_sim.questions.core.goals import Goal
+from makao_sim.questions.core.spec import Spec
+from makao_sim.questions.holding import candidates
+from makao_sim.questions.holding.ladder import MOST_STEPS, Ladder, Step
+
+# A search always plays the same deals, so that a table has one plan whatever the seed.
+SEARCH_SEED = 0
+FULL_EFFORT = 48_000  # games. A larger budget sharpens the figures, and leaves the plan as it is.
+# In each round, the share of the effort that a candidate gets, and how many go on.
+ROUNDS = ((1 / 8, 10), (1 / 2, 4), (2, 4))
+# A step must pay on fresh deals against this mix, in which each opponent has a share of the effort.
+OWN_SHARE, OTHERS = 2, {"tidy": 1 / 4, USUAL_PLAYER: 1 / 4}
+WORTH_LEARNING = 0.005  # of the player's figure, however sure a smaller gain may be
+WORTH_A_YES = 0.02  # likewise: one win in 100 duels
+NEARLY_AS_GOOD = 0.85  # of the best gain. From there on, the step that is easier to say is taken.
+CLEARLY = 2  # standard errors
+MOST_STALLED = 1 / 20_000  # of games, beyond those that the player without a plan leaves unfinished
+
+Source = Callable[[Ladder, Condition, Goal], list[Step]]
+
+
+def _at_most(gain: Measured) -> float:
+    return gain.mean + CLEARLY * gain.standard_error
+
+
+class Search:
+    """Climbs one ladder at one table."""
+
+    def __init__(self, spec: Spec, base: Entry, table: Condition) -> None:
+        self.ladder = Ladder(base)
+        self._holds: dict[Step, float] = {}  # the best that were tried as a first step
+        self._spec, self._goal, self._table = copy.copy(spec), spec.goal, table
+        self._spec.seed = SEARCH_SEED
+        # Gains are larger at a small table, and games are longer at a large one.
+        by_size = min(table.players / 4, 4 / table.players)
+        self._effort = min(spec.budget.likely_games, FULL_EFFORT) * by_size
+        # A step that passes may pay only beside another, so none of those is ever dropped.
+        self._dropped, self._trials = set[Step](), 0
+        self._usually_unfinished: int | None = None
+        self._least_share = self._least = 0.0  # that the next step must gain
+        if table.opponents[0].base.is_slow and not base.base.is_slow:
+            self._table = self._among(parse_entries([*OTHERS])[0])
+
+    @property
+    def best_hold(self) -> Step | None:
+        """Name the way of holding back that did best as a first step, if the rules have any."""
+        return max(self._holds, key=self._holds.__getitem__, default=None)
+
+    def _among(self, opponent: Entry) -> Condition:
+        return dataclasses.replace(self._table, opponents=(opponent,) * (self._table.players - 1))
+
+    def _played(
+        self, variants: Sequence[Entry], table: Condition, share: float, to_the_end: bool = False
+    ) -> Steps[Compared]:
+        """Play them on deals that no earlier trial had."""
+        self._trials += 1
+        [found] = yield from compare(
+            self._spec,
+            f"search-{self._table.opponents[0].spelling}-{self._trials}",
+            variants,
+            [table],
+            budget=self._spec.budget.of_games(share * self._effort),
+            deals=f"search-{self._trials}",
+            to_the_end=to_the_end,
+            is_reported=False,
+        )
+        return found
+
+    def _finalists(self, steps: list[Step]) -> Steps[list[Step]]:
+        """Narrow the steps down to those that seem worth learning, the one to take first."""
+        tried: dict[Step, list[Measured]] = {step: [] for step in steps}
+        gains: dict[Step, Pooled] = {}
+        for share, going_on in ROUNDS:
+            variants = [self.ladder.entry, *(self.ladder.then(step).entry for step in steps)]
+            found = yield from self._played(variants, self._table, share)
+            self._least = self._least_share * found.figure(0, self._goal).value
+            for index, step in enumerate(steps, 1):
+                tried[step].append(found.gain(index, self._goal))
+                gains[step] = pooled(tried[step])
+            harmful = (step for step in steps if _at_most(gains[step]) < -self._least)
+            self._dropped |= {step for step in harmful if step.only_picks_a_card}
+            steps = sorted(steps, key=lambda step: -gains[step].mean)[:going_on]
+            if not self.ladder.steps and steps[0].holds_back:
+                self._holds[steps[0]] = gains[steps[0]].mean
+            surely = gains[steps[0]].mean - CLEARLY * gains[steps[0]].standard_error
+            bar = max(self._least, NEARLY_AS_GOOD * surely if steps[0].only_picks_a_card else 0)
+            if not (steps := [step for step in steps if _at_most(gains[step]) > bar]):
+                return []
+            if len(steps) == 1 and surely > self._least:
+                break
+        best = max(gains[step].mean for step in steps)
+        easy = [s for s in tried if s in steps and gains[s].mean >= NEARLY_AS_GOOD * best]
+        return [step for step in dict.fromkeys(easy + steps) if gains[step].mean > self._least]
+
+    def _pays(self, step: Step) -> Steps[bool]:
+        variants = [self.ladder.entry, self.ladder.then(step).entry]
+        others = zip(map(self._among, parse_entries([*OTHERS])), OTHERS.values(), strict=True)
+        tables = [(self._table, OWN_SHARE), *others]
+        found = yield from together(self._played(variants, *each) for each in tables)
+        own, *_ = gains = [each.gain(1, self._goal) for each in found]
+        is_clear = own.mean > max(CLEARLY * own.standard_error, self._least)
+        return is_clear and pooled(gains).mean > 0
+
+    def _unfinished(self, player: Entry) -> Steps[tuple[int, int]]:
+        """Count the games that a table of this player leaves unfinished, and all its games."""
+        found = yield from self._played([player], self._among(player), OWN_SHARE, to_the_end=True)
+        return found.unfinished(0), found.games
+
+    def _stalls(self, step: Step) -> Steps[bool]:
+        """Tell whether players who all took this step would leave more games unfinished."""
+        if step.only_picks_a_card:
+            return False
+        if self._usually_unfinished is None:
+            self._usually_unfinished, _ = yield from self._unfinished(self.ladder.base)
+        unfinished, games = yield from self._unfinished(self.ladder.then(step).entry)
+        by_chance = CLEARLY * math.sqrt(2 * self._usually_unfinished)
+        return unfinished > self._usually_unfinished + max(MOST_STALLED * games, by_chance)
+
+    def _add_a_step(self, source: Source, least: float = WORTH_LEARNING) -> Steps[bool]:
+        """Add the best step of this source that pays, and tell whether there was one."""
+        steps, self._least_share = source(self.ladder, self._table, self._goal), least
+        steps = [step for step in steps if step not in self._dropped]
+        if not steps or len(self.ladder.steps) == MOST_STEPS:
+            return False
+        for step in (yield from self._finalists(steps)):
+            if (yield from self._pays(step)) and not (yield from self._stalls(step)):
+                self.ladder = self.ladder.then(step)
+                return True
+        return False
+
+    def climb(self, only_the_holding: bool = False) -> Steps[Ladder]:
+        """Begin with one or two steps of holding back, if those pay. Then choose among cards, and
+        last come the hardest steps, which pass or cheat."""
+        if (yield from self._add_a_step(candidates.keeping)):
+            yield from self._add_a_step(candidates.keeping, WORTH_A_YES)
+        else:
+            yield from self._add_a_step(candidates.passing)
+        passing = [candidates.passing] if self.ladder.steps else []
+        for source in (candidates.choosing, *passing, candidates.cheating):
+            while not (only_the_holding and self.ladder.holding < max(len(self.ladder.steps), 1)):
+                if not (yield from self._add_a_step(source)):
+                    break
+        return self.ladder
