@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from makao_sim.players.bases import (
         attacker,
         card_counter,
+        casual,
         chaos,
         greedy,
         neutral,
@@ -60,11 +61,11 @@ _QUESTIONS = {function_name(kind): kind for kind in kinds()}
 __all__ = [
     "ACTIONS", "CALL_BLUFF", "DRAW", "STOP", "TAKE", "Comparison", "Game", "InputError", "Result",
     "StrategyError", "__version__", "aec_env", "attacker", "best", "can_go_out", "card_counter",
-    "card_names", "cards", "chance", "chaos", "cheat", "count", "demand", "experiment", "game_log",
-    "greedy", "held", "is_legal", "load", "longest_run", "members", "move_log", "name_suit",
-    "neutral", "next_seat", "pass_move", "pick", "python_strategy", "reader", "replay", "same_rank",
-    "same_suit", "simple", "single_env", "strategy", "suit_keeper", "take_only", "tidy", "unseen",
-    "vector_env",
+    "card_names", "cards", "casual", "chance", "chaos", "cheat", "count", "demand", "experiment",
+    "game_log", "greedy", "held", "is_legal", "load", "longest_run", "members", "move_log",
+    "name_suit", "neutral", "next_seat", "pass_move", "pick", "python_strategy", "reader", "replay",
+    "same_rank", "same_suit", "simple", "single_env", "strategy", "suit_keeper", "take_only",
+    "tidy", "unseen", "vector_env",
 ]  # fmt: skip
 __all__ += _QUESTIONS
 

@@ -34,7 +34,7 @@ def bot(tmp_path):
 def the_strong_player_gets_few_games():
     """It is slow. The tests that need its figures to be close put these back."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("makao_sim.questions.holding.levels.STRONG_PRECISION", 10)
+        patch.setattr("makao_sim.questions.holding.plan.STRONG_PRECISION", 10)
         patch.setattr("makao_sim.questions.exploit.FEWEST_FINAL_GAMES", 200)
         patch.setattr("makao_sim.play.training.trainer.FEWEST_EVALUATION_GAMES", 40)
         yield

@@ -8,7 +8,8 @@ _BY_MODULE = {
     "app.game": "Game",
     "game.state": "same_rank same_suit",
     "game.observation": "ACTIONS",
-    "players.bases": "attacker card_counter chaos greedy neutral random reader simple suit_keeper "
+    "players.bases": "attacker card_counter casual chaos greedy neutral random reader simple "
+    "suit_keeper "
     "tidy",
     "players.users.compiling": "strategy",
     "players.users.interpreted": "python_strategy",

@@ -172,7 +172,7 @@ def longest_suit(me: Player, table: Table, own: ModifierState) -> None:
     lay_another(me, ~leaders & ~table.rules.wilds)
 
 
-@_habit(step="lay{or_name} a suit that the next player last drew on{wilds_aside}")
+@_habit(step="lay the suit on which the next player last drew{without_a_wild}{and_name}")
 def weak_suit(me: Player, table: Table, own: ModifierState) -> None:
     """Lays or names a suit on which the next player last drew, if it can without a wild card."""
     rules, lacking, naming = table.rules, 0, 0

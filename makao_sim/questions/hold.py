@@ -45,7 +45,7 @@ def check_the_start(base: Entry) -> None:
 
 class Hold(Spec):
     """Is holding cards back worth it? Says yes or no for your table, and gives you a plan of three
-    steps, with why each one pays. That takes about 15 seconds.
+    steps, with why each one pays. That takes 5 to 20 seconds.
 
       makao-sim hold --players 3
       makao-sim hold --rules polish --players 4 --out out/ours

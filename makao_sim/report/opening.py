@@ -17,7 +17,8 @@ def _rungs(plan: Plan, result: HoldResult) -> list[Rung]:
     """Give the player without a plan, and then each step. A rough figure gets no decimal."""
     unit = UNITS[result.goal]
     is_fine = plan.baseline_figure.half_width * unit.scale < 1
-    start = "Lay whatever fits." if plan.baseline == CASUAL else f"Play as {plan.baseline} does."
+    start = "With no plan you are a casual player, and lay whatever fits."
+    start = start if plan.baseline == CASUAL else f"With no plan you play as {plan.baseline} does."
     return [Rung(0, start, unit.figure(answer.starting_figure(plan, result.goal), is_fine))] + [
         Rung(number, step, unit.figure(stage.figure.value, is_fine), stage.why, stage.example)
         for number, (step, stage) in enumerate(zip(plan.steps, plan.stages, strict=True), 1)
@@ -44,9 +45,12 @@ def _sheet(plan: Plan, result: HoldResult) -> PlanSheet:
     kinds = [each for each in result.kinds if each.players == plan.players]
     extras = [each for each in result.extras if each.players == plan.players]
     is_hurried = plan.among_equals and plan.among_equals.games < FULL_EFFORT / 2
-    tips = answer.kind_by_kind(kinds, plan, rules) | answer.bluffs_and_calls(extras, plan, goal)
+    tips = answer.kind_by_kind(kinds, rules) | answer.bluffs_and_calls(extras, plan, goal)
     if equals := answer.among_equals(plan, goal):
-        tips["If everyone follows the whole plan"] = equals
+        steps = {1: "the step", 2: "both steps"}.get(
+            len(plan.steps), f"all {len(plan.steps)} steps"
+        )
+        tips[f"If the others know {steps} too"] = equals
     return PlanSheet(
         players=plan.players,
         summary=plan.summary,

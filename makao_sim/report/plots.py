@@ -32,6 +32,8 @@ def _add_a_caption(figure: Figure, caption: str, width: float) -> None:
     figure.set_layout_engine(
         "constrained", rect=(0, room / (height + room), 1, height / (height + room))
     )
+    for legend in figure.legends:
+        legend.set_bbox_to_anchor((0, room / (height + room), 1, 1))
     figure.text(0.01, 0.05 / (height + room), "\n".join(lines), size=8, color=FAINT)
 
 

@@ -44,7 +44,7 @@ def test_a_run_prints_every_part_and_ends_with_the_finding():
     command = ("run", "--games", "20k", "--seed", 1)
     text, finding = " ".join(cli(*command).stdout.split()), cli_json(*command)["finding"]
     assert text.endswith(finding)
-    assert finding.startswith("For neutral, keeping Aces for last pays: from")
+    assert finding.startswith("Yes. With 4 players, hold back your runs and your Aces, and you win")
     for heading in ("Mean place", "Comes last", "Keep value", "Median", "Unfinished", "Advantage"):
         assert heading in text
 

@@ -45,7 +45,7 @@ def figures_of(result):
 # The function, its arguments, and the command's. RANDOM is a place for any strategy.
 RANDOM = "random"
 QUESTIONS = [
-    ("hold", ["greedy"], {"opponents": RANDOM, "players": 3, "games": 60}),
+    ("hold", ["greedy"], {"opponents": RANDOM, "players": 3, "games": 1000}),
     (
         "sweep",
         [RANDOM],
@@ -145,9 +145,14 @@ def test_a_function_may_share_its_name_with_a_player_that_hold_brings():
         return pick(me, 0)
 
     result = hold(
-        reader, opponents=[reader + "keep-wilds", "reader+keep-wilds"], players=3, games=30, seed=1
+        reader,
+        opponents=[reader + "keep-wilds", "reader+keep-wilds"],
+        players=3,
+        games=1000,
+        seed=1,
     )
-    assert len({each["opponents"] for each in result.to_dict()["holds"]}) == 2
+    against = [each["opponents"] for each in result.to_dict()["plans"][0]["against"]]
+    assert against[:2] == ["reader_2+keep-wilds", "reader+keep-wilds"]
 
 
 @pytest.mark.parametrize("sample", sorted(SAMPLES.glob("*-format-1.json")), ids=lambda p: p.stem)

@@ -86,7 +86,7 @@ def test_long_work_shows_a_bar_and_an_interrupt_leaves_its_figures_and_a_working
     [error] = of_type(messages, "error")
     assert (error["ename"], len(error["traceback"])) == ("KeyboardInterrupt", 1)
     [result] = of_type(run_cell("len(game_log(games=30))"), "execute_result")
-    assert result["data"]["text/plain"] == "60"
+    assert result["data"]["text/plain"] == "128"
 
 
 @pytest.mark.parametrize(

@@ -129,7 +129,7 @@ def test_the_files_hold_the_same(tmp_path, monkeypatch):
         assert stored.attrs == frame.attrs
     assert "already exists" in refusal("run", "--games", 10, *options)
     assert cli("run", "--games", 3, *options, "--force").exit_code == 0
-    assert len(pd.read_parquet(files[game_log])) == 8
+    assert len(pd.read_parquet(files[game_log])) == 16
 
 
 def test_an_interrupted_log_leaves_the_old_file(tmp_path, monkeypatch):

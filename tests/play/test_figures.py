@@ -52,4 +52,4 @@ def test_the_signature_of_a_seeded_run():
     facts = [
         [r.moves, *(round(p.mean_place.value * r.games) for p in r.strategies)] for r in results
     ]
-    assert hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:16] == "b4c91e19cf7705d8"
+    assert hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:16] == "c51781bd5f806242"

@@ -56,9 +56,9 @@ THREE, FIVE = "10H 10D 10C", "10H 10D 10C QH QC"
         ("finish", ["2S 7S 7H"], "", "2S"),
         ("finish", ["JS 5S 6D 6H"], "", "JS 5S draw"),
         ("finish", ["JS 6D 6H 7H 2H"], "JS", "demand:6 demand:7"),
-        ("finish", ["JS 6D 6H 7H"], "JS", "demand:6"),
+        ("finish", ["JS 6D 6H 7H"], "JS", "demand:6 demand:7"),
         ("finish=2", ["2S 3S 7S"], "", "2S 3S 7S draw"),
-        ("finish=3", ["2S 3S 7S"], "", "2S"),
+        ("finish=3", ["2S 3S 7S"], "", "2S 3S"),
         ("finish+draw", ["2S 7S"], "", "2S"),
     ],
 )
@@ -162,17 +162,42 @@ def test_a_wrong_habit_gets_the_cause(typed, message):
 @pytest.mark.parametrize(
     ("habit", "rules", "words"),
     [
-        ("keep=wilds", "bulgarian", "keep Aces and Jokers until nothing else fits"),
-        ("keep=wilds", "crazy-eights", "keep 8s until nothing else fits"),
-        ("attack=1", "prsi", "once the next player is down to 1 card, prefer an attack"),
+        ("keep=wilds", "bulgarian", "keep your Aces and Jokers until nothing else fits"),
+        ("keep=wilds", "crazy-eights", "keep your 8s until nothing else fits"),
+        ("attack=1", "prsi", "attack once the next player is down to 1 card"),
         (
             "hoard=suit-cards@next:3-up",
             "mau-mau",
-            "if the next player holds 3 cards or more, do not lay a Jack: lay another card, or "
-            "nothing",
+            "if the next player holds 3 cards or more, hold on to your Jacks, even if you must "
+            "draw instead",
         ),
     ],
 )
 def test_a_step_is_in_the_tables_own_cards(habit, rules, words):
     [entry] = parse_entries([f"tidy+{habit}"])
     assert step_in_words(*entry.modifiers[0], find_rules(rules), 2) == words
+
+
+def test_an_attack_is_one_that_hits_the_next_player():
+    crowd, duel = (position("7S", "KS 2S 9D 5C", "QH", players=n) for n in (4, 2))
+    assert choices("casual+attack", crowd) == moves("2S")
+    assert choices("casual+attack", duel) == moves("2S KS")
+
+
+def test_a_finish_allows_every_card_from_which_it_can_be_made():
+    game = position("7D", "4C JD AH AC", players=2)
+    assert "AC" in choices("chaos+finish=2", game)
+    assert "draw" not in choices("chaos+finish=2", game)
+
+
+@pytest.mark.parametrize(
+    ("hand", "laid", "expected"),
+    [
+        ("9H 9D 5S 2C", [], "9H 9D 5S"),
+        ("5S 6S 7S", [], "5S 7S"),
+        ("6S 5S 7S 7H 7D KC", ["6S"], "7S"),
+        ("JS 5H 5D 8C", ["JS"], "demand:5"),
+    ],
+)
+def test_casual_opens_with_any_card_but_goes_out_and_lays_the_longest_run(hand, laid, expected):
+    assert choices("casual", position("9S", hand).play(laid)) == moves(expected)

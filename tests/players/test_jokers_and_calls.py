@@ -53,7 +53,7 @@ def test_it_does_not_add_a_joker_to_a_run_for_nothing(name):
     assert turn(name, duel("QD", "7D JK 2C KS", **STAND_IN).play("7D")) == "stop"
 
 
-@pytest.mark.parametrize("name", [name for name in SENSIBLE if name != "neutral"])
+@pytest.mark.parametrize("name", [name for name in SENSIBLE if name not in ("neutral", "casual")])
 def test_it_keeps_its_joker_while_another_card_fits(name):
     assert {duel("QD", "7D JK 2C KS", **STAND_IN).ask(name, seed=n) for n in range(5)} == {"7D"}
 

@@ -5,8 +5,6 @@ import pytest
 from makao_sim import Game
 from makao_sim.app.cli import prompt
 from makao_sim.app.interactive import InteractiveGame
-from makao_sim.game.rules.presets import PRESETS
-from makao_sim.questions.holding.facts import card_sorts
 from tests.support import FAMILY, cli, cli_json, refusal
 
 AT_HOME = [word for key, value in FAMILY.items() for word in ("--set", f"{key}={value}".lower())]
@@ -70,9 +68,7 @@ def test_a_person_plays_a_whole_game():
 def test_hold_tries_calls_and_cheats_and_its_plan_cheats_where_nobody_looks():
     rules = "--set", "bluff_call_cards=3", "--set", "cheating=true", "--set", "notice_chance=0"
     result = cli_json("hold", *rules, "--players", 4, "--games", 1000, "--seed", 1)
-    tried = {(each["strategy"], each["verdict"]) for each in result["advice"]}
-    assert ("neutral+cheat=1", "pays") in tried
-    assert any("call-from" in strategy for strategy, _ in tried)
+    assert [each["habit"] for each in result["extras"]] == ["bluff", "call", "call-bluffers"]
     assert "+cheat" in result["plans"][0]["name"]
 
 
@@ -87,14 +83,9 @@ def test_what_can_have_no_effect_is_warned_of(table, remedy):
     assert remedy in " ".join(cli("run", *table.split(), "--games", 2).stderr.split())
 
 
-def test_a_joker_that_stands_in_is_a_sort_of_its_own_in_situations():
-    sorts = [fact.words for fact in card_sorts(PRESETS["polish-two-decks"], "passing")]
-    assert {"a Joker", "a Queen"} <= {*sorts}
-
-
 @pytest.mark.parametrize("typed", ["JK 9H", "jk:9h", "joker as 9h", "JK (as 9H)"])
 def test_a_joker_may_be_typed_as_it_is_written_anywhere(typed):
     session = InteractiveGame(["tidy"], 2, 0, 5, FAMILY)
     session._context.state = Game(["JK 2C 5C", "QD QC"], "9S", rules=FAMILY)._state
-    prompt._obey(session, typed)
+    prompt._obey(session, prompt._Hints(session), typed)
     assert (session.game.top, session.game.hands[0]) == ("9H", ["2C", "5C"])

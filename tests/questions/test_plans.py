@@ -1,351 +1,361 @@
-"""The short answer of `hold`, and its plan."""
+"""The answer of `hold`: one player, and a ladder of steps."""
 
-import itertools
 import re
 import shlex
 from pathlib import Path
 
 import msgspec
-import numpy as np
 import pytest
 
-from makao_sim import Game, move_log
+from makao_sim import Game
 from makao_sim.game.cards import card_names
 from makao_sim.game.rules.presets import DEFAULT_RULES, PRESETS
 from makao_sim.game.rules.reading import find_rules
 from makao_sim.game.rules.tables import kinds
 from makao_sim.play.execution.executor import Executor
-from makao_sim.play.lineup import BASELINE
+from makao_sim.play.execution.steps import play_out
+from makao_sim.play.execution.workers import Threads
+from makao_sim.play.lineup import DEFAULT_TABLE, new_line_up
+from makao_sim.play.measurements import causes
 from makao_sim.play.stats.estimates import Estimate
 from makao_sim.players.catalogue import BASES
 from makao_sim.players.naming import parse_entries
+from makao_sim.questions.core.comparison import against
 from makao_sim.questions.core.goals import GOALS
-from makao_sim.questions.holding import candidates, levels
-from makao_sim.questions.holding.kept_cards import cards_to_save
-from makao_sim.questions.holding.levels import STRONG_PRECISION
-from makao_sim.report.opening import opening_of
+from makao_sim.questions.holding import candidates, search
+from makao_sim.questions.holding import plan as planning
+from makao_sim.questions.holding.bluffing import bluff_or_card
+from makao_sim.questions.holding.ladder import Ladder, Step
 from makao_sim.report.views import document_of
-from makao_sim.report.words import advice, plans
+from makao_sim.report.words.plans import step_sentence
 from tests.drawn_rules import drawn_table
-from tests.support import ask, cli_json, run
+from tests.support import ask, choices, cli_json, position, records, run, spec_of
 
 FOR_POINTS = str(Path(__file__).parents[2] / "examples/rules/crazy-eights-webcasty.toml")
+[CASUAL] = parse_entries(["casual"])
+STRONG_PRECISION = planning.STRONG_PRECISION
 
 
-def short_answer(executor=None, **given):
-    return ask("hold", executor, is_brief=True, **given)
+def short_answer(executor=None, seed=1, **given):
+    return ask("hold", executor, is_brief=True, seed=seed, **given)
 
 
-def repeated(piece):
-    """The first player of the games that its command plays."""
-    return cli_json(*shlex.split(piece.command)[1:])["strategies"][0]
+def repeated(command):
+    return cli_json(*shlex.split(command)[1:])["strategies"][0]
+
+
+def words_of(result):
+    sheet = document_of(result).opening.sheets[0]
+    rungs = [f"{each.text} {each.why}" for each in (*sheet.short, *sheet.further)]
+    return " ".join([*sheet.summary, *rungs, sheet.note, sheet.further_note, *sheet.tips.values()])
 
 
 @pytest.fixture(scope="module")
 def executor():
-    return Executor()
+    return Executor(Threads(2))
 
 
 @pytest.fixture(scope="module")
-def duel(executor):
-    return short_answer(players=[2], seed=1, executor=executor)
+def four(executor):
+    return short_answer(executor)
 
 
 @pytest.fixture(scope="module")
 def full():
-    return ask("hold", opponents="reader", players=2, games=5000, seed=2)
+    return ask("hold", players=2, games=4000, seed=2)
 
 
-def test_the_plan_for_a_duel_wins_60_in_100_and_run_confirms_it(duel):
-    [plan] = duel.plans
-    assert len(plan.steps) == plan.name.count("+")
-    confirmed = run(plan.name, plan.opponents, games=300_000, seed=5).strategies[0].win_rate
-    assert confirmed.low > 0.6
-    assert confirmed.value == pytest.approx(plan.win_rate.value, abs=0.015)
+def test_the_answer_for_four_says_yes_what_to_hold_back_and_what_not_to(four):
+    first, second = four.summary
+    assert first == (
+        "Yes. With 4 players, hold back your runs and your Aces, and you win about 33 games in 100 "
+        "instead of 25."
+    )
+    assert re.fullmatch(r"Do not hold back your 2s, 3s.*, and do not draw just to bluff\.", second)
+    assert four.plans[0].steps[:2] == [
+        "Lay your single cards first, and keep your runs together.",
+        "Keep your Aces until nothing else fits, even if you must break a run.",
+    ]
+    assert not {*re.findall(r"[\w+=-]+", words_of(four))} & {*BASES, "twin"} - {"casual"}
 
 
-def test_it_beats_tidy_and_does_better_than_tidy_against_each_opponent(duel):
-    [plan] = duel.plans
-    against = {each.opponents: each for each in plan.against}
-    assert {*against} == {"random", "reader+keep-wilds", "tidy", "attacker", plan.name}
-    assert against["tidy"].win_rate.low > 0.53
-    assert all(each.win_rate.low > each.tidy_win_rate.high for each in plan.against)
-
-
-def test_its_stages_are_one_step_three_and_all_and_each_wins_more(duel):
-    [plan] = duel.plans
-    assert [len(stage.steps) for stage in plan.stages] == [1, 3, len(plan.steps)]
-    assert plan.stages[0].strategy == duel.advice[0].strategy
-    for earlier, later in itertools.pairwise(plan.stages):
-        assert {*earlier.steps} < {*later.steps}
-        assert earlier.gain.high < later.gain.low
-
-
-def test_each_sentence_has_the_figure_of_the_games_that_its_command_plays(duel):
-    [plan] = duel.plans
-    assert duel.summary == [each.sentence for each in duel.advice[:3]]
-    for each in (*duel.advice, plan.stages[1], duel.kinds[0]):
-        played, [change] = repeated(each), each.changes
-        assert (played["name"], each.baseline) == (each.strategy, plan.baseline)
-        assert played["win_rate"]["value"] == pytest.approx(change.after.value)
-        assert change.before == plan.baseline_win_rate
-        assert change.after.value - change.before.value == pytest.approx(each.gain.value)
-        assert advice.from_to(change) in each.sentence
-
-
-def test_the_words_of_the_default_duel(duel):
-    keeping, passing, planned = duel.summary
-    assert keeping.startswith("Keep Aces until nothing else fits, unless you can go out: ")
-    assert keeping.endswith("from 44 to 51 wins in 100.")
-    assert passing.startswith("Do not bluff by drawing on a random 10% of your turns")
-    assert planned.startswith("Follow the whole plan below, which says when to pass")
-
-
-def test_each_kind_of_card_is_judged_alone(duel):
-    verdicts = {each.strategy.removeprefix("neutral+keep="): each.verdict for each in duel.kinds}
-    assert len(verdicts) == len(kinds(DEFAULT_RULES))
-    assert (verdicts["A"], verdicts["2"], verdicts["KH/KS"]) == ("pays", "costs", "costs")
-    assert verdicts["J"] in ("negligible", "undecided")
-    for name, is_against in (("simple+keep=A", False), ("simple+keep=2", True)):
-        plan = msgspec.structs.replace(duel.plans[0], name=name)
-        assert advice.goes_against(plan, duel.kinds, duel.rules) == is_against
-        told = " ".join(advice.left_out(plan, duel.kinds, duel.rules))
-        assert ("Aces" in told) == is_against
-
-
-def test_a_bare_run_gives_the_figure_of_the_first_sentence(duel):
-    first, player = duel.advice[0], run(games=60_000).strategies[0]
-    assert player.hold.twin == first.baseline
-    assert player.keep_value.value == pytest.approx(first.gain.value, abs=0.007)
-
-
-def test_the_ladder_rises_to_the_strong_player_who_gains_by_keeping_too(full):
-    assert [each.level for each in full.ladder] == ["casual", "careful", "habit", "plan", "strong"]
-    rates = [each.win_rate.value for each in full.ladder]
-    assert rates == sorted(rates)
-    assert all(each.keeping and each.passing for each in full.levels)
+@pytest.mark.parametrize(
+    ("players", "short", "whole"),
+    [pytest.param(2, 0.625, 0.67, marks=pytest.mark.slow), (4, 0.324, 0.334)],
+)
+def test_on_fresh_deals_the_plans_win_enough_and_their_followers_finish(
+    four, players, short, whole
+):
+    [plan] = (four if players == 4 else short_answer(players=[players])).plans
+    assert plan.short == 3
+    for name, least in ((plan.stages[2].strategy, short), (plan.name, whole)):
+        table = run(name, "casual", players=players, games=600_000, seed=5)
+        assert table.strategies[0].win_rate.low > least
+    own, usual = (run(name, players=players, games=100_000) for name in (plan.name, "casual"))
+    assert own.unfinished <= usual.unfinished + 10
 
 
 @pytest.mark.slow
-def test_the_strong_players_figures_are_good_to_two_wins_whatever_the_budget(monkeypatch):
-    monkeypatch.setattr(levels, "STRONG_PRECISION", STRONG_PRECISION)
-    result = ask("hold", opponents="random", players=2, games=1000, seed=1)
-    strong = result.levels[-1]
-    for each in (strong.win_rate, strong.keeping, strong.passing, result.ladder[-1].win_rate):
-        assert max(each.high - each.value, each.value - each.low) <= 0.02
-
-
-def test_it_searches_prunes_and_reports_on_deals_of_their_own(duel, executor):
-    seeds = {"fit-search": set(), "fit-prune": set(), "stage-": set(), "whole-plan": set()}
-    for (part, _), (start, own) in itertools.product(executor.tallies, seeds.items()):
-        if part.key.startswith(start):
-            own.add(part.measurement.line_up.seed)
-    assert all(seeds.values())
-    assert len(set.union(*seeds.values())) == sum(map(len, seeds.values()))
-
-
-def test_it_plays_none_of_the_details_nor_the_strong_player(duel, executor):
-    played = {re.match("[a-z]+", part.key)[0] for part, _ in executor.tallies}
-    assert played == {"kinds", "casual", "careful", "fit", "stage", "stages", "whole", "against"}
-
-
 @pytest.mark.parametrize("preset", PRESETS)
-def test_the_careful_player_neither_keeps_nor_spends_the_cards_in_question(preset):
-    cards = cards_to_save(PRESETS[preset])
-    moves = move_log([BASELINE, "random"], games=1500, seed=1, rules=preset)
-    own = moves[(moves.strategy == BASELINE) & (moves.run_length == 0) & (moves.hand_size > 4)]
-    own = own[(own.legal & cards != 0) & (own.legal & ~cards != 0)]
-    by_chance = np.bitwise_count(own.legal & cards) / np.bitwise_count(own.legal)
-    assert own.move.isin(card_names(cards)).mean() == pytest.approx(by_chance.mean(), abs=0.05)
+def test_three_seeds_give_one_short_plan(preset):
+    plans = [short_answer(seed=seed, rules=preset).plans[0] for seed in (1, 2, 3)]
+    assert len({tuple(plan.steps[: plan.short]) for plan in plans}) == 1
 
 
-def test_played_for_points_the_plan_saves_them_and_says_what_it_does_to_wins():
-    result = short_answer(players=[2], seed=1, rules=FOR_POINTS, goal="points")
-    whole = result.plans[0].stages[-1]
-    in_points, in_wins = whole.changes
-    assert (in_points.goal, in_wins.goal, whole.verdict) == ("points", "win", "pays")
-    assert repeated(whole)["points"]["value"] == pytest.approx(in_points.after.value)
-    assert in_points.after.value < in_points.before.value
-    assert re.search(r"points a game, .* wins", whole.sentence)
-    assert whole.sentence.startswith("Only if you would rather not count cards")
-    assert result.advice[2].changes[0].gain.value > in_points.gain.value
-    assert result.summary[2].startswith("Add steps")
+def test_each_stage_is_the_steps_so_far_and_its_command_gives_its_figure(four):
+    [plan] = four.plans
+    assert plan.baseline_win_rate.low < 0.25 < plan.baseline_win_rate.high
+    assert plan.stages[-1].strategy == plan.name
+    for number, stage in enumerate(plan.stages, 1):
+        assert {*stage.strategy.split("+")[1:]} == {each.habit for each in plan.stages[:number]}
+        assert stage.gain.value > 0
+    assert repeated(plan.stages[1].command)["win_rate"]["value"] == plan.stages[1].win_rate.value
+    assert plan.holding.figure == plan.stages[1].figure
+
+
+def test_a_later_step_wins_unless_it_only_breaks_ties():
+    game = position("7S", "9S 9H 2S 5C")
+    singles, keep = Step("singles-first"), Step("keep=2")
+    assert choices(Ladder(CASUAL, (singles, keep)).entry, game) == {"9S"}
+    assert choices(Ladder(CASUAL, (keep, singles)).entry, game) == {"2S"}
+    assert choices(Ladder(CASUAL, (singles, Step("keep=2", True))).entry, game) == {"2S"}
+
+
+@pytest.mark.parametrize(
+    ("steps", "ending"),
+    [
+        ("singles-first attack=3", "down to 3 cards, even if you must break a run."),
+        ("keep=A attack=3", "down to 3 cards."),
+        ("keep=2 attack=3", "even if you must spend a 2."),
+        ("attack=3 keep=2", "until nothing else fits, even if you must miss an attack."),
+        ("keep=A keep=J", "even if you must spend an Ace."),
+        ("singles-first prefer=JK", "even if you must pass over a single card."),
+        ("singles-first keep=J attack=3 dearest", "whatever the steps above say."),
+    ],
+)
+def test_a_step_is_worded_as_an_exception_to_those_that_it_overrules(steps, ending):
+    assert step_sentence([*map(Step, steps.split())], DEFAULT_RULES, 4).endswith(ending)
+
+
+@pytest.mark.parametrize(
+    ("habit", "rules", "word", "is_said"),
+    [
+        ("cheat=1", {"preset": "crazy-eights", "cheating": True}, "owe", False),
+        ("cheat=1", {"cheating": True}, "owe", True),
+        ("weak-suit", {"runs": "none"}, "name", False),
+        ("weak-suit", {"preset": "crazy-eights"}, "name", True),
+    ],
+)
+def test_a_step_names_only_what_the_rules_have(habit, rules, word, is_said):
+    assert (word in step_sentence([Step(habit)], find_rules(rules), 4)) == is_said
+
+
+def test_each_kind_is_judged_on_the_plans_player_and_agrees_with_its_steps(four):
+    advice = {each.cards: each for each in four.kinds}
+    assert len(advice) == len(kinds(DEFAULT_RULES))
+    assert [advice[cards].advice for cards in ("A", "2", "JK")] == ["keep", "spend", "either"]
+    assert advice["A"].opposite == four.plans[0].name.replace("casual", "casual+prefer=A")
+    assert all(each.cost.low > 0 for each in four.kinds if each.advice != "either")
+    assert all((each.advice == "keep") <= bool(each.step) for each in four.kinds)
+
+
+def test_among_followers_of_the_plan_a_casual_player_loses_and_each_step_counts(four):
+    equals = four.plans[0].among_equals
+    assert equals.baseline_win_rate.high < 0.2
+    assert repeated(equals.command)["win_rate"]["value"] == equals.baseline_win_rate.value
+    for without, cost in zip(equals.without, equals.costs, strict=True):
+        assert without.value + cost.value == pytest.approx(equals.figure.value)
+    assert all(cost.low > 0 for cost in equals.costs[:3])
+    assert equals.strong_win_rate is None
+
+
+def test_each_step_has_a_reason_that_was_measured(four):
+    first, *others = four.plans[0].stages
+    assert first.why == "With few cards left, you go out on 21 turns in 100 instead of 14."
+    assert all(each.reason and each.reason.before != each.reason.after for each in others)
+
+
+def test_the_causes_are_what_the_records_of_the_same_games_show():
+    line_up = new_line_up(["casual+singles-first", "casual"], seed=1)
+    moments = causes.Causes(line_up).prepare()(0, 100)
+    stuck = turns = 0
+    for record in records("casual+singles-first", "casual", games=200):
+        own = record.strategies.index("casual+singles-first")
+        openings = [step for step in record.steps if step.seat == own and "draw" in step.legal]
+        stuck, turns = stuck + sum(s.legal == ["draw"] for s in openings), turns + len(openings)
+    assert causes.per_case(moments, causes.STUCK).mean == pytest.approx(stuck / turns, abs=0.005)
+
+
+def test_the_search_and_the_report_share_no_deals(four, executor):
+    seeds = {True: set(), False: set()}
+    for part, _ in executor.tallies:
+        seeds[part.key.startswith("search")].add(part.measurement.line_up.seed)
+    assert all(seeds.values())
+    assert not seeds[True] & seeds[False]
+
+
+def test_a_bare_run_seats_the_holding_steps_and_opens_with_the_same_answer(four):
+    result = run(games=600_000)
+    assert result.finding.startswith(four.summary[0])
+    holder = parse_entries(DEFAULT_TABLE[:1])[0].spelling.replace("suit-cards", "A")
+    assert holder == four.plans[0].holding.strategy
+    assert [each.name for each in result.strategies[1:]] == ["Casual player"] * 3
+
+
+def test_a_step_whose_followers_would_stall_is_not_taken(monkeypatch):
+    monkeypatch.setattr(candidates, "keeping", lambda *_: [])
+    monkeypatch.setattr(candidates, "choosing", lambda *_: [])
+    monkeypatch.setattr(candidates, "passing", lambda *_: [Step("draw@hand:1-40")])
+    monkeypatch.setattr(search.Search, "_finalists", lambda self, steps: iter_returning(steps))
+    monkeypatch.setattr(search.Search, "_pays", lambda self, step: iter_returning(True))
+    spec = spec_of("hold", games=1000, seed=1)
+    [table] = against([CASUAL], [2], DEFAULT_RULES)
+    assert not play_out(search.Search(spec, CASUAL, table).climb(), Executor()).steps
+
+
+def iter_returning(value):
+    yield from ()
+    return value
+
+
+@pytest.mark.parametrize(
+    ("gain", "answer"),
+    [((0.03, 0.02, 0.04), "yes"), ((0.004, 0.002, 0.006), "hardly"), ((-0.01, -0.02, 0), "no")],
+)
+def test_the_first_word_follows_the_gain(gain, answer):
+    assert planning.answer_to(Estimate(*gain), Estimate(0.5, 0.5, 0.5)) == answer
+
+
+def test_where_there_is_nothing_to_hold_back_the_answer_is_no():
+    rules = {"preset": "crazy-eights", "wild_cards": "", "suit_cards": "", "must_lay": True}
+    result = short_answer(games=2000, rules=rules)
+    assert result.summary == ["No. With 4 players, these rules leave nothing to hold back."]
+
+
+def test_a_ladder_starts_from_a_users_own_strategy(bot):
+    name = bot("return pick(me, 0)")
+    result = short_answer(strategy=name, players=[2], games=3000)
+    [plan] = result.plans
+    assert (plan.baseline, plan.opponents) == (name, name)
+    assert plan.name.startswith(f"{name}+")
+    assert result.summary[0].startswith(f"Yes. With 2 players and starting from {name}, ")
+
+
+def test_a_habit_that_the_player_has_is_no_step():
+    [plan] = short_answer(strategy="casual+singles-first+bluff=0.05", games=4000).plans
+    assert "singles-first" not in [stage.habit for stage in plan.stages]
+
+
+def test_played_for_points_the_plan_saves_them():
+    result = short_answer(games=8000, rules=FOR_POINTS, goal="points")
+    [plan] = result.plans
+    assert repeated(plan.stages[-1].command)["points"]["value"] == plan.stages[-1].figure.value
+    assert plan.stages[-1].figure.high < plan.baseline_figure.low
+    assert "dearest" in plan.name
+    assert "points a game" in result.summary[0]
 
 
 def test_played_not_to_be_last_the_figures_are_last_places():
-    result = short_answer(players=[3], games=4000, seed=1, goal="not-last")
-    whole = result.plans[0].stages[-1]
-    assert [each.goal for each in whole.changes] == ["not-last", "win"]
-    assert repeated(whole)["last_rate"]["value"] == pytest.approx(whole.changes[0].after.value)
-    assert result.ladder[-1].figure.high < result.ladder[1].figure.low
-    assert all("last places in 100" in sentence for sentence in result.summary)
-
-
-def test_played_to_win_it_says_what_the_advice_does_to_the_other_goals():
-    result = short_answer(players=[3], games=4000, seed=1, rules=FOR_POINTS)
-    assert [each.goal for each in result.advice[0].changes] == ["win", "not-last", "points"]
-    assert re.search("wins in 100, .*last places.*points", result.summary[0])
+    result = short_answer(players=[3], games=2000, goal="not-last")
+    [plan] = result.plans
+    assert repeated(plan.stages[-1].command)["last_rate"]["value"] == plan.stages[-1].figure.value
+    assert "you come last in about" in result.summary[0]
 
 
 @pytest.mark.parametrize("is_brief", [True, False])
 def test_too_few_games_give_no_verdict_and_no_plan(is_brief):
-    result = ask("hold", is_brief=is_brief, opponents="random", players=2, games=4, seed=1)
+    result = ask("hold", is_brief=is_brief, games=4, seed=1)
     assert result.finding.startswith("Too few games to say")
-    assert result.verdict == ("" if is_brief else result.finding)
-    assert (result.levels, result.plans, result.advice) == ([], [], [])
+    assert (result.plans, result.kinds) == ([], [])
 
 
 @pytest.mark.parametrize("seed", range(30))
-def test_every_plan_that_the_search_can_reach_has_a_name_that_run_takes(seed):
-    tables = [drawn_table(seed), (find_rules({"must_lay": True, "runs": "none"}), 3)]
-    choices = candidates.Candidates(*tables[seed == 0], [*GOALS.values()][seed % len(GOALS)])
-    for start in choices.starts():
-        for draft in choices.neighbours(start):
-            assert parse_entries([draft.name])[0].name == draft.name
-            assert all(step not in draft.without(step).steps for step in draft.steps)
-            assert not re.search("groups|turns|finish(?!=2)", draft.name)
+def test_every_step_that_may_be_tried_has_a_name_that_run_takes_and_a_sentence(seed):
+    rules, players = drawn_table(seed)
+    [table], goal = against([CASUAL], [players], rules), [*GOALS.values()][seed % len(GOALS)]
+    ladder = Ladder(CASUAL)
+    for source in (
+        candidates.keeping,
+        candidates.choosing,
+        candidates.passing,
+        candidates.cheating,
+    ):
+        steps = source(ladder, table, goal)
+        for longer in map(ladder.then, steps):
+            assert parse_entries([longer.entry.name])[0].name == longer.entry.name
+            assert step_sentence(longer.steps, rules, players).endswith(".")
+        ladder = ladder.then(steps[seed % len(steps)]) if steps else ladder
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(100, 108))
+@pytest.mark.parametrize("seed", range(100, 112))
 def test_it_answers_under_rules_drawn_at_random(seed):
     rules, players = drawn_table(seed)
-    result = short_answer(players=[players], games=1000, seed=1, rules=rules)
-    assert len(result.summary) == 3
-    assert all(each.sentence and each.command for each in (*result.advice, *result.kinds))
-    assert opening_of(result).sizes[0].ladder
+    result = short_answer(players=[players], games=1000, rules=rules)
+    assert re.match("Yes|No|Hardly", words_of(result))
 
 
-@pytest.mark.parametrize(
-    ("verdict", "start"),
-    [
-        ("pays", "Keep Aces"),
-        ("costs", "Do not keep Aces"),
-        ("negligible", "It hardly matters whether you keep Aces"),
-        ("undecided", "These games do not show whether it pays to keep Aces"),
-    ],
-)
-def test_a_sentence_follows_its_verdict_in_plain_words(duel, verdict, start):
-    said = advice.on_a_habit(msgspec.structs.replace(duel.advice[0], verdict=verdict), duel.rules)
-    assert said.startswith(start)
-    assert not {*re.findall(r"[\w-]+", said)} & {*BASES, "interval", "twin"}
-
-
-def test_a_sentence_has_every_condition_of_its_strategy(duel):
-    piece = msgspec.structs.replace(duel.advice[0], strategy="neutral+draw@stuck@hand:4-12")
-    assert advice.on_a_habit(piece, duel.rules).startswith(
-        "If the next player has just drawn on the top card and you hold 4 to 12 cards, draw"
+def test_the_details_leave_the_answer_as_it_is_and_are_of_the_plans_player(full):
+    [plan], short = full.plans, short_answer(players=2, games=4000, seed=2)
+    assert (full.summary, full.kinds, plan.steps) == (
+        short.summary,
+        short.kinds,
+        short.plans[0].steps,
     )
-
-
-def test_a_plan_without_a_clear_gain_is_not_simply_advised(duel):
-    whole = duel.plans[0].stages[-1]
-    change = msgspec.structs.replace(whole.changes[0], verdict="undecided")
-    unclear = msgspec.structs.replace(whole, verdict="undecided", changes=[change])
-    said = advice.on_a_plan(unclear, duel.rules, is_the_best=True)
-    assert said.startswith("Only if you would rather not count cards")
-    assert said.endswith("(no clear change).")
+    assert plan.among_equals.strong_win_rate.low > 0.5
+    assert [each.opponents for each in plan.against[:2]] == ["casual", "reader+keep-wilds"]
+    curve = {point.rate: point.value for point in full.bluff_curve}
+    assert curve[0.1] == full.extras[0].gain
+    assert curve[0.02].value > curve[0.1].value > curve[0.4].value
+    for split in full.splits:
+        assert split.name.endswith(plan.name.removeprefix("casual"))
+        assert split.card.value + split.value.value == pytest.approx(split.total.value)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("rules", "players"), [("polish", 2), ("mau-mau", 3), ("romanian", 4)])
-def test_under_other_rules_it_is_no_worse_than_tidy(rules, players):
-    [plan] = short_answer(players=[players], games="16k", seed=1, rules=rules).plans
-    assert plan.against
-    for each in plan.against:
-        tables = (
-            run(name, each.opponents, players=players, games=200_000, seed=5, rules=rules)
-            for name in (plan.name, "tidy")
-        )
-        own, tidys = (table.strategies[0].win_rate for table in tables)
-        assert own.low > tidys.high, each.opponents
+def test_the_strong_players_figure_is_good_to_two_wins_whatever_the_budget(monkeypatch):
+    monkeypatch.setattr(planning, "STRONG_PRECISION", STRONG_PRECISION)
+    [plan] = ask("hold", players=2, games=1000, seed=1).plans
+    assert plan.among_equals.strong_win_rate.half_width <= 0.02
 
 
-def test_a_step_that_does_not_pay_is_pruned_even_if_the_search_keeps_it(monkeypatch):
-    only = candidates.Draft(("keep=A", "keep=3"))
-    monkeypatch.setattr(candidates.Candidates, "starts", lambda self: [only])
-    monkeypatch.setattr(candidates.Candidates, "neighbours", lambda self, draft: [])
-    [plan] = short_answer(players=[2], games=8000, seed=1).plans
-    assert plan.name == "simple+keep=A"
-
-
-def test_the_full_result_has_the_same_answer(full):
-    short = short_answer(opponents="reader", players=2, games=5000, seed=2)
-    assert (full.advice, full.levels[:2]) == (short.advice, short.levels)
-    assert full.plans[0].against == short.plans[0].against
-
-
-def test_in_each_example_its_step_changes_the_move(full):
-    [plan] = full.plans
-    base, *steps = plan.name.split("+")
-    assert len(plan.examples) == len(plan.step_gains) == len(steps) > 1
-    replayed = 0
-    for step, example in zip(steps, plan.examples, strict=True):
-        assert example.move != example.instead_of
+def test_in_each_example_the_whole_plan_allows_the_one_move_and_not_the_other(full):
+    [plan], checked = full.plans, 0
+    for example in (stage.example for stage in plan.stages):
         seen = example.seen
         if not (seen.just_laid or seen.demand or seen.barred or seen.penalty_cards):
             spare = [c for c in card_names(DEFAULT_RULES.all_cards) if c not in example.hand]
             other = [card for card in spare if card != example.top][: seen.next_holds]
-            game = Game([example.hand, other], example.top)
-            without = "+".join([base, *(each for each in steps if each != step)])
-            replayed += (game.ask(plan.name), game.ask(without)) == (
-                example.move,
-                example.instead_of,
-            )
-    assert replayed >= len(steps) - 2  # One needs a run begun, and one a demand.
+            allowed = choices(plan.name, Game([example.hand, other], example.top))
+            assert (example.move in allowed, example.instead_of in allowed) == (True, False)
+            checked += 1
+    assert checked >= 2
 
 
-def test_a_step_that_is_not_shown_to_pay_is_not_coloured_as_one(full):
-    plan = msgspec.structs.replace(full.plans[0], step_verdicts=[])
-    plan.step_gains = [each.rescaled(-each.value, 1) for each in plan.step_gains]
-    [size] = opening_of(msgspec.structs.replace(full, plans=[plan])).sizes
-    assert {step.gain.verdict for step in size.plan.steps} == {"undecided"}
+def test_figures_depend_on_neither_the_threads_nor_the_other_sizes():
+    def plans(sizes, jobs):
+        return ask("hold", Executor(Threads(jobs)), players=sizes, games=1000, seed=1).plans
+
+    assert plans([2, 3], 1)[1:] == plans([3], 3)
 
 
-def test_where_one_must_lay_nothing_says_to_pass():
-    rules = {"preset": "prsi", "must_lay": True}
-    result = short_answer(players=[2], games=4000, seed=1, rules=rules)
-    steps = [step for plan in result.plans for step in plan.steps]
-    assert steps
-    assert not re.search("or nothing|although you could|to pass", " ".join(steps + result.summary))
-    assert [level.passing for level in result.levels] == [None] * 2
-
-
-@pytest.mark.parametrize("runs", ["none", "same-rank"])
-def test_where_one_must_lay_nothing_is_said_of_bluffers_or_of_drawing(runs):
-    rules = {"must_lay": True, "bluff_call_cards": 4, "runs": runs}
-    result = ask("hold", opponents="random", players=2, games=1000, seed=1, rules=rules)
-    measured = [each.strategy + each.opponents for each in result.advice]
-    measured += [plan.name + each.opponents for plan in result.plans for each in plan.against]
-    assert measured
-    assert not re.search("bluff|call", " ".join(measured))
-    assert (result.bluff_curve, result.splits) == ([], [])
+def test_where_one_must_lay_nothing_is_said_of_bluffers_or_of_drawing():
+    rules = {"must_lay": True, "bluff_call_cards": 4}
+    result = ask("hold", players=2, games=2000, seed=1, rules=rules)
+    assert result.plans[0].steps
+    assert not re.search("must draw|although you could|Call", words_of(result))
+    assert (result.extras, result.bluff_curve, result.splits) == ([], [], [])
     assert result.answers.bluff.startswith("It is the card, since nobody can bluff.")
-    document = document_of(result)
-    shown = " ".join(f"{each.lead} {each.rows}" for each in document.sections)
-    assert not re.search("(?i)draw(ing)? (on purpose|rather|instead|or stop)", shown)
-    may_stop = runs != "none"
-    assert ("Stopping a run early" in shown, "passing" in result.verdict) == (may_stop, may_stop)
 
 
-@pytest.mark.parametrize(
-    ("gain", "verdict", "given"),
-    [(0.0057, "pays", "undecided"), (-0.0057, "costs", "undecided"), (0.03, "pays", "pays")],
-)
-def test_a_strong_players_gain_has_no_verdict_below_its_precision(gain, verdict, given):
-    value = Estimate(gain, gain - 0.0055, gain + 0.0055)
-    assert levels.rough_verdict({"value": value, "verdict": verdict}, 0.95) == given
+def test_the_reader_gains_from_honest_card_counters_in_a_duel():
+    spec, [counter] = spec_of("seats", games=48_000, seed=1), parse_entries(["neutral"])
+    reading, splits = play_out(bluff_or_card(spec, counter, 2), Executor())
+    assert reading.verdict == "pays"
+    assert all(split.meaningful for split in splits)
 
 
-@pytest.mark.parametrize(
-    ("preset", "said"),
-    [("prsi", "An attack is a 7 or Ace."), ("bulgarian", "an Ace or Joker is never one")],
-)
-def test_a_plan_explains_its_terms_in_the_tables_own_cards(preset, said):
-    assert said in " ".join(plans.terms_in(["an attack", "a single card"], PRESETS[preset]))
-
-
-def test_where_nobody_may_draw_by_choice_the_plan_is_not_said_to_pass():
-    rules = {"must_lay": True, "wild_cards": "none"}
-    result = short_answer(players=[2], games=6000, seed=1, rules=rules)
-    assert "the whole plan below, which says when to stop a run early" in result.summary[2]
+def test_a_plan_whose_lists_differ_in_length_is_refused(four):
+    fields = msgspec.to_builtins(four.plans[0])
+    with pytest.raises(msgspec.ValidationError, match="for each step"):
+        msgspec.convert(fields | {"steps": fields["steps"][1:]}, type(four.plans[0]))

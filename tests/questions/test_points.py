@@ -2,14 +2,10 @@
 
 import statistics
 
-import msgspec
 import pytest
 
 from makao_sim import ACTIONS, aec_env, compare
-from makao_sim.play.stats.estimates import Estimate
-from makao_sim.questions.holding.result import Habit
-from makao_sim.report.words.points import what_habits_do_to_points
-from tests.support import cli, cli_json, position, records, run
+from tests.support import ask, cli, cli_json, position, records, run
 
 POINTS = {"card_points": {"8": 50, "J Q K": 10}}
 EIGHTS = "--rules", "crazy-eights", "--set", "card_points=8:50 2-7 9-A:1"
@@ -78,55 +74,11 @@ def test_points_show_wherever_a_game_does():
     assert [info["points"] for info in env.infos.values()] == env.unwrapped.game.points
 
 
-@pytest.fixture(scope="module")
-def held(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("hold")
-    asked = "--players", 6, "--opponents", "random", "--games", 32_000, "--seed", 1
-    only_eights_count = "--rules", "crazy-eights", "--set", "card_points=8:50"
-    return cli_json("hold", *asked, *only_eights_count, "--out", folder), folder
-
-
-@pytest.mark.slow
-def test_hold_finds_a_habit_that_wins_games_and_costs_points(held):
-    result, folder = held
-    verdicts = {h["name"]: (h["verdict"], h["points_change"]["verdict"]) for h in result["holds"]}
-    assert verdicts["neutral+keep-wilds"] == ("pays", "costs")
-    assert verdicts["neutral+bluff=0.1"][0] == "costs"
-    assert "disagree: keeping 8s for last wins" in result["answers"]["points"]
-    assert "already" not in result["verdict"]  # No card attacks, so none can be saved.
-    assert "points_change_value_low" in (folder / "holds.csv").read_text()
-    assert "goes the other way" in (folder / "report.md").read_text("utf-8")
-
-
-@pytest.mark.slow
-def test_the_sentence_changes_with_the_figures(held):
-    habits = msgspec.convert(held[0]["holds"], list[Habit])
-    for habit in habits:
-        habit.points_change.verdict, habit.points_change.value = "undecided", Estimate(0, -1, 1)
-    assert what_habits_do_to_points(habits) == (
-        "No habit clearly leaves fewer points in the hand. For no habit do points and wins clearly "
-        "disagree."
-    )
-
-
 def test_a_few_games_that_never_differ_do_not_show_that_a_habit_is_negligible():
-    result = cli_json(
-        "hold",
-        "greedy",
-        "--players",
-        2,
-        "--opponents",
-        "random",
-        "--games",
-        60,
-        "--seed",
-        1,
-        "--set",
-        "card_points=A:50",
-        "--set",
-        "turn_limit=1",
-    )
-    assert "negligible" not in {habit["points_change"]["verdict"] for habit in result["holds"]}
+    rules = {"card_points": {"A": 50}, "turn_limit": 1}
+    asked = {"strategy": "greedy", "changes": {"Keeping": "+keep-wilds"}, "opponents": "random"}
+    [effect] = ask("changes", **asked, players=2, games=60, seed=1, rules=rules).effects
+    assert effect.points_change.verdict != "negligible"
 
 
 def test_the_intervals_of_mean_points_cover_the_truth():

@@ -96,9 +96,11 @@ def test_cheating_is_told_by_the_chance_that_anyone_catches_it():
 
 
 def test_the_verdict_on_holding_is_given_for_each_rule_set():
-    finding = cli_json("sweep", *DUEL, "--games", "8k", "--over", "jokers=1,2")["finding"]
-    assert "keeping the right card pays" in finding
-    assert "1 other rule set" in finding
+    result = cli_json("sweep", *DUEL, "--games", "4k", "--over", "bulgarian,crazy-eights")
+    assert result["finding"].startswith("Yes: under bulgarian, holding back gains ")
+    assert result["finding"].endswith("1 of 1 other rule set. Bluffing pays under none.")
+    first_steps = [gain["habits"][0] for gain in result["gains"] if gain["name"] == "holding"]
+    assert first_steps == ["singles-first", "keep=8"]
 
 
 def test_length_names_the_longest_rules():
@@ -114,7 +116,7 @@ def test_length_names_the_longest_rules():
 
 @pytest.mark.parametrize(
     ("arguments", "plot"),
-    [("--over hand_size=3,4", "gains_4.png"), ("--ask length", "fairness.png")],
+    [("--over hand_size=3,4", "gains_2.svg"), ("--ask length", "fairness.png")],
 )
 def test_it_draws_its_folder(arguments, plot, tmp_path):
     assert cli("sweep", *arguments.split(), "--games", 20, "--out", tmp_path).exit_code == 0

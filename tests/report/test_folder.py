@@ -1,5 +1,6 @@
 import csv
 import errno
+import html
 import json
 import os
 import re
@@ -45,7 +46,7 @@ def test_it_holds_the_result_tables_plots_and_page(written):
 
 def test_the_page_opens_with_the_answer_and_needs_no_other_file(written):
     place, printed = written
-    page = (place / "report.html").read_text("utf-8")
+    page = html.unescape((place / "report.html").read_text("utf-8"))
     parts = [
         printed["finding"],
         *(f'id="{key}"' for key in ("win_rates", "keep_values", "game_length", "seats", "rules")),
@@ -90,7 +91,7 @@ def test_a_different_result_is_replaced_only_by_force_and_other_files_stay(out):
     assert "--force" in refusal("run", "greedy", "--games", "1e12", "--out", out)
     assert contents(out) == before
     assert cli("run", "greedy", "--games", 10, "--out", out, "--force").exit_code == 0
-    assert contents(out).keys() == before.keys() - {"keep_values.png"}
+    assert contents(out).keys() == before.keys() - {"keep_values.png", "keep_values.svg"}
     assert (out / "notes.txt").read_text() == "mine"
 
 

@@ -45,6 +45,10 @@ for (const cell of document.querySelectorAll("th, td")) for (const text of cell.
 document.title = JSON.stringify(faults);
 </script>"""
 
+WHERE_THE_SHORT_PLAN_ENDS = """<script>
+document.title = document.querySelector(".ladder").getBoundingClientRect().bottom;
+</script>"""
+
 pytestmark = IN_A_BROWSER
 
 
@@ -71,6 +75,12 @@ def test_on_a_phone_no_word_breaks_and_nothing_sticks_out(report, tmp_path):
     assert json.loads(re.search("<title>(.*)</title>", page)[1]) == []
 
 
-def test_each_size_of_table_prints_on_one_page(tmp_path):
+def test_the_answer_prints_on_one_page(tmp_path):
     browse("holding", tmp_path, f"--print-to-pdf={tmp_path}/page.pdf")
-    assert len(re.findall(rb"/Type /Page\b", (tmp_path / "page.pdf").read_bytes())) == 4
+    assert len(re.findall(rb"/Type /Page\b", (tmp_path / "page.pdf").read_bytes())) == 1
+
+
+def test_on_a_phone_the_short_plan_is_on_the_first_screen(tmp_path):
+    script = "<style>body { width: 375px }</style>" + WHERE_THE_SHORT_PLAN_ENDS
+    page = browse("holding", tmp_path, "--window-size=500,800", "--dump-dom", script=script)
+    assert float(re.search("<title>(.*)</title>", page)[1]) < 600

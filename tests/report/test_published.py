@@ -8,7 +8,7 @@ import pytest
 from experiments import family_rules
 from experiments.index import FAMILY_FOLDER, INDEX_FILE, render_index
 from makao_sim.play.retracing import retraced
-from makao_sim.report.markdown import answer_blocks, plan_blocks, render_markdown
+from makao_sim.report.markdown import render_markdown, short_plan_blocks
 from makao_sim.report.storage.results import RESULT_FILE, read_result
 from makao_sim.report.storage.resuming import gives
 from makao_sim.report.views import document_of
@@ -34,6 +34,7 @@ def test_a_report_is_generated_from_its_study(name, monkeypatch):
     assert (REPORTS / name / "report.html").exists()
     plots = {path.name for path in (REPORTS / name).glob("*.png")}
     assert set(re.findall(r"\]\((\w+\.png)\)", page)) == plots
+    assert {path.with_suffix(".png").name for path in (REPORTS / name).glob("*.svg")} == plots
 
 
 def test_the_report_on_family_rules_is_generated_from_its_studies(monkeypatch):
@@ -62,17 +63,11 @@ def test_in_the_published_game_master_hoards_and_wins():
     assert "Next costly choice" in (REPORTS / "hoarding-game" / "report.html").read_text("utf-8")
 
 
-def test_the_right_to_pass_is_good_to_its_digits_and_both_reports_agree_on_it():
-    hoarding, holding = (read_result(REPORTS / n / RESULT_FILE) for n in ("hoarding", "holding"))
-    rough = {(e.players, e.opponents): e for e in holding.levels if e.level == "strong"}
-    quoted = [each for each in hoarding.right_to_pass if (each.players, each.opponents) in rough]
-    assert len(quoted) == len(rough)
-    assert max(quoted[0].win_rate.half_width, quoted[0].twin_win_rate.half_width) <= 0.005
-    for each in quoted:
-        other = rough[each.players, each.opponents]
-        assert each.value.half_width <= 0.0075
-        assert max(each.value.low, other.passing.low) <= min(each.value.high, other.passing.high)
-        assert other.passing_verdict in (each.verdict, "undecided")
+def test_the_right_to_pass_is_good_to_its_digits():
+    duel, *others = read_result(REPORTS / "hoarding" / RESULT_FILE).right_to_pass
+    assert max(duel.win_rate.half_width, duel.twin_win_rate.half_width) <= 0.005
+    quoted = [each for each in others if each.opponents == duel.opponents]
+    assert all(each.value.half_width <= 0.0075 for each in (duel, *quoted))
 
 
 def test_the_folder_is_small():
@@ -82,14 +77,21 @@ def test_the_folder_is_small():
 
 def test_the_readme_counts_the_rule_sets_as_their_report_does():
     finding = read_result(REPORTS / "holding-by-rules" / RESULT_FILE).finding
-    [count] = re.findall(r"stands under (\d+) other", (ROOT / "README.md").read_text("utf-8"))
-    assert f"stands under {count} of {count} other" in finding
+    [count] = re.findall(r"under \d+ of \d+ other", (ROOT / "README.md").read_text("utf-8"))
+    assert count in finding
 
 
 def test_the_readme_quotes_the_report():
     result = read_result(REPORTS / "holding" / RESULT_FILE)
     readme = " ".join((ROOT / "README.md").read_text("utf-8").replace("\n>", "").split())
-    opening = document_of(result).opening
-    for block in (*answer_blocks(opening), *plan_blocks(opening.sizes[0].plan)):
-        assert " ".join(re.sub(r"\\|<br><sub>.*", "", block).split()) in readme
-    assert read_result(REPORTS / "hoarding" / RESULT_FILE).finding in readme
+    for block in short_plan_blocks(document_of(result).opening.sheets[0]):
+        assert " ".join(block.replace("\\", "").split()) in readme
+    duel, hoarder = (
+        result.plans[0],
+        read_result(REPORTS / "hoarding" / RESULT_FILE).right_to_pass[0],
+    )
+    assert f"win {100 * duel.win_rate.value:.0f} games in 100" in readme
+    assert (
+        f"from {100 * hoarder.twin_win_rate.value:.0f} to {100 * hoarder.win_rate.value:.0f}"
+        in readme
+    )

@@ -347,8 +347,8 @@ def test_each_numbered_part_of_format_1_finds_its_key(name, command, monkeypatch
     shutil.copytree(name, Path("out", WORK_FOLDER))
     found = parts_found(monkeypatch)
     resumed = cli_json(*command.split(), "--out", "out", "--resume")
-    # A user's code cannot be shown to be unchanged, and of `hold` two sections remain as they were.
-    kept = {"run": 0, "hold": 5}.get(name, len([*Path(name).glob("*.npz")]))
+    # A user's code cannot be shown to be unchanged, and `hold` plays other games today.
+    kept = {"run": 0, "hold": 0}.get(name, len([*Path(name).glob("*.npz")]))
     assert sum(part is not None for part in found) == kept
     assert figures(resumed) == figures(cli_json(*command.split(), "--seed", 1))
 
@@ -384,21 +384,31 @@ def parts_found(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("sample", "command", "meant"),
+    ("sample", "command"),
     [
-        ("checkpoints-format-2/tune", "tune tidy+attack --over attack=1..4 --games 800", ""),
-        ("checkpoints-format-2/sweep", "sweep --over jokers=0,2 --players 2 --games 400", "greedy"),
-        ("run-checkpoint-format-3", "run tidy+bluff random --games 4000", ""),
+        ("checkpoints-format-2/tune", "tune tidy+attack --over attack=1..4 --games 800"),
+        ("run-checkpoint-format-3", "run tidy+bluff random --games 4000"),
     ],
 )
-def test_a_sample_goes_on_from_its_parts_with_the_defaults_it_had(
-    sample, command, meant, monkeypatch
-):
+def test_a_sample_goes_on_from_its_parts(sample, command, monkeypatch):
     shutil.copytree(SAMPLES / sample, Path("out", WORK_FOLDER))
     found = parts_found(monkeypatch)
     resumed = cli_json(*command.split(), "--out", "out", "--resume")
     assert any(found)
-    assert figures(resumed) == figures(cli_json(*command.split(), *meant.split(), "--seed", 1))
+    assert figures(resumed) == figures(cli_json(*command.split(), "--seed", 1))
+
+
+def test_an_older_sweep_of_the_usual_habits_is_finished_for_the_player_that_it_had():
+    shutil.copytree(SAMPLES / "checkpoints-format-2" / "sweep", Path("out", WORK_FOLDER))
+    command = "sweep", "--over", "jokers=0,2", "--players", 2, "--games", 400
+    resumed = cli_json(*command, "--out", "out", "--resume")
+    assert figures(resumed) == figures(cli_json(*command, "greedy", "--seed", 1))
+
+
+def test_a_bare_run_that_version_0_2_began_goes_on_with_the_table_that_it_had():
+    table = "neutral+keep=suit-cards", "reader+keep-wilds"
+    begun = cli_json("run", *table, "--games", 100, "--out", "out")
+    assert cli_json("run", "--games", 100, "--out", "out", "--resume") == begun
 
 
 def test_a_call_of_format_2_goes_on_only_with_its_own_arguments():
@@ -416,9 +426,9 @@ def test_a_call_of_format_2_goes_on_only_with_its_own_arguments():
 
 
 def test_after_an_upgrade_a_part_that_now_goes_differently_is_played_again(monkeypatch):
-    shutil.copytree(SAMPLES / "checkpoints-format-2" / "sweep", Path("out", WORK_FOLDER))
-    monkeypatch.setitem(vars(BASES["greedy"]), "choose", BASES["attacker"].choose)
-    command = "sweep", "greedy", "--over", "jokers=0,2", "--players", 2, "--games", 400, "--seed", 1
+    shutil.copytree(SAMPLES / "checkpoints-format-2" / "tune", Path("out", WORK_FOLDER))
+    monkeypatch.setitem(vars(BASES["tidy"]), "choose", BASES["attacker"].choose)
+    command = "tune", "tidy+attack", "--over", "attack=1..4", "--games", 800, "--seed", 1
     outcome = cli(*command, "--out", "out", "--resume", "--json")
     assert "are played again" in outcome.stderr
     assert figures(json.loads(outcome.stdout)) == figures(cli_json(*command))

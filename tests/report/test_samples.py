@@ -10,19 +10,19 @@ from makao_sim.questions import kinds
 from tests.support import cli, cli_json
 
 SAMPLES = Path(__file__).parent.parent / "samples"
-KINDS = [*kinds(), "partial", "hold-with-plans", "hold-with-advice"]
+KINDS = [
+    *(f"{kind}-format-1" for kind in (*kinds(), "partial", "hold-with-plans", "hold-with-advice")),
+    "hold-format-2",
+]
 
 
 @pytest.mark.parametrize(
     "kind",
     # The older samples of hold have no chart that the newest lacks.
-    [
-        k if k in ("hold", "hold-with-plans") else pytest.param(k, marks=pytest.mark.renders)
-        for k in KINDS
-    ],
+    [k if k.startswith("hold-with") else pytest.param(k, marks=pytest.mark.renders) for k in KINDS],
 )
 def test_it_opens_whole_and_is_drawn(kind, tmp_path):
-    sample = shutil.copy(SAMPLES / f"{kind}-format-1.json", tmp_path / "result.json")
+    sample = shutil.copy(SAMPLES / f"{kind}.json", tmp_path / "result.json")
     assert cli_json("report", tmp_path) == json.loads(sample.read_text())
     assert (tmp_path / "report.html").exists()
 
@@ -51,9 +51,7 @@ def with_one_list_changed(value):
 @pytest.mark.parametrize("kind", KINDS)
 def test_lists_that_were_edited_are_shown_or_refused(kind, tmp_path):
     statuses = set()
-    for edited in with_one_list_changed(
-        json.loads((SAMPLES / f"{kind}-format-1.json").read_text())
-    ):
+    for edited in with_one_list_changed(json.loads((SAMPLES / f"{kind}.json").read_text())):
         (tmp_path / "edited.json").write_text(json.dumps(edited))
         statuses.add(cli("report", tmp_path / "edited.json").exit_code)
     assert statuses == {0, 2}

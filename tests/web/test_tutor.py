@@ -31,13 +31,32 @@ def test_it_warns_of_a_blunder_and_not_of_a_toss_up(coach):
         assert not coach.tutor().warning(seen("5S 5H 8C 7C"), run.split())
 
 
-def test_it_names_the_step_that_applies_at_the_stage_that_is_learned(coach, plan):
-    view, first = seen("AS AH 9D 6C 8C"), coach.tutor(stage=1)
-    [step] = first.applying(view)
-    assert (step.text, step.number) == ("Keep Aces until nothing else fits.", *plan.stages[0].steps)
-    assert first.broken_by(view, "AS") == step
-    assert not first.broken_by(view, "9D")
-    assert not first.applying(seen("9D 6C"))
+def test_it_follows_the_short_plan_or_the_whole_one(coach, plan):
+    view, short = seen("AS AH 9D 6C 8C"), coach.tutor(stage=2)
+    assert [len(short.steps), len(coach.tutor().steps)] == [plan.short, len(plan.steps)]
+    [step] = short.applying(view)
+    assert (step.number, step.habit) == (2, "keep=A")
+    assert short.broken_by(view, "AS") == step
+    assert not short.broken_by(view, "9D")
+    assert not short.applying(seen("9D 6C"))
+
+
+def test_every_move_that_the_steps_allow_is_accepted(coach, plan):
+    tutor = coach.tutor()
+    assert not any(tutor.broken_by(seen("AS AH 9S 6C 8H"), ace) for ace in ("AS", "AH"))
+    assert not tutor.broken_by(seen("4C JD AH AC", top="7D"), "AC")
+    assert not any(tutor.broken_by(seen("9D 7D 6C 10H"), card) for card in ("9D", "7D"))
+
+
+def test_a_broken_step_is_named_even_where_the_best_turn_is_not_the_plans(coach, plan):
+    view = seen("AS AH 9D 6C 8C")
+    mistake = Decision(
+        turn=1, step=0, move="AS stop", best="draw", loss=Estimate(0.2, 0.1, 0.3), worlds=1
+    )
+    assert coach.tutor(stage=2).beside_the_plan(view, mistake) == [
+        f"Your turn goes against step 2: {plan.steps[1]}",
+        "The best turn is an exception to the plan too.",
+    ]
 
 
 def test_it_agrees_with_the_plan_or_tells_of_an_exception(coach, plan):

@@ -13,12 +13,12 @@ from makao_sim.players.naming import parse_entries
 from makao_sim.questions.core.comparison import Condition, against, compare
 from makao_sim.questions.core.effects import judged_gains
 from makao_sim.questions.core.spec import Spec
-from makao_sim.questions.holding.ladder import REPORTED_DEALS, Ladder, as_a_value
+from makao_sim.questions.holding.ladder import REPORTED_DEALS, Ladder, as_a_value, finer
 from makao_sim.questions.holding.result import Extra, Kind
 
 BLUFF, CALL = "bluff=0.1", "call-from=4"
 BLUFFER = "casual+bluff=0.3@trusted"  # Against honest players no call could be right.
-WORTH_A_WORD = 0.015  # of the player's figure: half a win in 100 with four players
+WORTH_A_WORD = 0.012  # of the player's figure: 0.4 wins in 100 with four players
 _ADVICE = {"keep": "keep", "hoard": "keep", "hoard-last": "keep", "prefer": "spend"}
 
 
@@ -55,6 +55,7 @@ def kind_by_kind(spec: Spec, ladder: Ladder, table: Condition) -> Steps[list[Kin
         f"opposites-{len(ladder.steps)}",
         [ladder.entry, *opposites],
         [table],
+        budget=finer(spec.budget, table.players / 2),
         deals=REPORTED_DEALS,
     )
     gains = judged_gains([(found, index + 1) for index in range(len(advised))], spec.goal)

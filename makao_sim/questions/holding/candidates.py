@@ -39,7 +39,7 @@ def _possible(habits: Iterable[str], ladder: Ladder, rules: Rules) -> list[Step]
 
 
 def _for_each_kind(habit: str, ladder: Ladder, rules: Rules) -> list[str]:
-    """Name the habit with each kind of card that no step is about yet. Kinds may be kept together."""
+    """Name the habit with each kind of card that no step is about, and keeping with several."""
     together = (rules.wilds, rules.attacks) if habit == "keep" else ()
     groups = dict.fromkeys((*kinds(rules), rules.stand_ins, *together))
     return [

@@ -18,10 +18,10 @@ FINER, FINE_ENOUGH = 3, 10**6  # times the games, and games
 REPORTED_DEALS = "answer"
 
 
-def finer(budget: Budget) -> Budget:
-    """Give more games to the stages of a ladder, since they differ by little."""
+def finer(budget: Budget, times: float = FINER) -> Budget:
+    """Give more games to players who differ by little, such as the stages of a ladder."""
     games = budget.likely_games
-    return budget.of_games(max(min(FINER * games, FINE_ENOUGH), games))
+    return budget.of_games(max(min(times * games, FINE_ENOUGH), games))
 
 
 def as_a_value(cards: CardSet) -> str:

@@ -9,7 +9,7 @@ from makao_sim.players.naming import Entry, parse_entries
 from makao_sim.questions.core.comparison import Compared, Condition, against, compare
 from makao_sim.questions.core.goals import POINTS, Goal
 from makao_sim.questions.core.spec import Spec
-from makao_sim.questions.holding.ladder import REPORTED_DEALS, Ladder, Step, finer
+from makao_sim.questions.holding.ladder import FINER, REPORTED_DEALS, Ladder, Step, finer
 from makao_sim.questions.holding.result import Against, AmongEquals, Answer, Holding, Plan, Stage
 from makao_sim.questions.holding.search import WORTH_A_YES, WORTH_LEARNING, Search
 
@@ -37,7 +37,9 @@ def _climbed(
     """Play each stage of the ladder, and last `best_hold` if the ladder does not begin with it."""
     stages = [ladder.first(steps) for steps in range(len(ladder.steps) + 1)]
     stages += [ladder.first(0).then(best_hold)] if best_hold and not ladder.holding else []
-    budget, variants = finer(spec.budget), [each.entry for each in stages]
+    # The more players there are, the less each step gains.
+    budget = finer(spec.budget, FINER * (min(table.players, 4) / 2) ** 2)
+    variants = [each.entry for each in stages]
     [found] = yield from compare(
         spec, "ladder", variants, [table], budget=budget, deals=REPORTED_DEALS
     )

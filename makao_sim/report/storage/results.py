@@ -10,7 +10,7 @@ from makao_sim.common.errors import InputError
 from makao_sim.common.formats import refuse_newer_format
 from makao_sim.common.textfiles import read_text
 from makao_sim.questions import kinds
-from makao_sim.questions.core.result import Result
+from makao_sim.questions.core.result import RESULT_FORMAT, Result
 from makao_sim.questions.holding.result import HOLD_FORMAT
 from makao_sim.report.partial import PARTIAL
 from makao_sim.report.retired import without_retired_figures
@@ -56,8 +56,11 @@ def _decoded(stored: dict[str, Any]) -> Result:
 def read_result(path: Path) -> Result:
     text = read_text(path)
     try:
-        refuse_newer_format(path, text, HOLD_FORMAT)  # Every other kind is still in format 1.
-        return _decoded(msgspec.json.decode(text))
+        stored = msgspec.json.decode(text, type=dict)
+        refuse_newer_format(
+            path, text, HOLD_FORMAT if stored.get("kind") == "hold" else RESULT_FORMAT
+        )
+        return _decoded(stored)
     except msgspec.ValidationError as error:
         problem = f"is not a result of makao-sim ({error})"
     except (msgspec.DecodeError, RecursionError) as error:

@@ -73,19 +73,22 @@ def _across_sizes(result: HoldResult) -> Section:
 
 def _ladder(result: HoldResult, plan: Plan) -> Section:
     unit, figures = UNITS[result.goal], [plan.baseline_figure, *(s.figure for s in plan.stages)]
-    names = ["No plan", *(f"{number}. {step}" for number, step in enumerate(plan.steps, 1))]
-    columns = {"Up to step": texts(["No plan", *map(str, range(1, len(names)))])}
-    columns[capitalised(unit.per)] = cells(figures, unit.scale)
+    names = ["No plan", *(f"Up to step {number}" for number in range(1, len(figures)))]
+    columns = {"Learned": texts(names), capitalised(unit.per): cells(figures, unit.scale)}
     if result.goal != "win":
         rates = [plan.baseline_win_rate, *(stage.win_rate for stage in plan.stages)]
         columns["Wins in 100"] = cells(rates, 100)
+    is_fine = plan.baseline_figure.half_width * unit.scale < 1
     bars = [
-        Bar(name, unit.scaled(figure), cell.text, "good" if 0 < n <= plan.short else "unsure")
-        for n, (name, figure, cell) in enumerate(
-            zip(names, figures, columns[capitalised(unit.per)], strict=True)
+        Bar(
+            name,
+            unit.scaled(e),
+            unit.figure(e.value, is_fine),
+            "good" if 0 < n <= plan.short else "unsure",
         )
+        for n, (name, e) in enumerate(zip(names, figures, strict=True))
     ]
-    title, lead = f"Step by step, with {plan.players} players", _who_played(result, plan)
+    title, lead = f"The plan for {plan.players} players, step by step", _who_played(result, plan)
     even = None if result.goal == "points" else 100 / plan.players
     chart = NamedBars(title, _axis(result), bars, reference=even, in_order=True)
     return Section(f"ladder_{plan.players}", title, lead, columns, chart, caption=lead)

@@ -1,6 +1,8 @@
 """The answer to "is holding cards back worth it?", as a friend would give it."""
 
+import functools
 import math
+import operator
 from collections.abc import Sequence
 
 from makao_sim.common.words import capitalised, counted, listed
@@ -54,13 +56,12 @@ def outcome(before: float, after: float, goal: GoalName) -> str:
 
 def held_back(habits: Sequence[str], rules: Rules) -> str:
     """Name what these steps hold back, or give nothing if that takes the steps' own words."""
-    things = []
-    for step in map(Step, habits):
-        if step.name not in ("keep", "singles-first"):
-            return ""
-        cards = step.cards(rules)
-        things.append(f"your {all_of(cards, rules.all_cards) if cards else 'runs'}")
-    return (", and " if any(" and " in each for each in things) else " and ").join(things)
+    steps = [*map(Step, habits)]
+    if {step.name for step in steps} - {"keep", "singles-first"}:
+        return ""
+    cards = functools.reduce(operator.or_, (step.cards(rules) for step in steps), 0)
+    things = ["your runs"] * any(step.name == "singles-first" for step in steps)
+    return " and ".join(things + ([f"your {all_of(cards, rules.all_cards)}"] if cards else []))
 
 
 def headline(plan: Plan, rules: Rules, goal: GoalName) -> str:
@@ -93,21 +94,20 @@ def what_not_to(kinds: Sequence[Kind], extras: Sequence[Extra], rules: Rules) ->
     return [f"{capitalised(', and '.join(clauses))}."] if clauses else []
 
 
-def kind_by_kind(kinds: Sequence[Kind], plan: Plan, rules: Rules) -> dict[str, str]:
+def kind_by_kind(kinds: Sequence[Kind], rules: Rules) -> dict[str, str]:
     """Group the special cards under keep, spend and either. Each group has its sentences."""
     said: dict[str, str] = {}
     for advice, title, more in (
         ("keep", "Keep", ""),
-        ("spend", "Spend", " Do not save them up."),
+        ("spend", "Spend", " Saving them costs you, so lay them like any card."),
         ("either", "Either", " Keeping them makes no clear difference."),
     ):
-        own = [kind for kind in kinds if kind.advice == advice]
-        by_step = grouped(own, lambda kind: kind.step if kind.step > plan.short else 0)
-        groups = [
-            cards_of(by_step[step], rules) + (f" (step {step})" if step else "")
+        by_step = grouped([kind for kind in kinds if kind.advice == advice], lambda k: k.step)
+        sentences = [
+            cards_of(by_step[step], rules) + (f", as step {step} says." if step else f".{more}")
             for step in sorted(by_step)
         ]
-        said |= {title: f"{'; '.join(groups)}.{more}"} if groups else {}
+        said |= {title: " ".join(sentences)} if sentences else {}
     return said
 
 
@@ -154,8 +154,8 @@ def among_equals(plan: Plan, goal: GoalName) -> str:
     first_clear = next((cost for cost in costs if not cost.low <= 0 <= cost.high), None)
     steps = [f"step {n} {_cost(c, goal, c is first_clear)}" for n, c in enumerate(costs, 1)]
     return (
-        f"You are back to {unit.figure(own)} {unit.per}, and {who} gets "
-        f"{unit.figure(equals.baseline_figure.value)}. Leaving out {listed(steps)}."
+        f"You are back to {unit.figure(own)} {unit.per}, and {who} in your seat gets "
+        f"{unit.figure(equals.baseline_figure.value)}. There, dropping {listed(steps)}."
     )
 
 

@@ -1,16 +1,16 @@
 """A plan as a person follows it. Every instruction is made from the strategy that was played."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from makao_sim.common.words import capitalised, counted, listed
 from makao_sim.game.cards import CardSet
-from makao_sim.game.groups import all_of, one_of
+from makao_sim.game.groups import one_of
 from makao_sim.game.rules.ruleset import Rules
 from makao_sim.game.rules.settings import MIN_PLAYERS
 from makao_sim.game.rules.tables import compile_rules
 from makao_sim.game.state import NOBODY, new_state
 from makao_sim.play.lineup import CASUAL
-from makao_sim.play.measurements.causes import FEW_CARDS
 from makao_sim.players.habits import has_runs
 from makao_sim.players.jokers import BRIDGED
 from makao_sim.players.wording import step_in_words
@@ -19,17 +19,22 @@ from makao_sim.questions.holding.ladder import Step, parsed
 from makao_sim.questions.holding.result import AtTheTable, Cause, Plan, Reason
 from makao_sim.report.words.positions import describe_pending, suits_drawn_on
 
+_RUNS = {
+    "adjacent": "A run is cards you can lay together, such as a pair or 7S 8S.",
+    "same-rank": "A run is two or more cards of one rank.",
+    "same-suit": "A run is cards of one suit that you can lay together.",
+}
 MOST_EXCEPTIONS = 2  # that one step spells out
 # For each, its words, and by how much its figure is multiplied.
 _CAUSES: dict[Cause, tuple[str, int]] = {
     "stuck": ("You have nothing to lay on {} turns in 100", 100),
-    "answered": ("You can answer {} attacks in 100", 100),
+    "answered": ("You can answer {} penalties in 100", 100),
     "cards-laid": ("You get rid of {} cards each time you lay", 1),
     "last-run": ("You go out with {} cards at once", 1),
-    "goes-out": (f"Down to {FEW_CARDS} cards, you go out on {{}} turns in 100", 100),
+    "goes-out": ("With few cards left, you go out on {} turns in 100", 100),
     "next-lays": ("The next player can follow {} of your turns in 100", 100),
     "next-goes-out": (
-        "When nearly out, the next player goes out {} times in 100",
+        "Near the end, the next player goes out on {} turns in 100",
         100,
     ),
     "points-left": ("A card left in your hand costs {} points", 1),
@@ -44,7 +49,7 @@ def why(reason: Reason | None) -> str:
     words, scale = _CAUSES[reason.cause]
     before, after = scale * reason.before.value, scale * reason.after.value
     digits = next((n for n in range(scale == 1, 3) if abs(after - before) * 10**n >= 1.5), 3)
-    return f"{words.format(f'{after:.{digits}f}')}, not {before:.{digits}f}."
+    return f"{words.format(f'{after:.{digits}f}')} instead of {before:.{digits}f}."
 
 
 def _pull(step: Step, rules: Rules) -> tuple[CardSet, CardSet]:
@@ -69,6 +74,8 @@ def _pull(step: Step, rules: Rules) -> tuple[CardSet, CardSet]:
 def _broken(later: Step, earlier: Step, number: int, rules: Rules) -> str:
     """Say what the later step may make a player do against the earlier one, if anything."""
     (towards, away), (wanted, shunned) = _pull(later, rules), _pull(earlier, rules)
+    if earlier.breaks_ties:  # Its own words say that it gives way.
+        return ""
     if earlier.name == "singles-first" and later.name == "keep":
         return "break a run"
     if not (towards & shunned and (away & wanted or not earlier.only_picks_a_card)):
@@ -77,8 +84,6 @@ def _broken(later: Step, earlier: Step, number: int, rules: Rules) -> str:
         return "break a run" if towards & ~rules.wilds else "pass over a single card"
     if earlier.name in ("keep", "hoard", "hoard-last"):
         return f"spend {one_of(towards & shunned, rules.all_cards)}"
-    if earlier.name == "whole-group":
-        return "break a run"
     return "miss an attack" if earlier.name == "attack" else f"go against step {number}"
 
 
@@ -114,17 +119,15 @@ def _a_single(rules: Rules) -> str:
     if not has_runs(rules):
         return "Every card is a single card here, unless it is wild."
     apart, deck = rules.among(rules.suit_cards) & ~rules.wilds, rules.all_cards
-    never = (
-        f" Count {all_of(rules.wilds, deck)} as neither single cards nor runs."
-        if rules.wilds
-        else ""
-    )
-    always = f" {capitalised(one_of(apart, deck))} is always single." if apart else ""
-    return f"A single card makes no run with your other cards.{never}{always}"
+    never = f", but {one_of(rules.wilds, deck)} never is" if rules.wilds else ""
+    always = f" {capitalised(one_of(apart, deck))} always is." if apart else ""
+    return f"A card is single if it is in no run{never}.{always}"
 
 
 def terms_in(steps: Sequence[str], plan: Plan, rules: Rules, goal: GoalName) -> Iterator[str]:
     """Say what the words of these steps mean."""
+    if any(re.search(r"\bruns?\b", step) for step in steps):
+        yield _RUNS[rules.runs]
     if any("single card" in step for step in steps):
         yield _a_single(rules)
     if any("attack" in step.lower() for step in steps):
@@ -136,11 +139,14 @@ def _beside_every_step(base: str, rules: Rules) -> str:
     if base != CASUAL:
         return f"No step stops you from going out. Where they leave a choice, play as {base} does."
     tables, runs = compile_rules(rules), has_runs(rules)
-    lay = "lay any card that fits" + (", and the longest run from it" if runs else "")
-    named = ["demand the rank"] * bool(tables.demand_cards)
-    named += ["name the suit"] * bool(tables.naming_cards)
+    lay = "lay any card that fits" + (", and the longest run it starts" if runs else "")
+    naming = {"demand the rank": tables.demand_cards, "name the suit": tables.naming_cards}
     sentences = ["Always go out if you can.", f"Where the steps leave a choice, {lay}."]
-    sentences += [f"{capitalised(listed(named, 'or'))} that you hold most of."] if named else []
+    sentences += [
+        f"With {one_of(int(cards), rules.all_cards)}, {what} you hold most of."
+        for what, cards in naming.items()
+        if cards
+    ]
     if rules.stand_ins:
         best = "starts your longest run" if runs else "makes the next player draw most"
         sentences.append(f"Let a Joker stand for the card that {best}.")
