@@ -83,7 +83,7 @@ def throughput() -> Iterator[Measure]:
     tables: list[tuple[str, list[str | Strategy], int, float]] = [
         ("`greedy` against itself", ["greedy"], 1_000_000, -math.inf),
         ("Three `greedy`, two with holds and twins", [*THREE_GREEDY], 200_000, -math.inf),
-        ("`run`'s default table, with its two twins", [*DEFAULT_TABLE], 200_000, -math.inf),
+        ("`run`'s default table, with its twin", [*DEFAULT_TABLE], 200_000, -math.inf),
         (
             "`greedy` with seven habits against `reader`, with its twin",
             [SEVEN_HABITS, "reader"],

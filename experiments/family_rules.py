@@ -245,7 +245,9 @@ def write_report(folder: Path) -> None:
     results = stored(folder)
     (folder / MARKDOWN_FILE).write_text(render(results), "utf-8")
     for section in (each for answer in answers(results) for each in answer.sections):
-        (folder / f"{section.key}.png").write_bytes(image_bytes(figure_of(section), "png"))
+        for kind in ("png", "svg"):
+            image = image_bytes(figure_of(section), kind, letters_as_text=True)
+            (folder / f"{section.key}.{kind}").write_bytes(image)
 
 
 if __name__ == "__main__":

@@ -72,7 +72,7 @@ def test_the_right_to_pass_is_good_to_its_digits():
 
 def test_the_folder_is_small():
     kept = [path for path in REPORTS.rglob("*.*") if path.suffix != ".html"]
-    assert sum(path.stat().st_size for path in kept) < 4e6
+    assert sum(path.stat().st_size for path in kept) < 5e6
 
 
 def test_the_readme_counts_the_rule_sets_as_their_report_does():
