@@ -15,7 +15,7 @@ from makao_sim.app.interactive import InteractiveGame
 from makao_sim.app.web.access import token_of
 from makao_sim.app.web.coach import Coach
 from makao_sim.app.web.server import new_app
-from makao_sim.app.web.table import OPPONENTS, Table
+from makao_sim.app.web.table import OPPONENTS, WHOLE_PLAN, Table
 from makao_sim.report.storage.games import save_record
 
 PLAN = Path(__file__).parents[1] / "reports" / "holding"
@@ -54,6 +54,7 @@ def waits(beside_hold: bool) -> Waits:
     moves, hints = list[float](), list[float]()
     with tempfile.TemporaryDirectory() as folder, contextlib.closing(Coach(Path(folder))) as coach:
         shutil.copytree(PLAN, coach.answers.folder_of(coach.table))
+        coach.remember(stage=WHOLE_PLAN)
         coach.warm_up()
         client = new_app(coach).test_client()
         client.get(f"/?token={token_of(coach.folder)}")

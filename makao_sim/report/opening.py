@@ -3,6 +3,7 @@
 from makao_sim.common.words import capitalised
 from makao_sim.play.lineup import CASUAL
 from makao_sim.questions.hold import leading_size
+from makao_sim.questions.holding.ladder import FINER
 from makao_sim.questions.holding.result import HoldResult, Plan
 from makao_sim.questions.holding.search import FULL_EFFORT
 from makao_sim.report.document import Opening, PlanSheet, Rung
@@ -44,8 +45,9 @@ def _sheet(plan: Plan, result: HoldResult) -> PlanSheet:
     terms = [*terms_in(plan.steps[: plan.short], plan, rules, goal)]
     kinds = [each for each in result.kinds if each.players == plan.players]
     extras = [each for each in result.extras if each.players == plan.players]
-    is_hurried = plan.among_equals and plan.among_equals.games < FULL_EFFORT / 2
-    tips = answer.kind_by_kind(kinds, rules) | answer.bluffs_and_calls(extras, plan, goal)
+    is_hurried = plan.games < FINER * FULL_EFFORT
+    tips = answer.kind_by_kind(kinds, plan, rules) | answer.bluffs_and_calls(extras, plan, goal)
+    tips |= {"Cheat": answer.cheating(plan, goal)} if rules.cheating else {}
     if equals := answer.among_equals(plan, goal):
         steps = {1: "the step", 2: "both steps"}.get(
             len(plan.steps), f"all {len(plan.steps)} steps"
@@ -55,7 +57,7 @@ def _sheet(plan: Plan, result: HoldResult) -> PlanSheet:
         players=plan.players,
         summary=plan.summary,
         title=f"Your plan for {plan.players} players",
-        unit=f"{capitalised(UNITS[goal].per)} against {answer.players_called(plan.opponents)}",
+        unit=f"{capitalised(UNITS[goal].per)} against {answer.the_others(plan)}",
         short=rungs[: plan.short + 1],
         further=rungs[plan.short + 1 :],
         note=" ".join([plan.note, *terms, *([FEW_GAMES] if is_hurried else [])]),

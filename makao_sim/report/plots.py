@@ -32,8 +32,11 @@ def _add_a_caption(figure: Figure, caption: str, width: float) -> None:
     figure.set_layout_engine(
         "constrained", rect=(0, room / (height + room), 1, height / (height + room))
     )
-    for legend in figure.legends:
-        legend.set_bbox_to_anchor((0, room / (height + room), 1, 1))
+    if figure.legends:
+        # The layout leaves room only for a legend at the very edge, so we fix it first.
+        figure.draw_without_rendering()
+        figure.set_layout_engine("none")
+        figure.legends[0].set_bbox_to_anchor((0, room / (height + room), 1, 1))
     figure.text(0.01, 0.05 / (height + room), "\n".join(lines), size=8, color=FAINT)
 
 

@@ -11,7 +11,7 @@ TESTS = (
     "tests/native/test_kernels.py",
     "tests/play/test_figures.py::test_the_signature_of_a_seeded_run",
     "tests/play/test_trials.py",
-    "tests/play/test_forks.py::test_forking_leaves_the_real_games_as_they_were",
+    "tests/questions/test_plans.py::test_the_causes_are_what_the_records_of_the_same_games_show",
     "tests/game/test_properties.py::test_the_derived_fields_are_right_after_every_move",
     "tests/players/test_jokers_and_calls.py::test_every_base_and_habit_plays_legally",
     "tests/questions/test_training.py::test_the_seed_fixes_the_player_on_any_number_of_threads",

@@ -241,6 +241,11 @@ def test_a_ladder_starts_from_a_users_own_strategy(bot):
     assert result.summary[0].startswith(f"Yes. With 2 players and starting from {name}, ")
 
 
+def test_where_cheating_pays_the_short_answer_says_so():
+    result = short_answer(games=1000, rules={"cheating": True, "notice_chance": 0})
+    assert "It pays here. With step" in words_of(result)
+
+
 def test_a_habit_that_the_player_has_is_no_step():
     [plan] = short_answer(strategy="casual+singles-first+bluff=0.05", games=4000).plans
     assert "singles-first" not in [stage.habit for stage in plan.stages]

@@ -31,7 +31,7 @@ def figures(result):
 @pytest.mark.slow
 @pytest.mark.parametrize("path", SHIPPED, ids=lambda path: path.stem)
 def test_every_shipped_study_runs_at_a_tiny_budget(path):
-    result = cli_json("experiment", path, "--games", 10)
+    result = cli_json("experiment", path, "--games", 1000 if path.stem == "holding" else 10)
     assert (result["command"], result["seed"]) == ("experiment", 1)
     assert result["games"] >= 10
     assert result["finding"].endswith(".")

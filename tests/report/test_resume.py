@@ -73,7 +73,7 @@ def figures(result):
         ("run greedy+bluff random --games 4000", (9, 20)),
         ("run greedy+bluff random --precision 1.5", (9, 30)),
         ("run greedy+bluff random --games 4000 --set turn_limit=20", (9, 20)),
-        ("hold --players 3 --opponents random --games 1000", (60, 120)),
+        ("hold --players 3 --opponents random --games 1000", (450, 120)),
         ("tournament greedy random reader --players 3 --games 3000", (15, 15)),
         ("sweep greedy+bluff --over jokers=0..2 --games 400", (15, 15)),
         ("experiment study.toml", (15, 5)),

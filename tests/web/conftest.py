@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from makao_sim.app.web.coach import Coach
+from makao_sim.app.web.table import WHOLE_PLAN
 from tests.web.pages import let_in
 
 PUBLISHED_PLAN = Path(__file__).parents[2] / "reports" / "holding"
@@ -45,4 +46,5 @@ def client(coach):
 def plan(coach):
     """The published one for a duel, which spares a run of `hold`."""
     shutil.copytree(PUBLISHED_PLAN, coach.answers.folder_of(coach.table))
+    coach.remember(stage=WHOLE_PLAN)
     return coach.answers.plan(coach.table)

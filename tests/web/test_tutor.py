@@ -48,6 +48,13 @@ def test_every_move_that_the_steps_allow_is_accepted(coach, plan):
     assert not any(tutor.broken_by(seen("9D 7D 6C 10H"), card) for card in ("9D", "7D"))
 
 
+def test_a_turn_that_breaks_a_step_is_told_so_however_little_it_costs(coach, plan, monkeypatch):
+    monkeypatch.setattr(Tutor, "_is_worth_a_word", lambda *_: False)
+    tutor, view = coach.tutor(stage=2), seen("9D 7D 7H 2C")
+    assert tutor.warning(view, ["7D", "7H"]) == [f"Your turn goes against step 1: {plan.steps[0]}"]
+    assert not tutor.warning(view, ["9D"])
+
+
 def test_a_broken_step_is_named_even_where_the_best_turn_is_not_the_plans(coach, plan):
     view = seen("AS AH 9D 6C 8C")
     mistake = Decision(

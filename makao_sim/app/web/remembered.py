@@ -6,7 +6,7 @@ from typing import Annotated
 
 import msgspec
 
-from makao_sim.app.web.table import WHOLE_PLAN, Level, Table
+from makao_sim.app.web.table import SHORT_PLAN, WHOLE_PLAN, Level, Table
 from makao_sim.common.errors import InputError
 from makao_sim.common.formats import refuse_newer_format
 from makao_sim.common.textfiles import read_text
@@ -22,7 +22,7 @@ class Remembered(msgspec.Struct, frozen=True):
     earlier: tuple[Table, ...] = ()  # with house rules that were replaced, the latest first
     opponents: Level = "careful"
     has_a_tutor: bool = True
-    stage: Annotated[int, msgspec.Meta(ge=1, le=WHOLE_PLAN)] = WHOLE_PLAN  # that is being learned
+    stage: Annotated[int, msgspec.Meta(ge=1, le=WHOLE_PLAN)] = SHORT_PLAN  # that is being learned
     solved: tuple[str, ...] = ()  # puzzles
     last_game: Count = 0  # the highest number that a game has had
 

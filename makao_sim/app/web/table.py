@@ -12,7 +12,7 @@ from makao_sim.questions.core.goals import GOALS, GoalName
 from makao_sim.questions.core.result import Players
 
 SEED = 1  # of every figure, so that a command repeats it
-WHOLE_PLAN = 3  # as the stage that the person is learning. Any lower one is the short plan.
+SHORT_PLAN, WHOLE_PLAN = 2, 3  # what the person is learning. A stored 1 is the short plan too.
 
 Level = Literal["casual", "careful", "strong"]
 OPPONENTS: dict[Level, str] = {"casual": CASUAL, "careful": USUAL_PLAYER, "strong": MASTER.name}

@@ -184,27 +184,30 @@ class Tutor:
             return f"{self.as_planned(view)}. But this position is an exception."
         return "The steps of your plan leave a choice here."
 
+    def _against_a_step(self, view: State, turn: str) -> list[str]:
+        step = self._first_broken(view, turn)
+        return [f"Your turn goes against step {step.number}: {step.text}"] if step else []
+
     def beside_the_plan(self, view: State, decision: Decision) -> list[str]:
         """Say which step a costly turn breaks, and whether the plan would have found the best."""
         if not self.plan:
             return []
-        if step := self._first_broken(view, decision.move):
+        if broken := self._against_a_step(view, decision.move):
             also = ["The best turn is an exception to the plan too."]
-            broken = f"Your turn goes against step {step.number}: {step.text}"
-            return [broken, *also * self._departs(view, decision.best)]
+            return [*broken, *also * self._departs(view, decision.best)]
         if self._departs(view, decision.move) and not self._departs(view, decision.best):
             return [f"{self.as_planned(view)}."]
         return [self._departure(view, decision.best)]
 
     def warning(self, view: State, moves: list[str]) -> list[str]:
-        """Return nothing, unless this turn is clearly costly beside the turn of the hint."""
+        """Return nothing, unless this turn breaks a step or is clearly costlier than the hint."""
         made = turn_of(view, moves)
         if made.goes_out or made.outcome == (best := self._hint_for(view).turn).outcome:
             return []
         tried = self._appraisal(view, made, SHARE_FOR_A_WARNING)
         fresh = play_out(tried.within_budget("warning", [best, made]), Executor(self.workers))
         if not self._is_worth_a_word(decision := decision_from(tried, best, fresh), tried):
-            return []
+            return self._against_a_step(view, made.text)
         words, goal = capitalised(self._in_words(view, decision.move)), tried.goal.name
         verb = "gives up" if goal == WIN.name else "adds"
         return [

@@ -56,6 +56,7 @@ def grouped_bars(chart: charts.GroupedBars, width: float) -> Axes:
     axes = new_axes(width, ends[-1] + 0.9 + 0.3 * (len(chart.series) > 1))
     for lines, end in zip(labels, ends, strict=True):
         axes.text(0, end - bars - 0.03, "\n".join(lines), **_over_the_grid(axes))
+    decimals = int(any(e.half_width < 1 for own in chart.series.values() for e in own))
     for index, (name, estimates) in enumerate(chart.series.items()):
         rows, values = ends - bars + BAR_INCHES * (index + 0.5), [e.value for e in estimates]
         style = _WHISKER_STYLE | {"capsize": 2}
@@ -72,7 +73,7 @@ def grouped_bars(chart: charts.GroupedBars, width: float) -> Axes:
         for row, estimate in zip(rows, estimates, strict=True):
             side = -1 if estimate.value < 0 else 1
             axes.annotate(
-                f"{estimate.value:z.{int(estimate.half_width < 1)}f}",
+                f"{estimate.value:z.{decimals}f}",
                 (estimate.low if side < 0 else estimate.high, row),
                 (4 * side, 0),
                 textcoords="offset points",

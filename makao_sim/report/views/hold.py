@@ -45,7 +45,7 @@ def _axis(result: HoldResult) -> str:
 
 def _who_played(result: HoldResult, plan: Plan) -> str:
     return (
-        f"One player against {answer.players_called(plan.opponents)}, under the "
+        f"One player against {answer.the_others(plan)}, under the "
         f"{label(result.rules)}. Each figure is from {counted(plan.games, 'game')}."
     )
 

@@ -40,6 +40,11 @@ def players_called(typed: str) -> str:
     return _PLAYERS.get(typed, shown(typed))
 
 
+def the_others(plan: Plan) -> str:
+    is_own_kind = shown(plan.opponents) == plan.baseline != CASUAL
+    return plan.baseline if is_own_kind else players_called(plan.opponents)
+
+
 def starting_figure(plan: Plan, goal: GoalName) -> float:
     """Among its own kind a player has an even share exactly, so no measured figure is needed."""
     is_even = shown(plan.opponents) == plan.baseline and goal != "points"
@@ -94,12 +99,19 @@ def what_not_to(kinds: Sequence[Kind], extras: Sequence[Extra], rules: Rules) ->
     return [f"{capitalised(', and '.join(clauses))}."] if clauses else []
 
 
-def kind_by_kind(kinds: Sequence[Kind], rules: Rules) -> dict[str, str]:
+def _steps_named(plan: Plan, *habits: str) -> list[int]:
+    return [n for n, stage in enumerate(plan.stages, 1) if Step(stage.habit).name in habits]
+
+
+def kind_by_kind(kinds: Sequence[Kind], plan: Plan, rules: Rules) -> dict[str, str]:
     """Group the special cards under keep, spend and either. Each group has its sentences."""
     said: dict[str, str] = {}
+    saving = "".join(
+        f" Step {n} is the one exception." for n in _steps_named(plan, "one-at-a-time")
+    )
     for advice, title, more in (
         ("keep", "Keep", ""),
-        ("spend", "Spend", " Saving them costs you, so lay them like any card."),
+        ("spend", "Spend", f" Saving them costs you, so lay them like any card.{saving}"),
         ("either", "Either", " Keeping them makes no clear difference."),
     ):
         by_step = grouped([kind for kind in kinds if kind.advice == advice], lambda k: k.step)
@@ -124,16 +136,26 @@ def bluffs_and_calls(extras: Sequence[Extra], plan: Plan, goal: GoalName) -> dic
         return {"Bluff": f"You cannot. {MUST_LAY}"}
     answer = {"pays": "Yes.", "costs": "No."}.get(bluff.verdict, "No need.")
     said = {"Bluff": f"{answer} Drawing on 1 turn in 10 when you could lay {_effect(bluff, goal)}."}
-    habits = enumerate((Step(stage.habit).name for stage in plan.stages), 1)
-    if drawing := [str(n) for n, name in habits if name in ("draw", "hoard", "hoard-last")]:
+    if drawing := [*map(str, _steps_named(plan, "draw", "hoard", "hoard-last"))]:
         said["Bluff"] += f" Draw on purpose only where step {listed(drawing, 'or')} says so."
     if (call := own.get("call")) and (on_bluffers := own.get("call-bluffers")):
         answer = "Yes" if call.verdict == "pays" else "Not here"
         said["Call a bluff"] = (
             f"{answer}. Calling anyone who draws with {parsed(CALL)[1].value:g} cards or more "
-            f"{_effect(call, goal)}. Against frequent bluffers it {_effect(on_bluffers, goal)}."
+            f"{_effect(call, goal)}. Against players who bluff until they are "
+            f"caught, it {_effect(on_bluffers, goal)}."
         )
     return said
+
+
+def cheating(plan: Plan, goal: GoalName) -> str:
+    for number in _steps_named(plan, "cheat"):
+        stage = plan.stages[number - 1]
+        before = plan.stages[number - 2].figure if number > 1 else plan.baseline_figure
+        return (
+            f"It pays here. With step {number}, {outcome(before.value, stage.figure.value, goal)}."
+        )
+    return "No. It was not found to pay."
 
 
 def _cost(cost: Estimate, goal: GoalName, with_the_unit: bool) -> str:
@@ -172,7 +194,7 @@ def bluff_or_card(reading: Sequence[Judged], splits: Sequence[Split]) -> str:
     test = f"Reading honest players' passes {by_table_size(reading)}."
     meaningful = [split for split in splits if split.meaningful]
     if not meaningful:
-        return f"It is the card: no gain from reading passes was found for a bluff to undo. {test}"
+        return "It is the card. Opponents gained nothing from watching who draws."
     most = max(max(split.value.high, -split.value.low) for split in meaningful)
     most = math.ceil(1000 * most) / 1000  # A bound is rounded up.
     is_the_card = all(abs(s.card.value) > abs(s.value.value) for s in meaningful)

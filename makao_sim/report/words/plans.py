@@ -1,6 +1,5 @@
 """A plan as a person follows it. Every instruction is made from the strategy that was played."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from makao_sim.common.words import capitalised, counted, listed
@@ -10,6 +9,7 @@ from makao_sim.game.rules.ruleset import Rules
 from makao_sim.game.rules.settings import MIN_PLAYERS
 from makao_sim.game.rules.tables import compile_rules
 from makao_sim.game.state import NOBODY, new_state
+from makao_sim.native.masks import members
 from makao_sim.play.lineup import CASUAL
 from makao_sim.players.habits import has_runs
 from makao_sim.players.jokers import BRIDGED
@@ -52,6 +52,12 @@ def why(reason: Reason | None) -> str:
     return f"{words.format(f'{after:.{digits}f}')} instead of {before:.{digits}f}."
 
 
+def _leading_to_attacks(rules: Rules) -> CardSet:
+    """Return the plain cards, if a run can lead from one of them to an attack."""
+    attacks, follows = rules.attacks | rules.among(rules.demand_cards), compile_rules(rules).follows
+    return rules.plain if any(follows[card] & attacks for card in members(rules.plain)) else 0
+
+
 def _pull(step: Step, rules: Rules) -> tuple[CardSet, CardSet]:
     """Return the cards towards which a step may move the choice, and those from which it may."""
     cards, every, tame = step.cards(rules), rules.all_cards, rules.all_cards & ~rules.wilds
@@ -60,7 +66,7 @@ def _pull(step: Step, rules: Rules) -> tuple[CardSet, CardSet]:
         "keep": (every & ~cards, cards),
         "prefer": (cards, every & ~cards),
         "singles-first": (tame, every),
-        "attack": (tame & (attacks | (rules.plain if has_runs(rules) else 0)), every),
+        "attack": (tame & (attacks | _leading_to_attacks(rules)), every),
         "match": (tame, every),
         "longest-suit": (tame, tame),
         "weak-suit": (tame, every),
@@ -109,7 +115,7 @@ def _an_attack(rules: Rules, players: int, goal: GoalName) -> str:
     demanding, deck = rules.among(rules.demand_cards), rules.all_cards
     cards = [one_of(rules.attacks & ~backwards, deck)] if rules.attacks & ~backwards else []
     cards += [f"{one_of(demanding, deck)} if you hold a rank to demand"] if demanding else []
-    cards += ["a run that leads to one"] if has_runs(rules) else []
+    cards += ["a run that leads to one"] if _leading_to_attacks(rules) else []
     in_a_duel = backwards and goal == NOT_LAST.name
     more = f" Once only two are left, {one_of(backwards, deck)} counts too." if in_a_duel else ""
     return f"An attack is {', or '.join(cards)}.{more}"
@@ -119,14 +125,14 @@ def _a_single(rules: Rules) -> str:
     if not has_runs(rules):
         return "Every card is a single card here, unless it is wild."
     apart, deck = rules.among(rules.suit_cards) & ~rules.wilds, rules.all_cards
-    never = f", but {one_of(rules.wilds, deck)} never is" if rules.wilds else ""
-    always = f" {capitalised(one_of(apart, deck))} always is." if apart else ""
-    return f"A card is single if it is in no run{never}.{always}"
+    never = f", and is not {one_of(rules.wilds, deck)}" if rules.wilds else ""
+    always = f" {capitalised(one_of(apart, deck))} always counts as single." if apart else ""
+    return f"A single card is one that is in no run{never}.{always}"
 
 
 def terms_in(steps: Sequence[str], plan: Plan, rules: Rules, goal: GoalName) -> Iterator[str]:
     """Say what the words of these steps mean."""
-    if any(re.search(r"\bruns?\b", step) for step in steps):
+    if has_runs(rules):
         yield _RUNS[rules.runs]
     if any("single card" in step for step in steps):
         yield _a_single(rules)
