@@ -20,8 +20,8 @@ from makao_sim.questions.review import choices_of
 
 SEED = 1
 PLAN = (
-    "simple+one-at-a-time+finish=2@hand:1-6+draw@demand@stuck@singles:2-up+hoard-last=A@next:3-up"
-    "+attack=3+keep=A+keep=4+singles-first+prefer=JK"
+    "casual+finish=2@hand:1-6+hoard-last=A@next:3-up+draw@demand@stuck@singles:2-up@hand:1-12"
+    "+one-at-a-time@hand:1-12+attack=3+keep=A+singles-first+whole-group+keep=J"
 )
 
 
