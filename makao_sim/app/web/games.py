@@ -19,8 +19,8 @@ from makao_sim.report.storage.writing import cannot_write
 
 LATEST_CHECKED = 30  # Checking a game takes a moment, so older ones wait until they are used.
 _NUMBERED = re.compile(r"game-([0-9]{4}|[1-9][0-9]{4,})\.json")
-# In games that were saved by version 0.2, the casual opponents were `random`.
-_LEVELS: dict[str, Level] = {"random": "casual"} | {name: lvl for lvl, name in OPPONENTS.items()}
+_LEVELS = {name: level for level, name in OPPONENTS.items()}
+_LEVELS["random"] = "casual"  # in games that version 0.2 saved
 
 
 def game_name(number: int) -> str:
