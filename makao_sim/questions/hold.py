@@ -88,6 +88,11 @@ class Hold(Spec):
         return dataclasses.replace(super().budget, slow_share=share)
 
     @property
+    def games_for_a_figure(self) -> int:
+        is_slow = any(entry.base.is_slow for entry in (self.base, *self.opponents[:1]))
+        return -(-self.budget.likely_games // (self.budget.slow_share if is_slow else 1))
+
+    @property
     def entries(self) -> list[Entry]:
         details = [] if self.is_brief else [MASTER.name, READER]
         return [*super().entries, *parse_entries([*plans.USUAL_OPPONENTS, *details])]
@@ -132,7 +137,7 @@ class Hold(Spec):
 
     def answer(self) -> Steps[HoldResult]:
         result = HoldResult(base=self.base.name, goal=self.goal.name)
-        if self.budget.likely_games < FEWEST_GAMES:
+        if self.games_for_a_figure < FEWEST_GAMES:
             return result
         sizes = [leading_size(self.players)] if self.is_brief else self.players
         tables = against(self.opponents[:1] or [self.base], sizes, self.rules)

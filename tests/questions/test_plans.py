@@ -274,6 +274,10 @@ def test_too_few_games_give_no_verdict_and_no_plan(is_brief):
     assert (result.plans, result.kinds) == ([], [])
 
 
+def test_a_slow_player_gets_fewer_games_and_so_needs_a_larger_budget():
+    assert short_answer(strategy="master", games=6000).finding.endswith("this had 200 games.")
+
+
 @pytest.mark.parametrize("seed", range(30))
 def test_every_step_that_may_be_tried_has_a_name_that_run_takes_and_a_sentence(seed):
     rules, players = drawn_table(seed)

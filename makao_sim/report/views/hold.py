@@ -27,7 +27,7 @@ def _words(result: HoldResult, spec: Hold) -> list[str]:
         extras = [each for each in result.extras if each.players == plan.players]
         plan.summary = [answer.headline(plan, result.rules, result.goal)]
         plan.summary += answer.what_not_to(kinds, extras, result.rules)
-    result.summary = [answer.too_few(spec.budget.likely_games, FEWEST_GAMES)]
+    result.summary = [answer.too_few(spec.games_for_a_figure, FEWEST_GAMES)]
     if result.plans:
         first = leading_size([plan.players for plan in result.plans])
         result.summary = next(plan.summary for plan in result.plans if plan.players == first)
