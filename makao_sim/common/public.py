@@ -9,8 +9,7 @@ _BY_MODULE = {
     "game.state": "same_rank same_suit",
     "game.observation": "ACTIONS",
     "players.bases": "attacker card_counter casual chaos greedy neutral random reader simple "
-    "suit_keeper "
-    "tidy",
+    "suit_keeper tidy",
     "players.users.compiling": "strategy",
     "players.users.interpreted": "python_strategy",
     "players.toolkit": "best can_go_out chance cheat demand held is_legal longest_run name_suit "

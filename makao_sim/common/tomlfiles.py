@@ -40,7 +40,8 @@ def _as_meant(token: re.Match[str]) -> str:
 
 
 def _refuse_undecoded(path: Path, content: bytes, settings: str) -> None:
-    """A file that itself holds the mark for an unknown letter is in UTF-8 already."""
+    """Refuse settings with letters that could not be decoded, unless the file itself has that
+    mark."""
     before, unknown, _ = settings.partition("\N{REPLACEMENT CHARACTER}")
     if unknown and unknown.encode() not in content:
         line = before.count("\n") + 1

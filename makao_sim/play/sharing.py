@@ -33,7 +33,7 @@ def last_place_shift(table: Table, seat: Seat) -> int:
 
 @apart
 def place_shift(table: Table, seat: Seat, game: int) -> int:
-    """Tallies hold whole numbers, so half a place is rounded up in every other game."""
+    """Return the shift of a place. Tallies are whole, so a half is rounded up every other game."""
     if not _is_still_in(table, seat):
         return 0
     best_left = table.players - table.players_left + 1

@@ -3,7 +3,7 @@
 from makao_sim.game.cards import Card, CardSet
 from makao_sim.game.copies import Copies
 from makao_sim.game.runs import count_groups, reachable
-from makao_sim.game.state import Table, under_penalty
+from makao_sim.game.state import Seat, Table, under_penalty
 from makao_sim.native.bits import select
 from makao_sim.native.jit import inlined
 from makao_sim.native.masks import members
@@ -38,11 +38,15 @@ def groups_held(me: Player, table: Table) -> int:
 
 
 @inlined
+def has_drawn_on_the_top(table: Table, seat: Seat) -> bool:
+    """Tell whether this player last drew while every card that fits now could have been laid."""
+    could_lay = table.fits & ~table.passed_on[seat]
+    return table.drawn_since_laying[seat] != 0 and not (could_lay or under_penalty(table))
+
+
+@inlined
 def next_is_stuck(table: Table) -> bool:
-    """Tell whether the next player has just drawn on every card that fits now."""
-    following = next_seat(table)
-    could_lay = table.fits & ~table.passed_on[following]
-    return table.drawn_since_laying[following] != 0 and not (could_lay or under_penalty(table))
+    return has_drawn_on_the_top(table, next_seat(table))
 
 
 @inlined

@@ -7,9 +7,8 @@ leave no move, and most while the player can go out.
 import pkgutil
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Literal, cast, get_args
+from typing import Any, Literal, cast
 
-from makao_sim.common.words import plain_number
 from makao_sim.game.cards import DECK_SIZE, CardSet
 from makao_sim.game.moves import MAY_CALL
 from makao_sim.game.rules.ruleset import Rules
@@ -42,7 +41,6 @@ class ModifierState(Record):
 Narrow = Callable[[Player, Table, ModifierState], None]
 # A hold lays another card instead, or draws, takes or stops, or does whichever is needed.
 Way = Literal["keeping", "passing", "both"]
-WAYS: tuple[Way, ...] = get_args(Way)
 
 
 @dataclass(frozen=True)
@@ -78,13 +76,6 @@ class Modifier:
     @property
     def is_hold(self) -> bool:
         return bool(self.habit)
-
-    @property
-    def spelt_out(self) -> str:
-        """Its name, with its default number."""
-        if isinstance(self.parameter, Parameter):
-            return f"{self.name}={plain_number(self.parameter.default)}"
-        return self.name
 
 
 def _named(registry: str, name: str) -> Modifier:

@@ -17,7 +17,7 @@ FEW_GAMES = "With so few games, the search may have missed steps that pay."
 def _rungs(plan: Plan, result: HoldResult) -> list[Rung]:
     """Give the player without a plan, and then each step. A rough figure gets no decimal."""
     unit = UNITS[result.goal]
-    is_fine = plan.baseline_figure.half_width * unit.scale < 1
+    is_fine = unit.supports_a_decimal(plan.baseline_figure)
     start = "With no plan you are a casual player, and lay whatever fits."
     start = start if plan.baseline == CASUAL else f"With no plan you play as {plan.baseline} does."
     return [Rung(0, start, unit.figure(answer.starting_figure(plan, result.goal), is_fine))] + [

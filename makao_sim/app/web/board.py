@@ -16,8 +16,9 @@ from makao_sim.game.rules.ruleset import Rules
 from makao_sim.game.rules.settings import MIN_PLAYERS
 from makao_sim.game.state import DREW, State, Table, names_held, top_of_the_pile
 from makao_sim.native.records import copy_record
+from makao_sim.players.facts import has_drawn_on_the_top
 from makao_sim.report.words.names import around
-from makao_sim.report.words.positions import describe_pending, has_drawn_on_the_top, suits_drawn_on
+from makao_sim.report.words.positions import describe_pending, suits_drawn_on
 
 
 class Other(NamedTuple):

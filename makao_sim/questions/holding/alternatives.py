@@ -36,7 +36,10 @@ def _advised(ladder: Ladder, cards: CardSet, rules: Rules) -> tuple[Any, int]:
 
 
 def kind_by_kind(spec: Spec, ladder: Ladder, table: Condition) -> Steps[list[Kind]]:
-    """A kind that no step is about is to be spent if it clearly costs to keep that one as well."""
+    """Say what to do with each kind of special card, and measure what the opposite costs.
+
+    A kind that no step is about is to be spent if it clearly costs to keep that one as well.
+    """
     rules = table.rules
     advised = {cards: _advised(ladder, cards, rules) for cards in kinds(rules)}
     if not advised:
@@ -99,7 +102,7 @@ def bluff(spec: Spec, ladder: Ladder, table: Condition) -> Steps[Extra]:
 
 
 def bluffs_and_calls(spec: Spec, ladder: Ladder, table: Condition) -> Steps[list[Extra]]:
-    """A call is tried against bluffers too, since its worth depends on who draws."""
+    """Measure a bluff and a call. The call meets bluffers too, since only they can be caught."""
     trials = [] if table.rules.must_lay else [bluff(spec, ladder, table)]
     if has_bluffs_to_call(table.rules):
         [bluffers] = against(parse_entries([BLUFFER]), [table.players], table.rules)

@@ -63,7 +63,9 @@ class Ladder:
 
     @property
     def entry(self) -> Entry:
-        """In a strategy's name the first habit wins, so the steps stand there from last to first.
+        """Return the strategy of these steps.
+
+        In a strategy's name the first habit wins, so the steps stand there from last to first.
         Those that only break ties come after all the others."""
         overruling = [step.habit for step in reversed(self.steps) if not step.breaks_ties]
         ties = [step.habit for step in self.steps if step.breaks_ties]

@@ -36,7 +36,7 @@ def _at_most(gain: Measured) -> float:
 
 
 class Search:
-    """Climbs one ladder at one table."""
+    """A search finds the steps of one ladder, at one table."""
 
     def __init__(self, spec: Spec, base: Entry, table: Condition) -> None:
         self.ladder = Ladder(base)

@@ -80,7 +80,10 @@ def _with_a_palette(png: io.BytesIO) -> bytes:
 
 
 def image_bytes(figure: Figure, kind: str, letters_as_text: bool = False) -> bytes:
-    """Letters that stay text make an SVG small and easy to edit, but need the reader's fonts."""
+    """Render a figure as a PNG or an SVG.
+
+    Letters that stay text make an SVG small and easy to edit, but need the reader's fonts.
+    """
     image = io.BytesIO()
     undated = {"Date": None} if kind == "svg" else None
     fonts = {"svg.fonttype": "none" if letters_as_text else "path"}

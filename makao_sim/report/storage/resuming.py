@@ -99,12 +99,8 @@ def as_it_was_begun(folder: Path, request_from: Callable[[Origin], Request]) -> 
         origin = dataclasses.replace(origin, rules_format=1)
     request = with_older_defaults(request_from(origin)) if is_older else request_from(origin)
     begun = header or finished
-    if (
-        stored := header.identity.spec
-        if isinstance(header, _Header)
-        else finished and finished.spec
-    ):
-        request = with_stored_defaults(request, stored)
+    stored = header.identity.spec if isinstance(header, _Header) else finished and finished.spec
+    request = with_stored_defaults(request, stored or {})
     return request.giving(seed=begun.seed) if begun and not request.gives("seed") else request
 
 

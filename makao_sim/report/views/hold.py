@@ -78,7 +78,7 @@ def _ladder(result: HoldResult, plan: Plan) -> Section:
     if result.goal != "win":
         rates = [plan.baseline_win_rate, *(stage.win_rate for stage in plan.stages)]
         columns["Wins in 100"] = cells(rates, 100)
-    is_fine = plan.baseline_figure.half_width * unit.scale < 1
+    is_fine = unit.supports_a_decimal(plan.baseline_figure)
     bars = [
         Bar(
             name,

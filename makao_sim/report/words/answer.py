@@ -46,7 +46,7 @@ def the_others(plan: Plan) -> str:
 
 
 def starting_figure(plan: Plan, goal: GoalName) -> float:
-    """Among its own kind a player has an even share exactly, so no measured figure is needed."""
+    """Return the figure without a plan, which among equals is exactly an even share."""
     is_even = shown(plan.opponents) == plan.baseline and goal != "points"
     return 1 / plan.players if is_even else plan.baseline_figure.value
 

@@ -34,6 +34,9 @@ class Unit(NamedTuple):
     def scaled(self, estimate: Estimate) -> Estimate:
         return estimate.rescaled(0, self.scale)
 
+    def supports_a_decimal(self, estimate: Estimate) -> bool:
+        return estimate.half_width * self.scale < 1
+
     def figure(self, value: float, is_fine: bool = False) -> str:
         """Points differ by less than rates in 100 do, so they always get a decimal."""
         return f"{self.scale * value:.{int(is_fine or self.scale == 1)}f}"

@@ -17,6 +17,7 @@ from makao_sim.game.moves import MAY_PASS, MAY_STOP
 from makao_sim.game.rules.ruleset import Rules
 from makao_sim.game.state import DREW, NOBODY, TOOK, State, Table, names_held
 from makao_sim.native.masks import members
+from makao_sim.players.facts import has_drawn_on_the_top
 from makao_sim.report.words.names import SEATS, Names
 
 
@@ -52,13 +53,6 @@ def describe_pending(table: Table, who: Names = SEATS) -> list[str]:
 def suits_drawn_on(rules: Rules, passed_on: CardSet) -> list[str]:
     """Of a player who last drew when these cards would have fitted."""
     return [suit for suit in SUIT_WORDS if not cards(suit) & rules.plain & ~int(passed_on)]
-
-
-def has_drawn_on_the_top(table: Table, seat: int) -> bool:
-    """Tell whether this player last drew while every card that fits now could have been laid."""
-    is_attacked = table.penalty_cards or table.penalty_turns
-    could_lay = table.fits & ~table.passed_on[seat]
-    return bool(table.drawn_since_laying[seat] and not (could_lay or is_attacked))
 
 
 def describe_points(points: list[int], who: Names = SEATS) -> str:
