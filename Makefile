@@ -81,7 +81,7 @@ $(PLAYERS)/0.1.0/%:
 test: $(VENV)/installed-test
 	$(PYTEST) -m "not slow"
 
-test-slow: $(VENV)/installed-test
+test-slow: $(VENV)/installed-test $(if $(shell command -v npm),node_modules)
 	$(PYTEST) -m slow
 
 # Each of PYTHONS is a command or a path, and gets an environment of its own.
@@ -98,11 +98,12 @@ test-oldest: | $(VENV)/pyvenv.cfg
 	printf 'pyparsing<3.3\nipython==7.34.0\n' >> $(VENV)/oldest.txt
 	PIP_CONSTRAINT=$(VENV)/oldest.txt $(MAKE) test test-slow VENV=$(VENV)/oldest
 
-lint: $(VENV)/installed-dev
+lint: $(VENV)/installed-dev node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	node_modules/.bin/biome ci --error-on-warnings
 
 bench: $(VENV)/installed-bench $(VENV)/release-$(RELEASE)
 	$(BIN)/python -m benchmarks $(VENV)/release-$(RELEASE) $(PARTS)
@@ -111,7 +112,11 @@ strength: $(VENV)/installed $(VENV)/release-681c421
 	$(BIN)/python -m benchmarks.strength $(VENV)/release-681c421 $(PLAYER)
 
 clean:
-	rm -rf $(VENV) .mypy_cache .pytest_cache .ruff_cache build dist
+	rm -rf $(VENV) node_modules .mypy_cache .pytest_cache .ruff_cache build dist
+
+node_modules: package.json
+	npm install --no-package-lock --no-audit --no-fund --silent
+	@touch $@
 
 $(VENV)/pyvenv.cfg:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
