@@ -1,20 +1,23 @@
-"""This module words a position for the coach's templates, with the turn being put together.
+"""This module says what the browser is to show at the card table, and reads what was tapped there.
 
-It works on a session's preview, in which the hidden cards are blank, so it cannot give one away.
+A board works on a session's preview, in which the hidden cards are blank, so it cannot give one
+away.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal
 
-from makao_sim.agents.conditions import has_drawn_on_the_top
+from msgspec import Struct
+
 from makao_sim.common.words import capitalised, counted, listed
-from makao_sim.engine.cards import JOKERS, SUIT_WORDS, SUITS, card_name, card_names
+from makao_sim.engine.calling import may_call
+from makao_sim.engine.cards import JOKERS, SUIT_WORDS, SUITS, by_rank, one_of
 from makao_sim.engine.listing import MAX_TURN_MOVES
-from makao_sim.engine.moves import NamedMove
-from makao_sim.engine.rules.settings import MIN_PLAYERS
-from makao_sim.engine.state import DREW, Table, names_held, top_of_the_pile
+from makao_sim.engine.moves import NamedMove, parse_move
+from makao_sim.engine.state import DREW, Table, under_penalty
 from makao_sim.engine.transitions import open_moves
-from makao_sim.report.narration import around, pending_phrases, suits_drawn_on
+from makao_sim.report.narration import Names, around
+from makao_sim.report.scenes import Act, Html, Scene, html, scene_of
 from makao_sim.session.session import Session
 
 _WAYS_TO_GO_ON = {
@@ -25,45 +28,126 @@ _WAYS_TO_GO_ON = {
 }
 
 
-class Other(NamedTuple):
-    """This is what the board shows of another player."""
+class Tap(Struct):
+    """A tap is what the browser sends: the turn so far, and the wish of any button."""
 
-    seat: int
-    name: str
-    cards: int
-    place: int
-    sits_out: int
-    is_next: bool
-    drew: str  # This is what a person would remember of its draws.
+    at: int | None = None  # It is that of the screen on which it was made, if there was one.
+    moves: list[str] = []
+    has_called: bool = False
+    do: str = ""
 
-
-class Action(NamedTuple):
-    """An action is a button for a move that is not made by tapping a card."""
-
-    move: NamedMove
-    label: str
+    @property
+    def turn(self) -> list[NamedMove]:
+        """Read the moves, without the last if it is being taken back."""
+        return [*map(parse_move, self.moves[:-1] if self.do == "undo" else self.moves)]
 
 
-def _label(move: NamedMove, table: Table) -> str:
-    """Word the button for a move that is not an honest card."""
+class Button(Struct, omit_defaults=True):
+    """A button makes a move, sends a wish, or leaves the page by a link or by posting."""
+
+    label: Html
+    move: str = ""
+    do: str = ""
+    link: str = ""
+    post: str = ""
+    is_main: bool = False
+
+
+class Note(Struct):
+    """A note lies over the table, as a hint, a warning or a result does."""
+
+    tone: Literal["plain", "good", "warning", "win"]
+    title: Html = ""
+    lines: list[Html] = []
+    buttons: list[Button] = []
+
+
+class Offer(Struct):
+    """An offer holds all that can be tapped to go on with a turn."""
+
+    prompt: Html = ""
+    cards: list[str] = []  # These are in the hand.
+    choices: list[str] = []  # These are not, and are picked by rank and suit.
+    buttons: list[Button] = []
+    stock: str = ""  # This is the move that a tap on the stock makes.
+    cheats: list[Button] = []
+    forced: str = ""  # This is the draw or the penalty, where there is no other move.
+
+
+class Beat(Struct):
+    """A beat is one player's turn, with the scene that it leaves."""
+
+    is_own: bool
+    acts: list[Act]
+    told: Html
+    scene: Scene
+
+
+class Screen(Struct, kw_only=True):
+    """A screen is the server's answer to a tap. Its beats are shown first, and then the rest."""
+
+    at: int = 0  # It changes with each move that is made, so that an old tab is known.
+    beats: list[Beat] = []
+    scene: Scene
+    moves: list[str] = []  # These are tapped, and not yet made.
+    has_called: bool = False
+    offer: Offer
+    side_button: Button | None = None  # It stands apart from the moves, as Hint does.
+    note: Note | None = None
+    aside: list[Html] = []  # These lines stand by the prompt.
+    log: list[Html] = []  # It tells the latest turns, the oldest first.
+    sheet: Html = ""  # This is the score sheet of a match.
+
+
+def _owed(table: Table) -> str:
+    """Word the pending penalty, as in "take 4 cards"."""
+    cards, turns = table.penalty_cards, table.penalty_turns
+    owed = [f"take {counted(cards, 'card')}"] if cards else []
+    return listed(owed + ([f"sit out {counted(turns, 'turn')}"] if turns else []))
+
+
+def button_for(move: NamedMove, table: Table) -> Button:
+    """Make the button for a move that is not made by tapping a card."""
     match move.kind:
         case "short-take":
-            return "Take none" if move.what == "0" else f"Take only {move.what}"
+            label = "Take none" if move.what == "0" else f"Take only {move.what}"
         case "take":
-            cards, turns = table.penalty_cards, table.penalty_turns
-            owed = [f"take {counted(cards, 'card')}"] if cards else []
-            owed += [f"sit out {counted(turns, 'turn')}"] if turns else []
-            return capitalised(" and ".join(owed))
+            label = capitalised(_owed(table))
         case "cheat":
-            return f"Lay {move.what}"
+            label = f"Lay {move.what}"
         case "demand":
-            return f"Demand {move.what}"
+            label = {"J": "Jack", "Q": "Queen", "K": "King", "A": "Ace"}.get(move.what, move.what)
         case "suit":
-            return f"Name {SUIT_WORDS[SUITS.index(move.what)]}"
+            label = capitalised(SUIT_WORDS[SUITS.index(move.what)])
         case "call-bluff":
-            return f"Call the bluff ({counted(table.rules.bluff_call_cards, 'card')} if wrong)"
-    draw = "Draw until a card fits" if table.must_follow else "Draw a card"
-    return {"draw": draw, "stop": "End my turn"}[move.kind]
+            label = "Call the bluff"
+        case _:
+            label = "End my turn" if move.kind == "stop" else "Draw"
+    return Button(html(label), str(move))
+
+
+def _what_is_happening(table: Table, who: Names) -> list[str]:
+    """Say in sentences what the player to move faces as their turn begins."""
+    rules, facts = table.rules, []
+    if under_penalty(table):
+        facts.append(f"You are attacked, and must {_owed(table)}.")
+    elif table.demand:
+        is_open = len(by_rank(table.demand)) > 1
+        wanted = one_of(table.demand, int(rules.deck))
+        facts.append(
+            f"No rank was named, so {wanted} will do."
+            if is_open
+            else f"{capitalised(wanted)} is demanded."
+        )
+    elif table.must_follow:
+        facts.append("You must follow your own card.")
+    if may_call(table):
+        price = counted(rules.bluff_call_cards, "card")
+        facts.append(
+            f"{capitalised(who(table.drawer))} drew. If you call that a bluff, whoever is wrong "
+            f"takes {price}."
+        )
+    return facts or ["Your turn."]
 
 
 class Board:
@@ -73,120 +157,80 @@ class Board:
     """
 
     def __init__(
-        self, session: Session, moves: Sequence[NamedMove] = (), calls: bool = True
+        self,
+        session: Session,
+        moves: Sequence[NamedMove] = (),
+        calls: bool = True,
+        who: Names | None = None,
     ) -> None:
         preview = session.preview(moves[:MAX_TURN_MOVES], calls)
         self.view, self.moves, self.state, self.is_whole, self.misses_the_call = preview
-        self.rules, self.calls, self.is_over = session.rules, calls, session.over
-        self.seat = int(self.view.table.seat)
-        self.who = around(self.seat, int(self.view.table.players), session.sheet)
-        self.deal = session.sheet and len(session.sheet.totals) + 1
-        self._legal = [] if self.is_over else [*open_moves(self.state)]
+        self.rules, self.seat = session.rules, int(self.view.table.seat)
+        self.who = who or around(self.seat, int(self.view.table.players), session.sheet)
 
     @property
-    def top(self) -> str:
-        """Name the card that is shown on the pile: the last of a run, or else the one in force."""
-        table = self.state.table
-        is_in_a_run = table.run_length and not JOKERS >> table.last_laid & 1
-        return card_name(table.last_laid if is_in_a_run else table.top)
+    def is_forced(self) -> bool:
+        """Say whether the turn is one move, to which there was no other."""
+        return len(self.moves) == len(open_moves(self.view)) == 1
 
     @property
-    def joker_on_it(self) -> str:
-        """Name the Joker that lies on the top card, or return nothing."""
-        lying = card_names(top_of_the_pile(self.state.table) & JOKERS)
-        return "" if self.top in lying else "".join(lying)
+    def scene(self) -> Scene:
+        """Describe the table. A card that ends the turn lies on the pile, with no effect yet."""
+        scene = scene_of(self.state, self.rules, self.seat, self.who)
+        if self.is_whole and (last := self.moves[-1]).kind == "lay":
+            if self.state.table.joker_to_name:
+                scene.tags.insert(0, html(f"Joker as {last.what}"))
+            else:
+                scene.seats[0].hand.remove(last.what)
+                scene.pile = [last.what]
+        return scene
 
-    @property
-    def pending(self) -> list[str]:
-        """List the tags beside the pile, such as "2 cards to take"."""
-        table = self.state.table
-        phrases = pending_phrases(table, self.who)
-        if table.players_left == MIN_PLAYERS:
-            phrases.pop("direction", None)
-        has_laid = table.run_length and not self.names_a_card
-        pending = [
-            f"Your attack: {text}" if has_laid and key in ("cards", "turns") else capitalised(text)
-            for key, text in phrases.items()
-        ]
-        could_act = (table.rules.attacks | table.rules.demand_cards) >> table.top & 1
-        return pending or (["Nothing pending"] if could_act and not table.run_length else [])
-
-    def _drew(self, seat: int) -> str:
-        """Word what is remembered of this seat's last draw, or return nothing."""
-        table = self.state.table
-        if not table.run_length and has_drawn_on_the_top(table, seat):
-            return "Has just drawn on this card"
-        suits = suits_drawn_on(self.rules, table.passed_on[seat])
-        return f"Last drew on {listed(suits)}" if suits else ""
-
-    @property
-    def others(self) -> list[Other]:
-        """List the other players, in the order of their seats after the person's."""
-        table = self.state.table
-        seats = [(self.seat + step) % table.players for step in range(1, table.players)]
-        is_a_crowd = table.players_left > MIN_PLAYERS and not self.is_over
-        return [
-            Other(
-                seat,
-                capitalised(self.who(seat)),
-                table.hand_size[seat],
-                table.place[seat],
-                table.sitting_out[seat],
-                is_a_crowd and seat == table.next_in[self.seat],
-                "" if self.is_over else self._drew(seat),
-            )
-            for seat in seats
-        ]
-
-    @property
-    def totals(self) -> dict[str, int]:
-        """Give each player's total before this deal, the person's first, if there is a match."""
-        seats = [self.seat, *(each.seat for each in self.others)] if self.rules.has_a_match else []
-        return {capitalised(self.who(seat)): int(self.state.table.scores[seat]) for seat in seats}
-
-    @property
-    def hand(self) -> list[str]:
-        """Name the cards that the person still holds."""
-        return names_held(self.state, self.seat)
-
-    @property
-    def cards(self) -> list[str]:
-        """Name the cards that can be laid, or that a Joker can stand for."""
-        return [move.what for move in self._legal if move.kind == "lay"]
-
-    @property
-    def names_a_card(self) -> bool:
-        """Say whether the person must now name the card that a Joker stands for."""
-        return bool(self.state.table.joker_to_name)
-
-    def _actions(self, cheats: bool) -> list[Action]:
-        """List the buttons for the cheats, or for the honest moves that lay no card."""
-        moves = (move for move in self._legal if move.kind != "lay" and move.is_a_cheat == cheats)
-        return [Action(move, _label(move, self.state.table)) for move in moves]
-
-    @property
-    def actions(self) -> list[Action]:
-        """List the buttons for the honest moves that lay no card."""
-        return self._actions(cheats=False)
-
-    @property
-    def may_draw(self) -> bool:
-        return NamedMove("draw") in self._legal
-
-    @property
-    def cheats(self) -> list[Action]:
-        """List the buttons for the possible cheats."""
-        return self._actions(cheats=True)
-
-    @property
-    def prompt(self) -> str:
-        """Word the line that tells the person what to do next."""
-        table, kinds = self.state.table, {move.kind for move in self._legal}
-        if self.names_a_card:
+    def _prompt(self, kinds: set[str]) -> str:
+        """Say what is happening, and what the person can do about it."""
+        table, can_lay = self.state.table, "lay" in kinds
+        if table.joker_to_name:
             return "Which card does your Joker stand for?"
         if table.run_length:
             ways = [words for kind, words in _WAYS_TO_GO_ON.items() if kind in kinds]
             return capitalised(", or ".join(ways)) + "."
-        if table.has_drawn == DREW:
-            return "The card that you drew fits. Lay it?" if "stop" in kinds else "Your turn."
-        return "Your turn: tap a raised card." if self.cards else "Your turn: no card fits."
+        if table.has_drawn:
+            fits = "The card that you drew fits." if table.has_drawn == DREW else "A card fits."
+            return f"{fits} Lay it{', or end your turn' if 'stop' in kinds else ''}."
+        if under_penalty(table):
+            way = "Or answer with a raised card." if can_lay else "You have no answer."
+            way = way if "take" in kinds else "But you hold an answer, and must lay it."
+        elif can_lay:
+            way = f"Lay a raised card{', or draw' if 'draw' in kinds else ''}."
+        else:
+            way = f"Nothing fits, so draw{' until a card does' if table.must_follow else ''}."
+            if table.hand_size[self.seat] == 1 and not (
+                self.state.hands[self.seat] & (table.rules.last_cards | JOKERS)
+            ):
+                way = "You may not go out on that card, so draw."
+        return " ".join([*_what_is_happening(table, self.who), way])
+
+    @property
+    def offer(self) -> Offer:
+        """Gather what can be tapped next. There is nothing once the turn is whole."""
+        if self.is_whole:
+            return Offer()
+        table, moves = self.state.table, [*open_moves(self.state)]
+        honest = [move for move in moves if not move.is_a_cheat]
+        cards = [move.what for move in honest if move.kind == "lay"]
+        buttons = [button_for(move, table) for move in honest if move.kind != "lay"]
+        for button in buttons:
+            button.is_main = len(honest) == 1 or button.move == "stop"
+        stock = next((str(move) for move in honest if move.kind in ("draw", "take")), "")
+        return Offer(
+            html(self._prompt({move.kind for move in honest})),
+            [] if table.joker_to_name else cards,
+            cards if table.joker_to_name else [],
+            [*buttons, Button("Undo", do="undo")] if self.moves else buttons,
+            stock if stock == "draw" or table.penalty_cards else "",
+            [button_for(move, table) for move in moves if move.is_a_cheat],
+            stock if len(moves) == 1 else "",
+        )
+
+    def screen(self, note: Note | None = None) -> Screen:
+        """Make the screen that shows this board, with nothing of the game's story."""
+        return Screen(scene=self.scene, moves=[*map(str, self.moves)], offer=self.offer, note=note)

@@ -167,10 +167,9 @@ class Coach:
             for name in OPPONENTS.values():
                 session = SeatedSession([name], self.table.players, 0, SEED, self.table.rules)
             view, tutor = session.view(), self.tutor_for(session)
-            _ = Board(session).others, tutor.applying(view)
+            _ = Board(session).screen(), tutor.applying(view)
             tutor.hint(view)
             session.play_opponent()
-            session.last_turns()
         finally:
             self.is_ready.set()
 

@@ -30,6 +30,11 @@ def game_name(number: int) -> str:
     return f"game-{number:04}"
 
 
+def level_of(strategies: Sequence[str]) -> str:
+    """Name the level of the opponents in a game of the coach, such as "good"."""
+    return _LEVELS[strategies[strategies.index(PERSON) - 1]]
+
+
 @dataclass(frozen=True)
 class StoredGame:
     """A stored game is a record as it was read from the coach's folder."""
@@ -64,8 +69,8 @@ class StoredGame:
 
     @property
     def opponents(self) -> str:
-        """Name the level of the opponents, such as "careful"."""
-        return _LEVELS[self.record.strategies[self.seat - 1]]
+        """Name the level of the opponents, such as "good"."""
+        return level_of(self.record.strategies)
 
     @functools.cached_property
     def identity(self) -> str:
@@ -118,17 +123,6 @@ def _read_a_coachs_record(path: Path) -> GameRecord:
     return record
 
 
-def _play_up_to_a_choice(session: SeatedSession) -> None:
-    """Play the others' turns and the person's forced moves, up to a choice or the game's end."""
-    while not session.over:
-        if session.to_move != session.seat:
-            session.play_opponent()
-        elif len(legal := session.legal_moves()) == 1:
-            session.commit(legal, calls=True)
-        else:
-            return
-
-
 class GameStore:
     """This store keeps the games of a folder by their numbers.
 
@@ -171,9 +165,10 @@ class GameStore:
         return games, faults
 
     def save(self, number: int, session: SeatedSession) -> None:
-        """Play on to the person's next choice, write the game's file, and keep its session."""
+        """Play on to the person's next move, write the game's file, and keep its session."""
         self._in_play = None  # If the rest fails, the game goes on from its file.
-        _play_up_to_a_choice(session)
+        while session.to_move not in (session.seat, None):
+            session.play_opponent()
         save_file(path := self._path(number), session.record_as_json())
         self._in_play = _InPlay(number, stamp_of(path), session)
 

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from makao_sim.agents.networks.players import MASTER
+from makao_sim.agents.networks.players import MASTER, MASTER_NO_PASS
 from makao_sim.common.errors import InputError
 from makao_sim.common.files import read_text
 from makao_sim.common.formats import refuse_newer_format
@@ -20,8 +20,13 @@ from makao_sim.studies.base.goals import GOALS, GoalName, implied_goal
 SEED = 1  # Every figure has this seed, so that a command repeats it.
 SHORT_PLAN, WHOLE_PLAN = 2, 3  # These are the stages of learning. A stored 1 is the short plan too.
 
-Level = Literal["casual", "careful", "strong"]
-OPPONENTS: dict[Level, str] = {"casual": CASUAL, "careful": USUAL_PLAYER, "strong": MASTER.name}
+Level = Literal["casual", "good", "strong", "hoarder"]
+OPPONENTS: dict[Level, str] = {
+    "casual": CASUAL,
+    "good": USUAL_PLAYER,
+    "strong": MASTER_NO_PASS.name,
+    "hoarder": MASTER.name,
+}
 COACH_FORMAT = 2
 COACH_FILE = "coach.json"
 
@@ -57,7 +62,7 @@ class Remembered(msgspec.Struct, frozen=True):
     format: int = COACH_FORMAT
     table: TableChoice = msgspec.field(default_factory=TableChoice)
     earlier: tuple[TableChoice, ...] = ()  # These had house rules. The latest replaced is first.
-    opponents: Level = "careful"
+    opponents: Level = "good"
     has_a_tutor: bool = True
     stage: Annotated[int, msgspec.Meta(ge=1, le=WHOLE_PLAN)] = SHORT_PLAN
     solved: tuple[str, ...] = ()  # These are the names of puzzles.

@@ -19,6 +19,11 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def ordinal(place: int) -> str:
+    """Write a place at the table, from 1 to 10, as in "2nd"."""
+    return f"{place}{ {1: 'st', 2: 'nd', 3: 'rd'}.get(place, 'th') }"
+
+
 def plain_number(value: float) -> str:
     """Write a number as a person would type it, in a form that reads back exactly."""
     return repr(float(value)).removesuffix(".0").replace("e+", "e")

@@ -12,12 +12,15 @@ FORMER_OPPONENTS = {"random": "casual"}
 
 
 def in_todays_shape(fields: dict[str, Any]) -> dict[str, Any]:
-    """Give the fields of a coach.json today's types. Format 1 holds just one earlier table.
+    """Give the fields of a coach.json today's types.
 
+    Format 1 holds just one earlier table, and calls good opponents careful.
     The format's number stays, since `renamed_puzzles` must still be applied.
     """
     if fields["format"] > 1:
         return fields
+    if fields.get("opponents") == "careful":
+        fields = fields | {"opponents": "good"}
     return fields | {"earlier": [fields["earlier"]] if fields.get("earlier") else []}
 
 

@@ -13,6 +13,7 @@ from makao_sim.engine.rules.writing import label
 from makao_sim.report.cells import Cell
 from makao_sim.report.charts import Chart
 from makao_sim.report.result import StudyResult
+from makao_sim.report.scenes import Act, Html, Scene
 from makao_sim.sim.stats.estimates import Estimate
 
 ESTIMATE_SUFFIXES = ("", "_low", "_high")
@@ -92,30 +93,31 @@ class Opening:
     caveat: str
 
 
-class SeatFrame(NamedTuple):
-    """This is what a `Frame` shows of one seat."""
+class Frame(Struct, omit_defaults=True):
+    """A frame shows one turn of a game on the card table, or the game's start or end."""
 
-    label: str
-    hand: list[str]
-    is_own: bool
-    is_to_move: bool
-
-
-@dataclass(frozen=True)
-class Frame:
-    """A frame shows a game just before one seat's moves, or at its end."""
-
-    heading: str
-    top: str
-    facts: str
-    seats: list[SeatFrame]
-    step: int  # the index in the record of the first of `moves`
-    moves: list[str]
-    told: str  # those moves in words
-    comment: str = ""
+    step: int  # the index in the record of the turn's first move, or -1 for the deal
+    turn: int
+    scene: Scene
+    acts: list[Act]  # those that led to the scene
+    told: Html  # the turn in words
+    chance: float | None = None  # of winning, after the turn
+    # The rest is only for a turn that was judged.
+    verdict: str = ""
+    why: list[Html] = []
+    made: list[str] = []  # the cards that were laid
+    better: list[str] = []  # the cards of the best turn, if this one is a mistake
     is_costly: bool = False
     is_costliest: bool = False
     link: str = ""  # to a page on which the turn can be tried again
+
+
+class Walkthrough(Struct):
+    """A walkthrough is a reviewed game to step through."""
+
+    graph_title: str
+    frames: list[Frame]
+    notes: list[str]  # what a reader should know of the players
 
 
 @dataclass(frozen=True)
@@ -128,7 +130,7 @@ class Document:
     data: dict[str, Data] = field(default_factory=dict)  # by the name of the CSV file
     answers: dict[str, str] = field(default_factory=dict)  # to further questions, after the finding
     opening: Opening | None = None  # in place of the finding, with all else folded below
-    frames: list[Frame] = field(default_factory=list)  # of a game to step through
+    walkthrough: Walkthrough | None = None
 
     @property
     def charted(self) -> list[Section]:

@@ -2,8 +2,10 @@
 
 import base64
 import re
+from pathlib import Path
 
 import jinja2
+import msgspec
 from markupsafe import Markup, escape
 
 from makao_sim.common.words import printable
@@ -16,7 +18,17 @@ from makao_sim.report.document import Document
 from makao_sim.report.result import StudyResult
 
 TEMPLATES = jinja2.PackageLoader(__package__, "templates")
+STATIC = Path(__file__).with_name("static")
 _NOTHING = Markup()
+
+
+def scripts() -> dict[str, Path]:
+    """Return the card table's scripts, by the names under which they import each other."""
+    return {f"makao/{path.name}": path for path in sorted(STATIC.glob("*.js"))}
+
+
+def _data_url(media_type: str, content: bytes) -> str:
+    return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
 
 
 def _with_code(text: str) -> Markup:
@@ -30,6 +42,7 @@ def set_up(templates: jinja2.Environment) -> jinja2.Environment:
     templates.finalize = lambda value: printable(value) if type(value) is str else value
     templates.trim_blocks = templates.lstrip_blocks = templates.keep_trailing_newline = True
     templates.filters["cards"] = lambda text: faces.with_cards(printable(text))
+    templates.filters["plain"] = msgspec.to_builtins
     templates.globals |= {
         "with_code": _with_code,
         "face": faces.face,
@@ -59,8 +72,7 @@ def render_page(
     def images(width: float) -> dict[str, str]:
         """Draw each chart at this width, as a data URL by the key of its section."""
         return {
-            name: "data:image/svg+xml;base64,"
-            + base64.b64encode(plots.image_bytes(figure, "svg")).decode()
+            name: _data_url("image/svg+xml", plots.image_bytes(figure, "svg"))
             for name, figure in plots.figures(document, width, titled=False).items()
         }
 
@@ -70,6 +82,8 @@ def render_page(
         document=document,
         head=head,
         before_body=before_body,
+        felt_style=Markup((STATIC / "felt.css").read_text("utf-8")),
+        imports={n: _data_url("text/javascript", p.read_bytes()) for n, p in scripts().items()},
         wide=images(plots.WIDE),
         narrow=images(plots.NARROW),
         rules=explain(result.rules),

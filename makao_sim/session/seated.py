@@ -1,5 +1,7 @@
 """This module seats a person at a session against strategies, and keeps the game's record."""
 
+import itertools
+from collections import deque
 from collections.abc import Sequence
 from typing import NamedTuple, Self
 
@@ -7,7 +9,6 @@ from makao_sim.agents.contract import Named
 from makao_sim.agents.networks.players import MASTER
 from makao_sim.agents.specs import parse_strategies
 from makao_sim.common.errors import InputError
-from makao_sim.engine.cards import card_name
 from makao_sim.engine.determinization import seat_view
 from makao_sim.engine.events import Event, as_seen_by, events_of
 from makao_sim.engine.knowledge import keep_track
@@ -28,14 +29,23 @@ from makao_sim.sim.lineup import LineUp, new_line_up
 from makao_sim.sim.measurements.rollouts import CAREFUL_PERSON
 from makao_sim.sim.records import PERSON, GameRecord, Recorder, ScoreSheet, Standing
 
-TURNS_KEPT = 40
+MOVES_KEPT = 120
 
 
 class SeenTurn(NamedTuple):
-    """A seen turn holds the events of one turn, as the person saw them."""
+    """A seen turn holds the events of one turn as the person saw them, and the game after it."""
 
     events: list[Event]
-    is_chosen: bool  # It was the person's turn, and they had more than one move.
+    after: State  # It has the hidden cards too.
+
+
+class _Moment(NamedTuple):
+    """A moment is one move, with nothing hidden."""
+
+    turn: int
+    own_moves: int  # It counts the person's moves up to and with this one.
+    events: list[Event]
+    after: State
 
 
 def _line_up_around(
@@ -79,7 +89,7 @@ def _play_a_turn(context: GameContext) -> list[Transition]:
 class SeatedSession(Session):
     """In this session a person has one seat, and strategies have the others.
 
-    It keeps what each move adds to the record and to the story of the game, but no positions.
+    It keeps what each move adds to the record, and the latest few positions.
     Where the rules have a match it is one deal of it: the first, unless a `standing` is given.
     """
 
@@ -109,8 +119,8 @@ class SeatedSession(Session):
             **start._asdict(),
         )
         self._counted: State | None = None  # This is the game as its points were counted.
-        self._latest: dict[int, SeenTurn] = {}  # They go by number, and hide nothing yet.
-        self._sits_out_for: dict[Seat, str] = {}
+        self._latest = deque[_Moment](maxlen=MOVES_KEPT)
+        self.dealt = self.last_seen = self.state  # The person watches until they are out.
         interruptibly(lambda: (self.legal_moves(), self.view()))  # Ctrl-C can stop the compiler.
 
     @classmethod
@@ -175,28 +185,23 @@ class SeatedSession(Session):
     def _note(self, transition: Transition) -> None:
         """Add one move to the record and to the latest turns."""
         step = self._recorder.add(transition)
-        then, now = transition.before.table, transition.after.table
-        if self._counted is None and points_of(transition.after):
-            self._counted = transition.after
+        before, _, after = transition
+        if self._counted is None and points_of(after):
+            self._counted = after
         self.own_moves += step.seat == self.seat
-        for seat in range(now.players):
-            if now.sitting_out[seat] > then.sitting_out[seat]:
-                self._sits_out_for[seat] = card_name(now.attack)
-        events, is_chosen = self._latest.get(then.turns, SeenTurn([], False))
-        is_chosen |= step.seat == self.seat and len(step.legal) > 1
-        self._latest[then.turns] = SeenTurn(events + events_of([transition]), is_chosen)
-        if len(self._latest) > TURNS_KEPT:
-            del self._latest[min(self._latest)]
+        if not before.table.place[self.seat]:
+            events, self.last_seen = events_of([transition]), after
+            self._latest.append(_Moment(int(before.table.turns), self.own_moves, events, after))
 
-    def last_turns(self) -> list[SeenTurn]:
-        """Return the latest turns as the person saw them, the oldest first."""
-        turns = self._latest.values()
-        return [SeenTurn(as_seen_by(self.seat, events), is_chosen) for events, is_chosen in turns]
-
-    def sits_out_for(self, seat: Seat) -> str:
-        """Name the card that last added to the turns that this seat must sit out."""
-        # Before any move has, the card that was turned up is the cause.
-        return self._sits_out_for.get(seat) or card_name(self.state.table.attack)
+    def turns_after(self, own_moves: int) -> list[SeenTurn]:
+        """Return what the person has lately seen, from their next move after so many on."""
+        later = (each for each in self._latest if each.own_moves > own_moves)
+        turns = ([*moments] for _, moments in itertools.groupby(later, lambda each: each.turn))
+        seen = (
+            SeenTurn(as_seen_by(self.seat, [e for m in turn for e in m.events]), turn[-1].after)
+            for turn in turns
+        )
+        return [turn for turn in seen if turn.events]
 
     def line_up_for_advice(self) -> LineUp:
         """Return the table with the person first, who is taken to play on carefully."""

@@ -14,22 +14,16 @@ from msgspec.structs import replace
 
 from makao_sim.agents.specs import StrategySpec, built_in_strategy
 from makao_sim.common.errors import InputError
-from makao_sim.common.words import capitalised, counted, listed, uncapitalised
-from makao_sim.engine.cards import card_name
+from makao_sim.common.words import capitalised, counted, uncapitalised
 from makao_sim.engine.determinization import seat_view
-from makao_sim.engine.events import Event, as_seen_by
+from makao_sim.engine.events import Event
 from makao_sim.engine.moves import parse_turn
 from makao_sim.engine.rules.ruleset import Rules
-from makao_sim.engine.state import State, names_held
 from makao_sim.report.cells import Cell, cells, sentences, texts
 from makao_sim.report.charts import GroupedBars
-from makao_sim.report.document import Document, Frame, SeatFrame, Section, basis, flat
+from makao_sim.report.document import Document, Section, basis, flat
 from makao_sim.report.narration import (
-    Names,
-    around,
-    describe_pending,
     events_in,
-    told,
     turn_in_words,
 )
 from makao_sim.report.phrases import UNITS
@@ -61,6 +55,7 @@ from makao_sim.studies.coaching.appraisal import (
     unit_of_loss,
 )
 from makao_sim.studies.coaching.decisions import Decision, costliest, judged
+from makao_sim.studies.coaching.frames import names_in, walkthrough_of
 from makao_sim.studies.coaching.progress import (
     Progress,
     games_section,
@@ -74,7 +69,6 @@ from makao_sim.studies.coaching.reasons import (
     limits_of_playing_on,
     loss_in_words,
     matches_cut_off,
-    unit_of,
     what_it_costs,
     who_plays_on,
 )
@@ -281,72 +275,6 @@ class Review(PlayingOn):
         )
 
 
-# One reviewed game, as frames to step through.
-
-
-def names_in(record: GameRecord, seat: int) -> Names:
-    """Return a function that names the seats of a game, for a reader who sat in `seat`."""
-    if record.strategies[seat] == PERSON:
-        return around(seat, len(record.hands), record.sheet)
-    return lambda each: f"seat {each} ({record.strategies[each]})"
-
-
-def _comment(decision: Decision | None, goal: str) -> str:
-    """Word the verdict on a decision for its frame, or return nothing if there was none."""
-    if not decision:
-        return ""
-    if decision.best == decision.move:
-        return f"The best choice found. {decision.reason}"
-    [loss] = cells([decision.loss], UNITS[goal].scale, least=0)
-    cost = f"That {verb_for(goal)} {loss.text} {unit_of(decision, goal)} ({loss.interval})."
-    return f"{cost} {decision.reason}" if decision.is_costly else decision.reason
-
-
-def _frame(state: State, reader: int, who: Names, heading: str, **rest: Any) -> Frame:
-    """Draw one position with every hand. `rest` gives the frame's other fields."""
-    table, seats = state.table, []
-    for seat in range(table.players):
-        place, out = table.place[seat], table.sitting_out[seat]
-        facts = [f"place {place}"] if place else []
-        facts += [f"{counted(out, 'more turn')} to sit out"] if out else []
-        hand = names_held(state, seat)
-        label = ", ".join([f"{capitalised(who(seat))}: {counted(len(hand), 'card')}", *facts])
-        is_to_move = seat == table.seat and not state.over
-        seats.append(SeatFrame(label, hand, seat == reader, bool(is_to_move)))
-    facts = [*describe_pending(table, who), f"{table.stock_size} in the stock"]
-    return Frame(heading, card_name(table.top), capitalised(", ".join(facts)), seats, **rest)
-
-
-def frames_of(result: ReviewResult, record: GameRecord) -> Iterator[Frame]:
-    """Yield a frame for each choice of any player in a reviewed game, and one for its end."""
-    replay, who = retraced(record), names_in(record, result.seat)
-    states, steps = replay.states.view(np.recarray), record.steps
-    decisions = {each.step: each for each in result.decisions}
-    worst = costliest(result.decisions, result.goal)
-    for span in choices(replay):
-        decision, state = decisions.get(span.start), states[span.start]
-        seen = as_seen_by(result.seat, events_in(replay, span), shows_cheats=True)
-        # A stop after a draw is all that another seat did in this frame, and is hidden.
-        did = told(seen, who) if any(e.seat == state.table.seat for e in seen) else "laid nothing"
-        yield _frame(
-            state,
-            result.seat,
-            who,
-            f"Turn {state.table.turns}",
-            step=span.start,
-            moves=[steps[index].move for index in span],
-            told=f"{capitalised(who(steps[span.start].seat))} {did}.",
-            comment=_comment(decision, result.goal),
-            is_costly=bool(decision and decision.is_costly),
-            is_costliest=bool(decision and decision is worst),
-        )
-    end = states[-1]
-    winners = [who(seat) for seat in range(len(record.hands)) if end.table.place[seat] == 1]
-    limit = "The turn limit is reached. " if end.unfinished else ""
-    ending = f"{limit}First place: {listed(winners)}." if winners else "The game was left here."
-    yield _frame(end, result.seat, who, "The end", step=len(steps), moves=[], told=ending)
-
-
 # The finding and the document.
 
 
@@ -478,7 +406,9 @@ def _document(result: ReviewResult) -> Document:
         basis(result, counted(len(result.decisions), "choice")),
         sections,
         data,
-        frames=[*frames_of(result, record)] if record else [],
+        walkthrough=walkthrough_of(record, result.seat, result.decisions, result.goal)
+        if record
+        else None,
     )
 
 

@@ -3,7 +3,7 @@
 import secrets
 
 import jinja2
-from flask import Flask, Response, g, render_template, request
+from flask import Blueprint, Flask, Response, g, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge, SecurityError
 
@@ -12,8 +12,12 @@ from makao_sim.coach.web.access import TokenCheck, refuse_other_sites
 from makao_sim.coach.web.pages import answer, ask, play, practice, review, table, waiting
 from makao_sim.coach.web.rule_form import rules_in_words
 from makao_sim.common.errors import InputError, OutsideError
+from makao_sim.common.words import counted, ordinal
+from makao_sim.engine.rules.ruleset import Rules
+from makao_sim.engine.rules.sentences import question_on, sentences_on
+from makao_sim.engine.rules.settings import Topic
 from makao_sim.report import faces
-from makao_sim.report.page import TEMPLATES, set_up
+from makao_sim.report.page import STATIC, TEMPLATES, scripts, set_up
 
 LOOPBACK = "127.0.0.1"
 MOST_BYTES = 100_000  # This limits a request's body.
@@ -37,7 +41,7 @@ def _wait_for_the_engine() -> ResponseReturnValue | None:
         return None
     if coach().is_ready.wait(READY_WITHIN_SECONDS if request.method == "GET" else None):
         return None
-    return waiting("Compiling the game. The first time, that takes up to a minute")
+    return waiting("Getting the game ready. The first time, that takes up to a minute")
 
 
 def _with_headers(response: Response) -> Response:
@@ -56,10 +60,18 @@ def _error_page(error: Exception) -> ResponseReturnValue:
         return f"The coach answers only at {LOOPBACK}.", 400, {"Content-Type": "text/plain"}
     if isinstance(error, RequestEntityTooLarge):
         error.description = f"That is over the limit of {MOST_BYTES // 1000} kB."
+    message, status = str(error), 400 if isinstance(error, InputError) else 507
     if isinstance(error, HTTPException):
-        return render_template("error.html", message=error.description), error.code or 400
-    status = 400 if isinstance(error, InputError) else 507
-    return render_template("error.html", message=str(error)), status
+        message, status = error.description or "", error.code or 400
+    if request.is_json:  # The card table shows it where the person is looking.
+        return {"error": message}, status
+    return render_template("error.html", message=message), status
+
+
+def _rules_by_topic(rules: Rules) -> dict[str, list[str]]:
+    """Give the rules as questions with their answers, without the topics that they lack."""
+    answers = {question_on(topic, rules): [*sentences_on(topic, rules)] for topic in Topic}
+    return {question: sentences for question, sentences in answers.items() if sentences}
 
 
 def new_app(running: Coach) -> Flask:
@@ -73,6 +85,12 @@ def new_app(running: Coach) -> Flask:
         "coach": running,
         "rules_in_words": rules_in_words,
         "spoken": faces.spoken,
+        "ordinal": ordinal,
+        "counted": counted,
+        "rules_by_topic": _rules_by_topic,
+        "imports": lambda: {
+            n: url_for("felt.static", filename=p.name) for n, p in scripts().items()
+        },
     }
     for step in (
         _choose_a_nonce,
@@ -86,4 +104,5 @@ def new_app(running: Coach) -> Flask:
         app.register_error_handler(kind, _error_page)
     for page in (table, answer, play, review, practice, ask):
         app.register_blueprint(page.pages)
+    app.register_blueprint(Blueprint("felt", __name__, STATIC, "/felt"))
     return app

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
-from makao_sim.coach.board import Board
 from makao_sim.coach.coach import coach
 from makao_sim.common.errors import FieldError, InputError
 from makao_sim.common.words import capitalised
@@ -20,7 +19,6 @@ from makao_sim.report.cells import texts
 from makao_sim.report.document import Section
 from makao_sim.report.narration import turn_in_words
 from makao_sim.runner.running import compute_result
-from makao_sim.session.session import Session
 from makao_sim.sim.execution.executor import Executor
 from makao_sim.studies.advise import AdviceResult, Advise, limits_of
 from makao_sim.studies.base.request import Request, read_spec
@@ -125,7 +123,6 @@ def _advice(follow_ups: list[FollowUp]) -> dict[str, Any]:
         return dataclasses.replace(section, columns=section.columns | {"Turn": texts(turns)})
 
     return {
-        "board": Board(Session(spec.view, rules)),
         "headline": tutor.headline(spec.view, result),
         "limits": limits_of(result, spec) + result.warnings,
         "sections": [*map(in_words, document_of(result).sections)],

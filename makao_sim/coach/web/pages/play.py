@@ -1,22 +1,24 @@
 """This module serves the screen Play: the list of games, and one game with its tutor."""
 
-from typing import Any
-
-from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask import Blueprint, abort, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from makao_sim.coach.board import Board
+from makao_sim.coach.board import Beat, Board, Button, Note, Offer, Screen, Tap
 from makao_sim.coach.coach import coach
-from makao_sim.coach.games import LATEST_CHECKED, latest_deals
+from makao_sim.coach.games import LATEST_CHECKED, latest_deals, level_of
 from makao_sim.coach.table import OPPONENTS, WHOLE_PLAN
 from makao_sim.coach.tutor import Tutor
-from makao_sim.common.words import capitalised, counted
-from makao_sim.engine.moves import NamedMove, parse_move
-from makao_sim.report.narration import Names, columns_of, told
+from makao_sim.coach.web.pages import reply, tapped
+from makao_sim.common.words import capitalised, counted, ordinal
+from makao_sim.engine.rules.presets import differences
+from makao_sim.report.faces import html_table
+from makao_sim.report.narration import Names, around, columns_of
+from makao_sim.report.scenes import HOARD, WHY_IT_HOARDS, Html, acts_of, html, scene_of, turn_told
 from makao_sim.session.seated import SeatedSession
 
 pages = Blueprint("play", __name__, url_prefix="/play")
 MOVED_ON = "This game has moved on, in another tab perhaps. That move was not made."
+_MAKES_THE_TURN = ("", "call", "anyway")  # No other wish may make a move as a side effect.
 
 
 def existing(number: int) -> int:
@@ -26,34 +28,32 @@ def existing(number: int) -> int:
     return number
 
 
-def tapped_so_far() -> list[NamedMove]:
-    """Read the moves of the turn from a board's form, without any that were taken back."""
-    names = request.form.get("moves", "").split() + request.form.getlist("move")
-    moves = [*map(parse_move, names)]
-    return {"undo": moves[:-1], "rethink": []}.get(request.form.get("do", ""), moves)
-
-
 @pages.get("")
 def lobby() -> ResponseReturnValue:
     """Show the form that deals a game, and the list of the games so far."""
     games, faults = coach().games.all()
-    plan = coach().answers.plan(coach().table)
     latest = latest_deals(games[:LATEST_CHECKED]).values()
-    waiting = [game.number for game in latest if game.awaits_a_deal]
-    return render_template("lobby.html", games=games, faults=faults, plan=plan, waiting=waiting)
+    return render_template(
+        "lobby.html",
+        games=games,
+        faults=faults,
+        plan=coach().answers.plan(coach().table),
+        waiting=[game.number for game in latest if game.awaits_a_deal],
+        why_it_hoards=WHY_IT_HOARDS,
+    )
 
 
 @pages.post("")
 def deal() -> ResponseReturnValue:
     """Remember the form's choices, deal a game, and go to it."""
-    running, form = coach(), request.form
+    running, form = coach(), request.values
     stage = form.get("stage", running.remembered.stage, int)
     opponents = form.get("opponents", running.remembered.opponents)
     if opponents not in OPPONENTS or not 1 <= stage <= WHOLE_PLAN:
         abort(400)
     with running.lock:
-        if "opponents" in form:
-            running.remember(opponents=opponents, stage=stage, has_a_tutor="tutor" in form)
+        has_a_tutor = "tutor" in form if request.form else running.remembered.has_a_tutor
+        running.remember(opponents=opponents, stage=stage, has_a_tutor=has_a_tutor)
         number = running.deal(form.get("page", ""))
     return redirect(url_for(".game", number=number), 303)
 
@@ -78,89 +78,159 @@ def delete(number: int) -> ResponseReturnValue:
     return redirect(url_for(".lobby"), 303)
 
 
-def _story(session: SeatedSession, who: Names) -> tuple[list[str], list[str]]:
-    """Word the latest turns: those before the person's last choice, and those from it on."""
-    turns = session.last_turns()
-    lines = [f"{capitalised(who(t.events[0].seat))} {told(t.events, who)}." for t in turns]
-    last = max((index for index, turn in enumerate(turns) if turn.is_chosen), default=0)
-    return lines[:last], lines[last:]
-
-
-def _page(number: int, session: SeatedSession, board: Board, tutor: Tutor, **more: Any) -> str:
-    """Render a game's page. `more` may give a notice, a hint, a warning, or another board to
-    show."""
-    earlier, just_now = _story(session, board.who)
-    scored, sheet = session.scored, session.sheet
-    is_tutored = coach().remembered.has_a_tutor and not session.over
+@pages.get("/<int:number>")
+def game(number: int) -> ResponseReturnValue:
+    """Show the card table, whose script then asks for the game."""
+    with coach().lock:
+        session = coach().games.session(existing(number))
     return render_template(
-        "play.html",
-        number=number,
-        game=session,
-        place=session.places[session.seat],
-        points=session.how_it_was_scored(board.who) if session.over else [],
-        scored=scored,
-        sheet=sheet and columns_of(scored.sheet if scored else sheet, sheet.chairs[session.seat]),
-        own_moves=session.own_moves,
-        board=board,
-        causes={o.seat: session.sits_out_for(o.seat) for o in board.others if o.sits_out},
-        earlier=earlier,
-        just_now=just_now,
-        tutor=tutor,
-        steps=tutor.applying(board.state) if is_tutored else [],
-        **{"notice": "", "hint": [], "warning": [], "shown": board} | more,
+        "play.html", number=number, rules=session.rules, tutor=coach().tutor_for(session)
     )
 
 
-def _as_it_stands(number: int, session: SeatedSession, notice: str = "") -> str:
-    """Render a game with no move begun, and start on its hint or its review in the background."""
-    tutor = coach().tutor_for(session)
+def _names(session: SeatedSession) -> Names:
+    return around(session.seat, session.line_up.players, session.sheet)
+
+
+def _beats(session: SeatedSession, at: int | None) -> list[Beat]:
+    """Return the turns that a page has yet to show. A new one shows only a new game's."""
+    who, seat = _names(session), session.seat
+    if at is None and session.own_moves:
+        return []
+    beats = [
+        Beat(
+            events[0].seat == seat,
+            [*acts_of(events, who)],
+            turn_told(events, who),
+            scene_of(after, session.rules, seat, who),
+        )
+        for events, after in session.turns_after(-1 if at is None else at)
+    ]
+    if at is None:
+        dealt = scene_of(session.dealt, session.rules, seat, who)
+        beats.insert(0, Beat(False, [], html(f"{dealt.pile[0]} is turned up."), dealt))
+    return beats
+
+
+def _score_sheet(session: SeatedSession) -> Html:
+    """Draw each player's totals after each deal of the match, if one has been played."""
+    if not (sheet := session.sheet):
+        return ""
+    scored = session.scored
+    columns = columns_of(scored.sheet if scored else sheet, sheet.chairs[session.seat])
+    rows = [
+        [str(deal), *("out" if total is None else str(total) for total in totals)]
+        for deal, totals in enumerate(zip(*columns.values(), strict=True), 1)
+    ]
+    return str(html_table(rows, ["After deal", *map(capitalised, columns)])) if rows else ""
+
+
+def _play_again(session: SeatedSession) -> Button:
+    """Make the button that deals against the same opponents, and says if the table is another."""
+    table, players = coach().table, (session.sheet or session.line_up).players
+    is_the_same = table.players == players and not differences(table.rules, session.rules)
+    address = url_for(".deal", opponents=level_of(session.strategies), page=g.nonce)
+    return Button("Play again" if is_the_same else "Play at your new table", post=address)
+
+
+def _result(number: int, session: SeatedSession) -> Note:
+    """Tell how a game ended for the person, and offer what can come next."""
+    place, scored = session.places[session.seat] or 0, session.scored
+    title, lines, has_won = "You win!", [], place == 1
+    review = Button("Review this game", link=url_for("review.show", number=number))
+    buttons = [review, _play_again(session)]
+    if scored and scored.place:
+        (title, *lines), has_won = scored.ending(), scored.place == 1
+    elif scored:
+        title = "You win this deal!" if has_won else "This deal is over."
+        buttons = [Button("Next deal", post=url_for(".next_deal", number=number)), review]
+    elif not has_won:
+        title = "You lose." if place == len(session.places) else f"You come {ordinal(place)}."
+    if session.state.unfinished:
+        lines.append("The turn limit was reached, so the fewest cards decided.")
+    buttons[0].is_main = True
+    lines += session.how_it_was_scored(_names(session))
+    return Note("win" if has_won else "plain", html(title), [*map(html, lines)], buttons)
+
+
+def _aside(session: SeatedSession, board: Board, tutor: Tutor) -> list[Html]:
+    """Give the first step of the plan that applies, and explain a hoarder who is at work."""
+    steps = tutor.applying(board.state) if coach().remembered.has_a_tutor else []
+    lines = [f"Step {step.number}: {step.text}" for step in steps[:1]]
+    others = board.scene.seats[1:]
+    if level_of(session.strategies) == "hoarder" and max(each.cards for each in others) >= HOARD:
+        lines.append("The hoarder draws on purpose, to lay all its cards in one long attack.")
+    return [*map(html, lines)]
+
+
+def _screen(number: int, session: SeatedSession, board: Board | None, at: int | None) -> Screen:
+    """Make a game's screen, and start on its hint or its review in the background."""
+    who, tutor = _names(session), coach().tutor_for(session)
     if session.over:
         coach().reviews.of([(coach().games.saved(number), tutor)], 0)
-    board = Board(session, calls=False)
-    page = _page(number, session, board, tutor, notice=notice)
-    if coach().remembered.has_a_tutor and not session.over:
+        scene = scene_of(session.last_seen, session.rules, session.seat, who)
+        screen = Screen(scene=scene, offer=Offer(), note=_result(number, session))
+    else:
+        board = board or Board(session)
+        screen = board.screen()
+        if not board.is_whole:
+            screen.side_button = Button("Hint", do="hint")
+            screen.aside = _aside(session, board, tutor)
+    screen.at, screen.beats = session.own_moves, _beats(session, at)
+    screen.log = [turn_told(events, who) for events, _ in session.turns_after(-1)]
+    screen.sheet = _score_sheet(session)
+    if board and coach().remembered.has_a_tutor:
         tutor.think_ahead(board.view)
-    return page
+    return screen
 
 
-@pages.get("/<int:number>")
-def game(number: int) -> ResponseReturnValue:
-    """Show a game as it stands."""
-    with coach().lock:
-        return _as_it_stands(number, coach().games.session(existing(number)))
-
-
-def _warning(board: Board, tutor: Tutor) -> list[str]:
-    """Word a warning about a whole turn: a missed call, or else what the tutor has against it."""
+def _question(board: Board, tutor: Tutor, tap: Tap) -> Note | None:
+    """Ask before a whole turn is made: for a call that is due, or else for second thoughts."""
+    if tap.do == "anyway":
+        return None
     if board.misses_the_call:
-        rules, goes_out = board.rules, len(board.hand) == 1
+        rules, goes_out = board.rules, not board.scene.seats[0].hand
         cost = rules.missed_last_call_cards if goes_out else rules.missed_call_cards
-        return [f'You have not said "Makao", which would cost you {counted(cost, "card")}.']
-    is_a_cheat = any(move.is_a_cheat for move in board.moves)
-    return [] if is_a_cheat else tutor.warning(board.view, board.moves)
+        buttons = [
+            Button("Makao!", do="call", is_main=True),
+            Button("Undo", do="undo"),
+            Button(f"Say nothing, and take {counted(cost, 'card')}", do="anyway"),
+        ]
+        return Note("good", "Your last card!" if goes_out else "One card left!", [], buttons)
+    is_judged = coach().remembered.has_a_tutor and not any(m.is_a_cheat for m in board.moves)
+    if is_judged and not board.is_forced and (warning := tutor.warning(board.view, board.moves)):
+        buttons = [
+            Button("Think again", do="undo", is_main=True),
+            Button("Play it anyway", do="anyway"),
+        ]
+        return Note("warning", "", [*map(html, warning)], buttons)
+    return None
 
 
 @pages.post("/<int:number>")
 def move(number: int) -> ResponseReturnValue:
-    """Act on a tap: add to the turn, give a hint or a warning, or make the turn once it is
-    whole."""
-    running, wish = coach(), request.form.get("do")
+    """Act on a tap: add to the turn, give a hint or ask a question, or make the whole turn."""
+    running, tap = coach(), tapped()
     with running.lock:
         session = running.games.session(existing(number))
-        if session.over or request.form.get("at", type=int) != session.own_moves:
-            return _as_it_stands(number, session, MOVED_ON), 409
-        if wish in ("tutor-on", "tutor-off"):
-            running.remember(has_a_tutor=wish == "tutor-on")
-        calls, tutor = "call" in request.form, running.tutor_for(session)
-        board = Board(session, tapped_so_far(), calls or wish == "call")
-        if not board.is_whole:
-            hint = tutor.hint(board.view, board.moves) if wish == "hint" else []
-            return _page(number, session, board, tutor, hint=hint)
-        if (
-            running.remembered.has_a_tutor
-            and wish != "anyway"
-            and (warning := _warning(board, tutor))
-        ):
-            return _page(number, session, board, tutor, warning=warning, shown=Board(session))
-        running.play(number, board.moves, board.calls)
-    return redirect(url_for(".game", number=number), 303)
+        if tap.do in ("tutor-on", "tutor-off"):
+            running.remember(has_a_tutor=tap.do == "tutor-on")
+        if session.over or tap.at != session.own_moves:
+            screen = _screen(number, session, None, tap.at)
+            if tap.do in _MAKES_THE_TURN and not session.over:
+                screen.note = Note("warning", "", [MOVED_ON])
+            return reply(screen, 409 if tap.do in _MAKES_THE_TURN else 200)
+        tutor, calls = running.tutor_for(session), tap.has_called or tap.do == "call"
+        board = Board(session, tap.turn, calls)
+        note = _question(board, tutor, tap) if board.is_whole else None
+        if board.is_whole and not note:
+            if tap.do in _MAKES_THE_TURN:
+                # Nobody can tell beforehand whether a cheat will leave one card.
+                running.play(number, board.moves, calls or board.moves[-1].is_a_cheat)
+                return reply(_screen(number, running.games.session(number), None, tap.at))
+            board = Board(session, board.moves[:-1], calls)
+        if tap.do == "hint" and not note:
+            note = Note("good", "", [*map(html, tutor.hint(board.view, board.moves))])
+        screen = _screen(number, session, board, tap.at)
+        screen.note, screen.has_called = note, calls and tap.do != "undo"
+        return reply(screen)

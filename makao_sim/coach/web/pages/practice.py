@@ -7,14 +7,13 @@ from typing import NamedTuple
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from makao_sim.coach.board import Board
+from makao_sim.coach.board import Board, Button, Note
 from makao_sim.coach.coach import coach
 from makao_sim.coach.games import StoredGame
 from makao_sim.coach.table import WHOLE_PLAN
 from makao_sim.coach.tutor import Tutor
-from makao_sim.coach.web.pages import waiting
-from makao_sim.coach.web.pages.review import READY_WITHIN_SECONDS
-from makao_sim.engine.moves import parse_move
+from makao_sim.coach.web.pages import reply, tapped, waiting
+from makao_sim.coach.web.pages.review import READY_WITHIN_SECONDS, reviewed, views_before
 from makao_sim.engine.rules.presets import differences
 from makao_sim.session.session import Session
 from makao_sim.sim.lineup import quoted_command
@@ -29,7 +28,6 @@ from makao_sim.studies.coaching.progress import (
     progress_over,
 )
 from makao_sim.studies.coaching.reasons import loss_in_words
-from makao_sim.studies.hold.examples import position_for
 from makao_sim.studies.review import ReviewResult
 
 pages = Blueprint("practice", __name__)
@@ -47,7 +45,7 @@ class OwnPuzzle(NamedTuple):
     @property
     def address(self) -> str:
         """Return the URL at which it can be tried again."""
-        return url_for("review.again", number=self.game, step=self.decision.step)
+        return url_for("practice.mistake", game=self.game, step=self.decision.step)
 
 
 def _reviewed_games() -> list[tuple[StoredGame, ReviewResult]]:
@@ -116,36 +114,25 @@ def next_mistake() -> ResponseReturnValue:
     return redirect(next(unsolved, url_for(".puzzles")))
 
 
-@pages.route("/practice/step/<int:step>/<int:number>", methods=["GET", "POST"])
-def plan_step(step: int, number: int) -> ResponseReturnValue:
-    """Show a puzzle for a step of the plan, and judge the one move that is tapped.
-
-    It is right if no step rules it out. To pass or call is right only where the plan does.
-    """
-    tutor, table = coach().tutor(stage=WHOLE_PLAN), coach().table
-    if not (1 <= step <= len(tutor.steps) and 1 <= number <= MOST_PUZZLES):
-        abort(404, "Your plan has no such puzzle.")
-    habit = tutor.steps[step - 1].habit
-    if not (view := position_for(tutor.line_up(table.players), habit, number)):
-        abort(404, "This step is so seldom needed that no position was found for it.")
-    session, tapped = Session(view, table.rules), map(parse_move, request.form.getlist("move")[:1])
-    moves = session.preview([move for move in tapped if not move.is_a_cheat], calls=True).moves
-    broken = tutor.broken_by(view, moves[0]) if moves else None
-    is_unasked = bool(moves) and tutor.is_unasked(view, moves[0])
-    is_right = bool(moves) and not (is_unasked or broken)
-    is_shown = request.form.get("do") == "show"
-    if is_right:
-        coach().note_as_solved(f"{_name_prefix(tutor, step)}{number}")
-    return render_template(
-        "step.html",
-        step=tutor.steps[step - 1],
-        number=number,
-        board=Board(session),
-        tutor=tutor,
-        answer=tutor.as_planned(view) if is_shown else "",
-        broken=broken,
-        is_unasked=is_unasked,
-        is_right=is_right,
+@pages.route("/practice/game/<int:game>/<int:step>", methods=["GET", "POST"])
+def mistake(game: int, step: int) -> ResponseReturnValue:
+    """Let the person try a mistake's position again, and judge the turn that they tap."""
+    stored, tutor, result = reviewed(game)
+    made = next((e for e in result.decisions if e.step == step and e.is_costly), None)
+    if not made:
+        abort(404, "No mistake was found at that point of the game.")
+    view, rules = views_before(stored, [step])[step], stored.record.rules
+    if request.method == "GET":
+        return render_template("game.html", screen="Practice", rules=rules)
+    board = Board(Session(view, rules, stored.record.sheet), tapped().turn)
+    if not board.is_whole:
+        return reply(board.screen())
+    is_right = tutor.accepts(view, board.moves, made)
+    again = [Button("Try again", do="undo")]
+    return reply(
+        board.screen(
+            Note("good" if is_right else "warning", "Yes" if is_right else "No", [], again)
+        )
     )
 
 
