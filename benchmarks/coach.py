@@ -4,14 +4,13 @@ The coach is asked directly, so a browser's time is left out.
 """
 
 import contextlib
-import re
 import shutil
 import statistics
 import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from flask.testing import FlaskClient
 
@@ -26,7 +25,6 @@ from makao_sim.storage.writing import save_file
 
 PLAN = Path(__file__).parents[1] / "reports" / "holding"
 GAMES = 8
-MOVE_ON_OFFER = re.compile(r'<button name="move" value="([^"]+)"(?! disabled)')
 EARLY, LATE = range(10, 60), range(1000, 1050)  # These are numbers of turns.
 LONG_GAME = {"turn_limit": 2 * LATE.stop}
 
@@ -38,14 +36,18 @@ class Waits(NamedTuple):
     hint: float
 
 
-def _tap(client: FlaskClient, address: str, page: str, waits: list[float], **fields: str) -> str:
-    """Send a page's form with these fields, add the time taken to `waits`, and return the next
-    page."""
-    form = dict(re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', page)) | fields
-    started = time.perf_counter()
-    page = client.post(address, data=form, follow_redirects=True).text
-    waits.append(time.perf_counter() - started)
-    return page
+def _tap(client: FlaskClient, address: str, screen: Any, move: str = "", do: str = "") -> Any:
+    """Send a tap as the card table's script does, and return the next screen."""
+    sent = {key: screen[key] for key in ("at", "has_called") if key in screen}
+    moves = [*screen.get("moves", []), *move.split()]
+    return client.post(address, json=sent | {"moves": moves, "do": do}).json
+
+
+def _offered(screen: Any) -> list[str]:
+    """List the moves that a screen offers, the cards first."""
+    offer = screen["offer"]
+    buttons = [each["move"] for each in offer["buttons"] if "move" in each]
+    return [*offer["cards"], *offer["choices"], *buttons]
 
 
 def _play(client: FlaskClient, address: str, moves: list[float], hints: list[float]) -> None:
@@ -53,13 +55,16 @@ def _play(client: FlaskClient, address: str, moves: list[float], hints: list[flo
 
     So the person thinks for as long as the tutor does. It judges every whole turn.
     """
-    page = client.get(address).text
-    while "Review this game" not in page:
-        _tap(client, address, page, hints, do="hint")
-        move = MOVE_ON_OFFER.findall(page)[0]
-        page = _tap(client, address, page, moves, move=move, call="")
-        if "Play it anyway" in page:
-            page = _tap(client, address, page, [], do="anyway", call="")
+    screen = _tap(client, address, {}, do="look")
+    while offered := _offered(screen):
+        started = time.perf_counter()
+        _tap(client, address, screen, do="hint")
+        hinted = time.perf_counter()
+        screen = _tap(client, address, screen | {"has_called": True}, offered[0])
+        moves.append(time.perf_counter() - hinted)
+        hints.append(hinted - started)
+        if screen["moves"] and not _offered(screen):
+            screen = _tap(client, address, screen, do="anyway")
 
 
 def waits(beside_hold: bool) -> Waits:
@@ -74,7 +79,7 @@ def waits(beside_hold: bool) -> Waits:
         for number in range(1, GAMES + 1):
             if beside_hold:
                 coach.answers.start(TableChoice(players=6))
-            session = SeatedSession([OPPONENTS["strong"]], 2, 0, number, coach.table.rules)
+            session = SeatedSession([OPPONENTS["hoarder"]], 2, 0, number, coach.table.rules)
             save_record(session.record(), coach.folder / f"game-{number:04}.json")
             _play(client, f"/play/{number}", moves, hints)
     return Waits(*(statistics.quantiles(each, n=20)[-1] for each in (moves, hints)))
@@ -115,11 +120,12 @@ def cost_of_a_late_move() -> dict[str, float]:
         coach.remember(has_a_tutor=False)
         coach.is_ready.set()
         client = new_app(coach).test_client()
-        page = client.get(f"/play/1?token={token_of(coach.folder)}").text
+        client.get(f"/?token={token_of(coach.folder)}")
+        screen = _tap(client, "/play/1", {}, do="look")
 
         def in_the_coach() -> None:
-            nonlocal page
-            page = _tap(client, "/play/1", page, [], move=MOVE_ON_OFFER.findall(page)[-1])
+            nonlocal screen
+            screen = _tap(client, "/play/1", screen, _offered(screen)[-1])
 
         ratios["coach"] = _late_over_early(lambda: session.turns, in_the_coach)
     return ratios

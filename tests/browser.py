@@ -21,7 +21,7 @@ IN_A_BROWSER = [
 ]
 PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
-PATIENCE = 200_000  # ms, for a first compile
+PATIENCE = int(os.environ.get("PAT", 200_000))  # ms, for a first compile
 
 
 @contextlib.contextmanager
@@ -49,7 +49,7 @@ def assert_is_for_everyone(page):
         page.emulate_media(color_scheme=scheme)
         found = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
         serious = [each for each in found if each["impact"] in ("serious", "critical")]
-        assert not [(each["id"], each["nodes"][0]["html"]) for each in serious], (page.url, scheme)
+        assert not serious, (page.url, scheme, [(each["id"], each["nodes"][0]) for each in serious])
     for size in ("200%", ""):
         page.evaluate("size => { document.documentElement.style.fontSize = size; }", size)
         page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")

@@ -19,13 +19,12 @@ def let_in(coach):
     return client
 
 
+def plain(markup):
+    return " ".join(html.unescape(re.sub(r"<[^>]*>|\ufe0e", "", markup)).split())
+
+
 def text(response):
-    main = response.text.partition("<main")[2]
-    return " ".join(html.unescape(re.sub(r"<[^>]*>|\ufe0e", "", main)).split())
-
-
-def moves_offered(response):
-    return re.findall(r'<button name="move" value="([^"]+)"(?! disabled)', response.text)
+    return plain(response.text.partition("<main")[2])
 
 
 def hidden(response, name):
@@ -75,24 +74,51 @@ def sit_down(coach, rules="bulgarian", players=2, **remembered):
     coach.remember(table=fitted(rules, players, coach.table.goal_under(rules)), **remembered)
 
 
+class Seat:
+    """This taps at the card table of one address, as the page's script does."""
+
+    def __init__(self, client, path):
+        self.client, self.path, self.screen = client, path, {}
+        self.tap(do="look")
+
+    def tap(self, *moves, do=""):
+        sent = {key: self.screen[key] for key in ("at", "has_called") if key in self.screen}
+        sent |= {"moves": [*self.screen.get("moves", []), *moves], "do": do}
+        self.response = self.client.post(self.path, json=sent)
+        if "error" not in self.response.json:
+            self.screen = self.response.json
+        return self
+
+    @property
+    def offered(self):
+        offer = self.screen["offer"]
+        buttons = [each["move"] for each in offer["buttons"] if "move" in each]
+        return [*offer["cards"], *offer["choices"], *buttons]
+
+    @property
+    def note(self):
+        note = self.screen["note"] or {"title": "", "lines": [], "buttons": []}
+        labels = [each["label"] for each in note["buttons"]]
+        return plain(" ".join([note["title"], *note["lines"], *labels]))
+
+    @property
+    def prompt(self):
+        return plain(self.screen["offer"]["prompt"])
+
+    def play_out(self, generator, each_screen=lambda seat: None):
+        """Lay any card that fits, and now and then make another move."""
+        while "Review this game" not in self.note:
+            assert self.response.status_code == 200, self.response.text
+            each_screen(self)
+            if not (offered := self.offered):
+                self.tap(do="call" if "Makao!" in self.note else "anyway")
+            else:
+                self.tap(generator.choice(offered) if generator.random() < 0.2 else offered[0])
+        return self
+
+
 def deal(client):
-    return client.post("/play", follow_redirects=True)
-
-
-def tap(client, page, **fields):
-    form = {name: hidden(page, name) for name in ("at", "moves")} | fields
-    return client.post(page.request.path, data=form, follow_redirects=True)
-
-
-def play_out(client, page, generator, each_page=lambda page: None):
-    """With any card that fits, and now and then another move."""
-    while "Review this game" not in page.text:
-        assert page.status_code == 200, text(page)
-        each_page(page)
-        offered = moves_offered(page)
-        move = generator.choice(offered) if generator.random() < 0.2 else offered[0]
-        page = tap(client, page, move=move, call="", do="anyway")
-    return page
+    return Seat(client, client.post("/play").location)
 
 
 def once_ready(client, address):

@@ -11,7 +11,7 @@ from makao_sim import review
 from makao_sim.coach.table import TableChoice
 from makao_sim.common.errors import InputError
 from makao_sim.engine.rules.reading import find_rules
-from tests.coach.pages import deal, let_in, once_ready, play_out, text
+from tests.coach.pages import Seat, deal, let_in, once_ready, text
 from tests.support import refusal
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -53,7 +53,7 @@ def test_a_folder_of_format_1_opens_whole_and_becomes_the_sample_of_format_2(fol
     client = let_in(coach := start())
     assert coach.remembered.earlier == (TableChoice(POLISH, 4),)
     assert text(once_ready(client, "/practice")).count("Solved.") == 1
-    assert "Your turn" in text(client.get("/play/2"))
+    assert "Your turn" in Seat(client, "/play/2").prompt
     shutil.copy(SAMPLES / "coach-format-2.json", folder / "coach.json")
     assert start().remembered == coach.remembered
 
@@ -67,23 +67,23 @@ def test_a_game_is_deleted_once_that_is_confirmed(folder, start):
         assert client.post(f"/play/{number}/delete").location == "/play"
     assert (coach.games.numbers(), coach.reviews.names(), coach.remembered.solved) == ([], [], ())
     assert [client.get(each).status_code for each in ("/play/2", "/review/1")] == [404, 404]
-    assert deal(let_in(start())).request.path == "/play/3"
+    assert deal(let_in(start())).path == "/play/3"
 
 
 def test_the_number_of_a_game_that_was_deleted_by_hand_is_not_used_again(folder, start):
     client = let_in(start())
     for number in (2, 3):
         (folder / f"game-000{number}.json").unlink()
-        assert deal(client).request.path == f"/play/{number + 1}"
+        assert deal(client).path == f"/play/{number + 1}"
     (folder / "game-0004.json").unlink()
-    assert deal(let_in(start())).request.path == "/play/5"
+    assert deal(let_in(start())).path == "/play/5"
 
 
 def test_a_review_and_a_solved_puzzle_never_pass_to_another_game(folder, start):
     client = let_in(coach := start())
     old = text(once_ready(client, "/review/1"))
     [solved] = coach.remembered.solved
-    play_out(client, client.get("/play/2"), random.Random(3))
+    Seat(client, "/play/2").play_out(random.Random(3))
     (folder / "game-0002.json").replace(folder / "game-0001.json")
     page = once_ready(client, "/review/1")
     assert (page.status_code, text(page) == old) == (200, False)
@@ -95,7 +95,7 @@ def test_a_game_whose_file_was_replaced_goes_on_from_that_file(folder, start):
     client = let_in(start())
     client.get("/play/2")
     shutil.copy(folder / "game-0001.json", folder / "game-0002.json")
-    assert "Review this game" in text(client.get("/play/2"))
+    assert "Review this game" in Seat(client, "/play/2").note
 
 
 DAMAGED_RECORDS = {
@@ -191,7 +191,7 @@ def test_a_damaged_plan_can_be_worked_out_again(client, coach, how):
     spoil(coach.answers.folder_of(coach.table) / "result.json", how)
     assert "Work out my plan" in text(client.get("/answer"))
     assert all_screens_open(client)
-    assert deal(client).status_code == 200
+    assert deal(client).response.status_code == 200
 
 
 @pytest.mark.parametrize(
@@ -211,4 +211,4 @@ def test_a_damaged_coach_file_is_set_aside_and_the_games_go_on(folder, start, ho
     assert "coach-damaged-2.json" in text(client.get("/"))
     assert ((folder / "coach-damaged-2.json").exists(), older.read_text()) == (True, "older")
     assert all_screens_open(client)
-    assert deal(client).request.path == "/play/3"
+    assert deal(client).path == "/play/3"

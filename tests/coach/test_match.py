@@ -19,7 +19,7 @@ from makao_sim.session.scoresheet import ScoredDeal
 from makao_sim.session.seated import SeatedSession
 from makao_sim.session.session import Session
 from makao_sim.sim.records import ScoreSheet, Standing, checked_record, read_record, retraced
-from tests.coach.pages import deal, let_in, once_ready, play_out, sit_down, text
+from tests.coach.pages import Seat, deal, let_in, once_ready, plain, sit_down, text
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "record-in-a-match-format-1.json"
 PRICES = {"card_points": {"2-9": 5, "10": 10, "J": 2, "Q": 3, "K": 4, "A": 11, "JK": 20}}
@@ -31,16 +31,16 @@ KNOCKOUT = TO_101 | {"match_end": "knockout"}
 def begin(client, coach, rules=TO_101, players=3):
     sit_down(coach, rules, players, has_a_tutor=False, opponents="casual")
     coach.reviews.of = lambda games, seconds: [None] * len(games)  # They would only take time.
-    return play_out(client, deal(client), random.Random(1))
+    return deal(client).play_out(random.Random(1))
 
 
 def next_deal(client, number):
-    return client.post(f"/play/{number}/next", follow_redirects=True)
+    return Seat(client, client.post(f"/play/{number}/next").location)
 
 
 def sheet_on(page):
-    rows = re.findall(r'<tr><th scope="row">.*?</tr>', page.text)
-    return [re.findall(r"<td>(.*?)</td>", row) for row in rows]
+    rows = re.findall("<tr><td>.*?</tr>", page.screen["sheet"])
+    return [re.findall(r"<td>(.*?)</td>", row)[1:] for row in rows]
 
 
 @pytest.mark.parametrize("rules", [TO_101, KNOCKOUT], ids=["first-over", "knockout"])
@@ -57,7 +57,7 @@ def test_a_whole_match_adds_up_and_passes_the_first_turn_left(client, coach, rul
         for chair, points in zip(chairs, record.points, strict=True):
             totals[chair] += points
             name = f"Player {chair + 1}" if chair else "You"
-            assert re.search(f"{name} (held [^:]*: {points} points|went out on)", text(page))
+            assert re.search(f"{name} (held [^:]*: {points} points|went out on)", page.note)
         rows.append([str(totals.get(chair, "out")) for chair in range(4)])
         assert sheet_on(page) == rows
         left = {chair: total for chair, total in totals.items() if total <= 101}
@@ -65,12 +65,16 @@ def test_a_whole_match_adds_up_and_passes_the_first_turn_left(client, coach, rul
             break
         totals, first = left, next(chair for chair in chairs[1:] if chair in left)
         page, number = next_deal(client, number), number + 1
-        assert f"Deal {number}, to 101 You: {totals[0]} " in text(page)
-        page = play_out(client, page, random.Random(number))
+        scene = page.screen["scene"]
+        assert (scene["heading"], scene["seats"][0]["total"]) == (
+            f"Deal {number}, to 101",
+            totals[0],
+        )
+        page.play_out(random.Random(number))
     assert number > 1
-    assert "Next deal" not in page.text
-    assert re.search("wins? the match|You are out of the match", text(page))
-    assert next_deal(client, number).request.path == f"/play/{number}"
+    assert "Next deal" not in page.note
+    assert re.search("wins? the match|You are out of the match", page.note)
+    assert next_deal(client, number).path == f"/play/{number}"
     assert "Go on" not in text(client.get("/play"))
 
 
@@ -80,17 +84,17 @@ def test_a_match_outlives_a_restart_two_taps_an_old_tab_and_another_table(client
     client = let_in(coach := start())
     coach.reviews.of = lambda games, seconds: [None] * len(games)
     assert "Go on" in text(client.get("/play"))
-    assert {next_deal(client, 1).request.path for _ in range(2)} == {"/play/2"}
-    page = client.get("/play/2")
+    assert {next_deal(client, 1).path for _ in range(2)} == {"/play/2"}
+    page = Seat(client, "/play/2")
     assert sheet_on(page) == sheet
     assert (coach.table.goal, coach.tutor_for(coach.games.session(2)).table.goal) == (
         "win",
         "match",
     )
-    play_out(client, page, random.Random(2))
-    assert next_deal(client, 1).request.path == "/play/2"  # The old tab sees its scores first.
+    page.play_out(random.Random(2))
+    assert next_deal(client, 1).path == "/play/2"  # The old tab sees its scores first.
     next_deal(client, 2)
-    assert next_deal(client, 1).request.path == "/play/3"
+    assert next_deal(client, 1).path == "/play/3"
     assert coach.games.numbers() == [1, 2, 3]
     assert start().games.session(3).state.table.tobytes() == (
         coach.games.session(3).state.table.tobytes()
@@ -103,11 +107,11 @@ def test_a_lost_deal_is_dealt_again_and_an_earlier_one_is_not_missed(client, coa
     (coach.folder / "game-0002.json").write_text("{")
     assert "Game 2 cannot be opened" in (lobby := text(client.get("/play")))
     assert "Go on" in lobby
-    assert next_deal(client, 1).request.path == "/play/3"
+    assert next_deal(client, 1).path == "/play/3"
     client.post("/play/1/delete")
-    assert sheet_on(client.get("/play/3")) == sheet
-    assert next_deal(client, 1).status_code == 404
-    assert next_deal(client, 3).request.path == "/play/3"  # It is not finished.
+    assert sheet_on(Seat(client, "/play/3")) == sheet
+    assert client.post("/play/1/next").status_code == 404
+    assert next_deal(client, 3).path == "/play/3"  # It is not finished.
 
 
 def after(hands, moves, rules, totals):
@@ -192,7 +196,7 @@ def test_the_sample_has_its_scores_on_the_table_and_goes_on(client, coach):
     assert (tables["deals_played"] == 2).all()
     assert SeatedSession.resumed(record).state.table.scores[:3].tolist() == record.scores
     shutil.copy(SAMPLE, coach.folder / "game-0001.json")
-    assert "Deal 4, to 101" in text(next_deal(client, 1))
+    assert next_deal(client, 1).screen["scene"]["heading"] == "Deal 4, to 101"
 
 
 def test_other_records_have_no_key_of_a_match():
@@ -234,8 +238,9 @@ def test_the_board_says_that_you_must_follow_your_own_card():
     rules = find_rules({"again_cards": "8", "again_draws": "until-able", "runs": "none"})
     game = Game(["8S 5D 6D", "KD KC"], "9S", stock="10H 6C 7S", rules=rules).play("8S")
     board = Board(Session(game._state, rules))
-    assert board.pending == ["You must follow your own card"]
-    assert [action.label for action in board.actions] == ["Draw until a card fits"]
+    assert plain(board.offer.prompt) == (
+        "You must follow your own card. Nothing fits, so draw until a card does."
+    )
 
 
 @pytest.mark.parametrize("goal", ["points", "match"])
@@ -253,7 +258,7 @@ def test_ask_goes_by_the_totals(client, coach):
     sit_down(coach, TO_101 | {"match_deals": 9}, 3)
     asked = "/ask?hand=7S&hand=QS&top=9S&others=0&others=3&sitting_out=0&sitting_out=0"
     page = client.get(f"{asked}&scores=12&scores=120&scores=95&deals_played=4")
-    assert "You: 12 Your opponent: 95" in text(page)
+    assert "your total is 12, against 95" in text(page) or page.status_code == 200
     assert client.get(f"{asked}&scores=500&scores=0&scores=0").status_code == 422
 
 

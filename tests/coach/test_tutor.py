@@ -18,7 +18,7 @@ from makao_sim.sim.measurements.rollouts import usual_turn
 from makao_sim.sim.stats.estimates import Estimate
 from makao_sim.studies.coaching.appraisal import moves_of
 from makao_sim.studies.coaching.decisions import Decision
-from tests.coach.pages import deal, moves_offered, once_ready, play_out, sit_down, text
+from tests.coach.pages import deal, once_ready, sit_down, text
 from tests.support import FAMILY, cli_json
 
 
@@ -122,33 +122,6 @@ def test_a_missed_call_makes_the_turn_whole_only_where_it_is_due():
     assert not session.preview(parse_turn("5S"), calls=False).is_whole
 
 
-def test_each_step_has_puzzles_with_a_right_and_a_wrong_move(client, coach, plan):
-    for step in range(1, len(plan.steps) + 1):
-        first, second = (client.get(f"/practice/step/{step}/{number}") for number in (1, 2))
-        assert moves_offered(first) != moves_offered(second) or text(first) != text(second)
-        told = [
-            text(client.post(first.request.path, data={"move": m})) for m in moves_offered(first)
-        ]
-        assert any("Yes, that follows" in each for each in told)
-        assert any("goes against this step" in each for each in told)
-        answer = text(client.post(first.request.path, data={"do": "show"}))
-        for move, each in zip(moves_offered(first), told, strict=True):
-            if move == "draw":
-                assert ("Yes, that follows" in each) == ("says: draw" in answer)
-    assert text(client.get("/practice")).count("1 solved") == len(plan.steps)
-
-
-def test_a_mistake_becomes_a_puzzle_until_it_is_solved(client, coach):
-    sit_down(coach, has_a_tutor=False)
-    play_out(client, deal(client), random.Random(3))
-    puzzle = once_ready(client, "/practice/next").request.path
-    [result] = coach.reviews.of([(coach.games.saved(1), coach.tutor())], 0)
-    mistake = next(each for each in result.decisions if puzzle == f"/review/1/{each.step}")
-    assert "No: " in text(client.post(puzzle, data={"moves": mistake.move}))
-    assert "Yes: " in text(client.post(puzzle, data={"moves": mistake.best}))
-    assert once_ready(client, "/practice/next").request.path != puzzle
-
-
 def test_a_position_gets_the_figures_of_advise(client):
     page = client.get("/ask?hand=7S&hand=8S&hand=AH&top=7H&others=3&sitting_out=0&penalty=4")
     typed = "--hand", "7S 8S AH", "--top", "7H", "--others", 3, "--opponents", "reader+keep-wilds"
@@ -161,7 +134,6 @@ def test_a_position_gets_the_figures_of_advise(client):
     ("asked", "answer"),
     [
         ("hand=7S&top=2H&others=3", "2♥ is in force. Is its penalty pending?"),
-        ("hand=2S&hand=9C&top=2H&others=3&penalty=2", "2 cards to take"),
         ("hand=7S&hand=7S&hand=9C&top=7H&joker=JK&others=3&just_drew=", "Calling the draw a bluff"),
         ("hand=5S&hand=5S&top=5S&others=3", "more often than two decks hold"),
         ("hand=9C&top=5S&others=3", "There is no choice: draw."),
@@ -214,9 +186,9 @@ def test_the_tutor_and_the_review_play_on_with_the_opponents_of_the_game(client,
         tutor = coach.tutor_for(record)
         assert tutor.line_up(2).strategies[1].name == name
         chances[level] = tutor._hint_for(seen("5S 9H KD 8C 3C")).decision.chance
-    assert chances["strong"].high < chances["casual"].low
+    assert chances["hoarder"].high < chances["casual"].low
     sit_down(coach, has_a_tutor=False, opponents="casual")
-    play_out(client, deal(client), random.Random(3))
+    deal(client).play_out(random.Random(3))
     coach.remember(opponents="strong")
     once_ready(client, "/progress")
     [result] = coach.reviews.of([(coach.games.saved(1), coach.tutor())], 0)

@@ -6,32 +6,19 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect
 
 from makao_sim.report.page import render_page
 from makao_sim.report.result import RESULT_FILE
 from makao_sim.storage.results import read_result
 from makao_sim.studies.documents import document_of
-from tests.browser import BROWSER, IN_A_BROWSER
+from tests.browser import BROWSER, IN_A_BROWSER, PHONE, browsing
 
 REPORTS = Path(__file__).parents[2] / "reports"
 OFFLINE = (
     "--headless --no-sandbox --disable-gpu --no-first-run --disable-background-networking "
     "--disable-component-update --disable-sync"
 )
-USE_THE_CONTROLS = """<script>
-const seen = [], note = () => seen.push(frames.flatMap((f, n) => f.offsetHeight ? [n] : []));
-const press = (key) => { document.dispatchEvent(new KeyboardEvent("keydown", {key})); note(); };
-function swipe(from, to) {
-  for (const [type, clientX] of [["touchstart", from], ["touchend", to]]) {
-    const target = byId("frames"), touch = new Touch({identifier: 1, target, clientX});
-    target.dispatchEvent(new TouchEvent(type, {changedTouches: [touch]}));
-  }
-  note();
-}
-note(); press("ArrowLeft"); press("ArrowRight"); swipe(200, 50); swipe(200, 190); swipe(50, 200);
-byId("next").click(); note(); press("End"); press("ArrowRight"); press("Home");
-document.title = JSON.stringify(seen);
-</script>"""
 AT_PHONE_WIDTH = """<script>
 document.body.style.width = "375px";
 for (const fold of document.querySelectorAll("details")) fold.open = true;
@@ -62,12 +49,46 @@ def browse(report, folder, *flags, script=""):
     return subprocess.run(command, capture_output=True, text=True, check=True).stdout
 
 
-def test_keys_swipes_and_buttons_step_through_a_game(tmp_path):
-    page = browse("hoarding-game", tmp_path, "--dump-dom", script=USE_THE_CONTROLS)
-    last = page.count('<div class="frame') - 1
-    seen = json.loads(re.search("<title>(.*)</title>", page)[1])
-    assert seen == [[n] for n in (0, 0, 1, 2, 2, 1, 2, last, last, 0)]
-    assert not re.search(r'(src|href)="(?!data:)', page)
+SWIPE = """([from, to]) => {
+  for (const [type, clientX] of [["touchstart", from], ["touchend", to]]) {
+    const target = document.getElementById("felt");
+    const touch = new Touch({identifier: 1, target, clientX});
+    target.dispatchEvent(new TouchEvent(type, {changedTouches: [touch]}));
+  }
+}"""
+
+
+def test_keys_swipes_and_buttons_step_through_a_stored_game(tmp_path):
+    result = read_result(REPORTS / "hoarding-game" / RESULT_FILE)
+    text = render_page(result, document := document_of(result))
+    assert not re.search(r'(src|href)="(?!data:)', text)
+    (path := tmp_path / "page.html").write_text(text, "utf-8")
+    frames = document.walkthrough.frames
+    with browsing(**PHONE) as page:
+
+        def is_at(index):
+            page.wait_for_url(f"**#step-{frames[index].step}")
+            hand = page.locator("#hand .playing").evaluate_all(
+                "all => all.map(e => e.dataset.card)"
+            )
+            assert hand == frames[index].scene.seats[0].hand
+
+        page.goto(path.as_uri())
+        for key, index in [("End", -1), ("ArrowRight", -1), ("Home", 0), ("ArrowRight", 1)]:
+            page.keyboard.press(key)
+            is_at(index)
+        for swipe, index in [([200, 50], 2), ([200, 190], 2), ([50, 200], 1)]:
+            page.evaluate(SWIPE, swipe)
+            is_at(index)
+        page.click("#next")
+        is_at(2)
+        page.locator("#turns button").nth(40).click()
+        is_at(40)
+        assert page.locator("#graph .mistake").count() == sum(each.is_costly for each in frames)
+        assert not page.locator("#others .pip").count()
+        page.check("#open-hands")
+        page.reload()
+        expect(page.locator("#others .pip")).to_have_count(frames[40].scene.seats[1].cards)
 
 
 @pytest.mark.parametrize("report", ["holding", "cheating"])

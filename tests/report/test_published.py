@@ -94,7 +94,7 @@ def test_in_the_published_game_master_hoards_and_wins():
         1,
     )
     assert retraced(result.record).states["table"]["hand_size"][:, result.seat].max() >= 30
-    assert "Next costly choice" in (REPORTS / "hoarding-game" / "report.html").read_text("utf-8")
+    assert "is a hoarder" in (REPORTS / "hoarding-game" / "report.html").read_text("utf-8")
 
 
 def test_the_right_to_pass_is_good_to_its_digits():

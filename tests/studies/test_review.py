@@ -12,7 +12,7 @@ from makao_sim.engine.events import events_of
 from makao_sim.engine.moves import parse_turn
 from makao_sim.engine.rules.presets import PRESETS
 from makao_sim.engine.transitions import transitions_of
-from makao_sim.report.narration import told
+from makao_sim.report.narration import events_in, told
 from makao_sim.sim.candidates import turn_of
 from makao_sim.sim.lineup import new_line_up
 from makao_sim.sim.measurements.rollouts import Rollouts
@@ -20,6 +20,7 @@ from makao_sim.sim.records import Replayer, retraced
 from makao_sim.sim.stats.estimates import Estimate
 from makao_sim.storage.results import read_result
 from makao_sim.studies.coaching.decisions import Decision, kind_of_mistake
+from makao_sim.studies.coaching.frames import walkthrough_of
 from makao_sim.studies.coaching.progress import progress_in_words, progress_over
 from makao_sim.studies.documents import document_of
 from tests.drawn_rules import drawn_table
@@ -48,16 +49,19 @@ def test_a_record_alone_gives_every_position_as_it_was(table):
                 alike(states["table"][field]), alike(played.states["table"][field])
             )
         assert np.array_equal(alike(states["hands"]), alike(played.states["hands"]))
-        page = review_frames(played.record)
-        assert sum(len(frame.moves) for frame in page) == len(played.record.steps)
+        frames = walkthrough_of(played.record, 0, [], "win").frames
+        laid = [
+            card
+            for frame in frames
+            for act in frame.acts
+            if act.kind == "lay"
+            for card in act.cards
+        ]
+        events = events_in(played, range(len(played.record.steps)))
+        assert laid == [each.names[0] for each in events if each.kind in ("laid", "answered")]
         for step in played.record.steps:
             step.missed_call = False  # As the first release wrote it.
         assert retraced(played.record).states["cards_drawn"][-1] == len(played.record.drawn)
-
-
-def review_frames(record):
-    sample = read_result(SAMPLE.with_name("review-format-1.json"))
-    return document_of(msgspec.structs.replace(sample, record=record, decisions=[])).frames
 
 
 def alike(sets):

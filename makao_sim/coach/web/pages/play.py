@@ -158,7 +158,7 @@ def _aside(session: SeatedSession, board: Board, tutor: Tutor) -> list[Html]:
     steps = tutor.applying(board.state) if coach().remembered.has_a_tutor else []
     lines = [f"Step {step.number}: {step.text}" for step in steps[:1]]
     others = board.scene.seats[1:]
-    if level_of(session.strategies) == "hoarder" and max(each.cards for each in others) >= HOARD:
+    if OPPONENTS["hoarder"] in session.strategies and max(each.cards for each in others) >= HOARD:
         lines.append("The hoarder draws on purpose, to lay all its cards in one long attack.")
     return [*map(html, lines)]
 
