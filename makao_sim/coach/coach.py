@@ -79,11 +79,16 @@ class Coach:
         return self.remembered.table
 
     def remember(self, **changes: Any) -> None:
-        """Change these fields of what is remembered, and save coach.json."""
+        """Change these fields of what is remembered, and save coach.json.
+
+        A change of table stops the work on a plan for any other.
+        """
         with self.lock:
             changed = replace(self.remembered, **changes)
             save_file(self.folder / COACH_FILE, to_json(changed))
             self.remembered = changed
+            if "table" in changes and not self.answers.work_on(self.table):
+                self.answers.cancel()
 
     def replace_the_table(self, table: TableChoice) -> None:
         """Take another table, and keep any house rules that it replaces for going back."""

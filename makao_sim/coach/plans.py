@@ -1,5 +1,6 @@
 """This module works out a table's plan with `hold`, and stores it.
 
+The short answer is played first, and the details only on request, each into a folder of its own.
 The study runs in a process of its own, which gives way to a game and can be ended at any point.
 """
 
@@ -8,7 +9,6 @@ import hashlib
 import multiprocessing
 import os
 import signal
-import threading
 from collections.abc import Iterator
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
@@ -17,14 +17,12 @@ from typing import Any
 
 import msgspec
 import psutil
-from markupsafe import Markup
 
 from makao_sim.agents.specs import parse_strategies
 from makao_sim.coach.folder import Stamp, stamp_of
 from makao_sim.coach.table import SEED, TableChoice
 from makao_sim.common.errors import InputError, OutsideError
 from makao_sim.engine.rules.presets import DEFAULT_RULES, differences
-from makao_sim.report.page import render_page
 from makao_sim.report.result import RESULT_FILE, StudyResult
 from makao_sim.runner.feedback import OnProgress
 from makao_sim.runner.options import RunOptions
@@ -32,11 +30,10 @@ from makao_sim.runner.running import run_study
 from makao_sim.storage.folder import stored_in
 from makao_sim.storage.resuming import has_progress
 from makao_sim.studies.base.request import Request, read_spec
-from makao_sim.studies.documents import document_of
 from makao_sim.studies.hold.result import HOLD_FORMAT, HoldResult, Plan
 
 HOLD_OPTIONS = {"seed": SEED}
-USUAL_GAMES = 10_000_000
+USUAL_GAMES, USUAL_GAMES_WITH_DETAILS = 6_000_000, 10_000_000
 _PROCESSES = multiprocessing.get_context("spawn")  # A fork would copy the server's locks.
 _LOW_PRIORITY = getattr(psutil, "IDLE_PRIORITY_CLASS", 19)
 
@@ -69,11 +66,11 @@ class _Counting:
         """Do nothing, since a part of a result is not shown."""
 
 
-def _hold(given: dict[str, Any], folder: Path, counts: Any, errors: Connection) -> None:
+def _hold(request: Request, folder: Path, counts: Any, errors: Connection) -> None:
     """Run or resume `hold` in the folder, as the child process. Any error is sent to `errors`."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to act on.
     psutil.Process().nice(_LOW_PRIORITY)
-    spec = read_spec(Request("hold", given))
+    spec = read_spec(request)
     try:
         with contextlib.suppress(InputError):  # It may have been begun by another version.
             if has_progress(folder):
@@ -87,12 +84,12 @@ def _hold(given: dict[str, Any], folder: Path, counts: Any, errors: Connection) 
 class PlanJob:
     """A plan job is the process that runs `hold` for one table. It starts when it is made."""
 
-    def __init__(self, table: TableChoice, folder: Path) -> None:
-        self.folder, self._counts = folder, _PROCESSES.RawArray("q", 2)
+    def __init__(self, table: TableChoice, folder: Path, is_brief: bool) -> None:
+        self.table, self.is_brief, self._counts = table, is_brief, _PROCESSES.RawArray("q", 2)
         self._errors, sender = _PROCESSES.Pipe(duplex=False)
-        given = msgspec.structs.asdict(table) | HOLD_OPTIONS
+        request = Request("hold", msgspec.structs.asdict(table) | HOLD_OPTIONS, is_brief=is_brief)
         self._process: BaseProcess = _PROCESSES.Process(
-            target=_hold, args=(given, folder, self._counts, sender), daemon=True
+            target=_hold, args=(request, folder, self._counts, sender), daemon=True
         )
         self._process.start()
         self._error = ""
@@ -105,7 +102,8 @@ class PlanJob:
     @property
     def games(self) -> tuple[int, int]:
         """Return the games played and expected. The search plans only a round at a time."""
-        return self._counts[0], max(self._counts[1], USUAL_GAMES)
+        usual = USUAL_GAMES if self.is_brief else USUAL_GAMES_WITH_DETAILS
+        return self._counts[0], max(self._counts[1], usual)
 
     @property
     def error(self) -> str:
@@ -141,33 +139,28 @@ class PlanStore:
 
     def __init__(self, folder: Path) -> None:
         self._folder, self._read = folder, dict[Path, tuple[Stamp, HoldResult | None]]()
-        self._drawing = threading.Lock()  # matplotlib draws on one thread at a time.
-        self._drawn: tuple[HoldResult, str] | None = None
         self._work: PlanJob | None = None
 
-    def folder_of(self, table: TableChoice) -> Path:
+    def folder_of(self, table: TableChoice, is_brief: bool = False) -> Path:
         """Return the folder of a table's result, which is named by a hash of what it rests on."""
         rests_on = [differences(table.rules, DEFAULT_RULES), table.players, table.goal]
         rests_on.append(HOLD_FORMAT)  # A result of an earlier format is then left as it is.
+        rests_on += ["brief"] if is_brief else []
         return self._folder / hashlib.sha256(msgspec.json.encode(rests_on)).hexdigest()[:12]
 
-    def result(self, table: TableChoice) -> HoldResult | None:
-        """Return the table's stored result, or None if it has none that can be used."""
-        folder = self.folder_of(table)
+    def _result_in(self, folder: Path) -> HoldResult | None:
         stamp = stamp_of(folder / RESULT_FILE)
         if folder not in self._read or self._read[folder][0] != stamp:
             self._read[folder] = stamp, _usable_in(folder)
         return self._read[folder][1]
 
-    def page(self, table: TableChoice, head: Markup, menu: Markup) -> str | None:
-        """Draw the page of the table's result, if it has one, with the coach's head and menu."""
-        if not (result := self.result(table)):
-            return None
-        with self._drawing:
-            if not self._drawn or self._drawn[0] is not result:  # The plots take seconds.
-                page = render_page(result, document_of(result), head=head, before_body=menu)
-                self._drawn = result, page
-            return self._drawn[1]
+    def detailed(self, table: TableChoice) -> HoldResult | None:
+        """Return the table's stored result with the details, if it has one that can be used."""
+        return self._result_in(self.folder_of(table))
+
+    def result(self, table: TableChoice) -> HoldResult | None:
+        """Return the table's stored result, with the details or else without, if it has one."""
+        return self.detailed(table) or self._result_in(self.folder_of(table, is_brief=True))
 
     def plan(self, table: TableChoice) -> Plan | None:
         """Return the table's first plan that has any steps, if there is one."""
@@ -176,14 +169,15 @@ class PlanStore:
 
     def work_on(self, table: TableChoice) -> PlanJob | None:
         """Return the latest job if it is for this table, whether or not it still runs."""
-        return self._work if self._work and self._work.folder == self.folder_of(table) else None
+        work = self._work
+        return work if work and self.folder_of(work.table) == self.folder_of(table) else None
 
-    def start(self, table: TableChoice) -> None:
-        """Start a job for this table in place of any other, unless it has a result or a job."""
-        work = self.work_on(table)
-        if not (self.result(table) or (work and work.goes_on)):
+    def start(self, table: TableChoice, is_brief: bool = True) -> None:
+        """Start a job for this table in place of any other, unless it is done or under way."""
+        work, is_done = self.work_on(table), (self.result if is_brief else self.detailed)(table)
+        if not (is_done or (work and work.goes_on and work.is_brief == is_brief)):
             self.cancel()
-            self._work = PlanJob(table, self.folder_of(table))
+            self._work = PlanJob(table, self.folder_of(table, is_brief), is_brief)
 
     def cancel(self) -> None:
         """Stop the job, if there is one."""
