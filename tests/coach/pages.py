@@ -39,7 +39,7 @@ class _TableForm(HTMLParser):
 
     def handle_starttag(self, tag, attributes):
         given = dict(attributes)
-        if tag == "input":
+        if tag == "input" and "name" in given:
             self.fields.add(given["name"], given.get("value", ""))
         elif tag == "select":
             self._select = given["name"]

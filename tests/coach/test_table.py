@@ -1,4 +1,7 @@
+import contextlib
+import html
 import io
+import re
 import time
 
 import pytest
@@ -6,13 +9,15 @@ from werkzeug.datastructures import MultiDict
 
 from makao_sim import hold
 from makao_sim.coach import plans
+from makao_sim.coach.coach import Coach
 from makao_sim.coach.table import TableChoice
 from makao_sim.coach.web import rule_form
+from makao_sim.coach.web.idle_questions import idle_questions
 from makao_sim.engine.rules.presets import DEFAULT_RULES, PRESET_TITLES, PRESETS
 from makao_sim.engine.rules.reading import find_rules
 from makao_sim.engine.rules.settings import SETTINGS
 from makao_sim.engine.rules.values import choices
-from tests.coach.pages import press, shown, sit_down, text
+from tests.coach.pages import let_in, press, shown, sit_down, text
 from tests.drawn_rules import drawn_table, scored_table
 
 OURS = TableChoice(
@@ -24,6 +29,11 @@ BACK, YES = "Go back to them", "Yes, switch"
 
 def upload(content):
     return io.BytesIO(content), "table.toml"
+
+
+def errors_on(page):
+    found = re.findall(r'id="([\w.]+)-error">(.*?)</p>', page.text)
+    return {place: html.unescape(re.sub("<.*?>", "", words)) for place, words in found}
 
 
 def test_every_setting_value_and_preset_has_its_words():
@@ -48,33 +58,30 @@ def test_any_rules_can_be_entered_as_the_form_shows_them(rules):
 
 
 def test_the_table_is_remembered(client, start):
-    typed = {"players": 4, "goal": "not-last", "hand_size": " 7 ", "wild_cards": "aces, Queen"}
-    assert "Saved: " in text(press(client, client.get("/"), **typed))
+    typed = {"players": 4, "goal": "not-last", "hand_size": " 7 ", "wild_cards": "Q A"}
+    assert "Saved: " in text(press(client, client.get("/"), notice_chance="0,5", **typed))
     table = start().table
     assert (table.players, table.goal) == (4, "not-last")
-    assert table.rules == find_rules({"hand_size": 7, "wild_cards": "Q A"})
+    assert table.rules == find_rules({"hand_size": 7, "wild_cards": "Q A", "notice_chance": 0.5})
 
 
 @pytest.mark.parametrize(
     ("typed", "field", "cause"),
     [
         ({"hand_size": "many"}, "hand_size", "a whole number from 1 to 25"),
-        ({"again_cards": "2"}, "again_cards", "both “Which cards make the next player draw?” and"),
-        ({"runs": "none", "follow_suit_card": "must"}, "runs", "asks for a second card"),
-        ({"runs": "none", "follow_suit_card": "must"}, "follow_suit_card", "one another in a"),
-        ({"hand_size": "7" * 2000}, "hand_size", "This is over the limit"),
+        ({"again_cards": "2"}, "draw_penalties.1", "2 cannot both make a player draw and give"),
+        ({"runs": "none", "follow_suit_card": "must"}, "runs", "must lay a second"),
+        ({"hand_size": "7" * 2000}, "hand_size", "from 1 to 25"),
         ({"wild_cards": "2-A"}, "wild_cards", "Every card is special"),
         ({"players": 10, "hand_size": 6}, "players", "add a deck"),
         ({"goal": "points"}, "goal", "count no points"),
-        ({"card_points.cards": "7", "card_points.value": "x"}, "card_points", "an amount up to"),
-        ({"card_points.cards": "7", "card_points.value": ""}, "card_points", "an amount up to"),
-        ({"card_points.cards": " ", "card_points.value": "5"}, "card_points", "names no cards"),
-        ({"answers.cards": "", "answers.value": "K"}, "answers", "names no cards"),
+        ({"card_points.cards": "7", "card_points.value": ""}, "card_points.1", "from 1 to 1000"),
+        ({"card_points.cards": "", "card_points.value": "5"}, "card_points.1", "Choose the cards"),
+        ({"answers.cards": "", "answers.value": "K"}, "answers.1", "Choose the cards"),
+        ({"answers.cards": "7", "answers.value": "K"}, "answers.1", "The 7 has no penalty"),
         ({"goal": "match"}, "goal", "have no match"),
-        ({"match_points": "101"}, "match_points", "needs points to count"),
-        ({"match_resets.cards": "", "match_resets.value": "5"}, "match_resets", "names no total"),
-        ({"match_resets.cards": "Q", "match_resets.value": "5"}, "match_resets", "totals"),
-        ({"card_points.cards": "Q", "card_points.value": "-5"}, "card_points", "an amount"),
+        ({"match_points": "101"}, "match_points", "no card costs any"),
+        ({"match_resets.cards": "Q", "match_resets.value": "5"}, "match_resets.1", "two whole"),
         ({"file": "ours.toml"}, "file", "does not read a file"),
     ],
 )
@@ -82,13 +89,41 @@ def test_a_mistake_is_explained_beside_its_field_and_costs_nothing(
     client, coach, typed, field, cause
 ):
     page = press(client, client.get("/"), name="Typed", **typed)
-    beside = page.text.partition(f'id="{field}-error">')[2].partition("</p>")[0]
+    beside = errors_on(page)[field]
     assert cause in beside
     assert "_" not in beside
     assert 'value="Typed"' in page.text
-    assert all(shown(page)[key] == str(value) for key, value in typed.items() if key != "file")
-    assert "data-unsaved" in page.text
+    assert all(
+        str(value) in shown(page).getlist(key) for key, value in typed.items() if key != "file"
+    )
+    assert "data-edited" in page.text
     assert coach.table.rules == DEFAULT_RULES
+
+
+def test_all_mistakes_come_at_once_each_beside_its_own_row(client):
+    typed = {"players": 10, "hand_size": 6, "goal": "points", "name": " ", "again_cards": "4"}
+    typed |= {"runs": "none", "follow_suit_card": "must", "reverse_cards": "3"}
+    typed["draw_penalties.cards"] = ["", "2", "5", "2H", "2"]
+    typed["draw_penalties.value"] = ["", "2", "x", "1", "2"]
+    errors = errors_on(press(client, client.get("/"), **typed))
+    assert errors.keys() == {
+        *("players", "goal", "card_points", "name", "again_cards", "sit_out_penalties.1"),
+        *("runs", "follow_suit_card", "draw_penalties.2", "draw_penalties.3", "draw_penalties.4"),
+    }
+    assert errors["draw_penalties.2"] == "Give a whole number from 1 to 20."
+    assert errors["draw_penalties.3"].startswith("A row above has one of these cards too.")
+
+
+@pytest.mark.parametrize("rules", [*PRESETS.values(), *(scored_table(n)[0] for n in range(20))])
+def test_a_question_is_out_of_sight_only_if_no_answer_to_it_changes_the_rules_in_words(rules):
+    def in_words(rules):
+        return [topic.sentences for topic in rule_form.topics(rules, MultiDict(), {})]
+
+    assert idle_questions(rules) <= SETTINGS.keys()
+    for key in idle_questions(rules):
+        for value in choices(key):
+            other, errors = rule_form.read_rules(MultiDict({key: value}), rules)
+            assert errors or in_words(other) == in_words(rules), (key, value)
 
 
 @pytest.mark.parametrize(
@@ -131,7 +166,7 @@ def test_all_house_rules_that_were_replaced_can_be_had_back(client, coach):
         assert coach.table == table
 
 
-@pytest.mark.parametrize("button", ["Save", "Save, and get my plan", PRSI, BACK, "Read it"])
+@pytest.mark.parametrize("button", ["Save", "Get my plan", PRSI, BACK, "Read it"])
 @pytest.mark.parametrize("typed", [{}, {"jokers": "1"}])
 def test_an_old_tab_cannot_overwrite_a_newer_table(client, coach, button, typed):
     coach.remember(earlier=(TableChoice(find_rules({"decks": 2})),))
@@ -201,6 +236,12 @@ def test_the_goal_follows_the_rules_until_another_is_chosen(client, coach):
         assert coach.table.goal == goal, (button, typed)
 
 
+def test_two_coaches_keep_their_cookies_apart(client, tmp_path_factory):
+    with contextlib.closing(Coach(tmp_path_factory.mktemp("other"))) as other:
+        cookies = [each.get("/").headers["Set-Cookie"] for each in (client, let_in(other))]
+    assert len({cookie.partition("=")[0] for cookie in cookies}) == 2
+
+
 def test_two_taps_on_save_are_one(client):
     page = client.get("/")
     assert all("Saved: " in text(press(client, page, jokers="1")) for _ in range(2))
@@ -249,18 +290,43 @@ def test_rules_are_named_as_a_player_would(rules, words):
     assert rule_form.rules_in_words(find_rules(rules)) == words
 
 
+def test_a_plan_goes_by_the_name_that_its_table_has_now(client, coach, plan):
+    sit_down(coach, {"name": "Babcia's"})
+    page = text(client.get("/answer"))
+    assert "Your plan For Babcia's rules, 2 players, playing to win." in page
+    assert page.index(plan.steps[0]) < page.index("worth it?")
+    assert "bulgarian rules" not in page
+
+
 @pytest.mark.slow
-def test_the_answer_is_that_of_hold_and_can_be_cancelled(client, coach, monkeypatch):
-    monkeypatch.setitem(plans.HOLD_OPTIONS, "games", 100)
+def test_the_plan_comes_before_its_details_and_only_for_the_present_table(
+    client, coach, monkeypatch
+):
+    def finished(address):
+        client.post(address)
+        while "data-waiting" in (page := client.get("/answer", follow_redirects=True)).text:
+            time.sleep(0.1)
+        return text(page)
+
+    monkeypatch.setitem(plans.HOLD_OPTIONS, "games", 1000)
+    old_tab = press(client, client.get("/"), "Get my plan")
+    of, work = old_tab.request.args["of"], coach.answers.work_on(coach.table)
+    assert "Cancel" in text(old_tab)
     sit_down(coach, "prsi", 3)
-    assert "Cancel" in text(client.post("/answer", follow_redirects=True))
-    work = coach.answers.work_on(coach.table)
+    assert not work.goes_on
+    client.post(f"/answer?of={of}")
+    assert not coach.answers.work_on(coach.table)
+    client.post("/answer")
+    assert "Your table has changed" in text(
+        client.post(f"/answer/cancel?of={of}", follow_redirects=True)
+    )
+    assert (work := coach.answers.work_on(coach.table)).goes_on
     assert "Work out my plan" in text(client.post("/answer/cancel", follow_redirects=True))
     assert not work.goes_on
-    client.post("/answer")
-    while "data-waiting" in (page := client.get("/answer")).text:
-        time.sleep(0.1)
-    assert "Print the plan" in page.text, text(page)
-    assert coach.answers.result(coach.table).finding == (
-        hold(rules="prsi", players=3, games=100, seed=1).finding
-    )
+
+    assert "Work out the rest" in finished("/answer")
+    short = coach.answers.plan(coach.table)
+    assert "An example of each step" in finished("/answer?details=1")
+    whole = coach.answers.result(coach.table)
+    assert (short.summary, short.steps) == (whole.summary, whole.plans[0].steps)
+    assert whole.finding == hold(rules="prsi", players=3, games=1000, seed=1).finding

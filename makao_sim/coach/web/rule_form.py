@@ -6,8 +6,10 @@ import msgspec
 from werkzeug.datastructures import MultiDict
 
 from makao_sim.coach.table import TableChoice
-from makao_sim.common.errors import FieldError, InputError
+from makao_sim.coach.web.idle_questions import idle_questions
+from makao_sim.common.errors import InputError
 from makao_sim.common.words import counted
+from makao_sim.engine.cards import parse_group
 from makao_sim.engine.rules.presets import PRESET_TITLES
 from makao_sim.engine.rules.reading import changed
 from makao_sim.engine.rules.ruleset import ConflictError, Rules
@@ -15,9 +17,13 @@ from makao_sim.engine.rules.sentences import question_on, remarks_on_idle_change
 from makao_sim.engine.rules.settings import (
     CARD_TABLES,
     GROUP_SETTINGS,
+    MAX_MATCH_POINTS,
+    MAX_NAME,
+    MAX_RESETS,
     SETTINGS,
     TABLE_SETTINGS,
     Setting,
+    Settings,
     Topic,
     settings_under,
 )
@@ -25,7 +31,7 @@ from makao_sim.engine.rules.values import as_text, read_value
 from makao_sim.engine.rules.writing import label, own_keys
 
 Form = MultiDict[str, str]
-SPARE_ROWS = 2  # the empty rows under a table, for new entries
+Errors = dict[str, str]  # by field, where `draw_penalties.2` is the second row of that table
 _YES_OR_NO = {"true": "Yes", "false": "No"}
 
 
@@ -38,7 +44,8 @@ class Field(NamedTuple):
     value: str
     rows: list[tuple[str, str]] | None  # a table's cards, each with its amount or its answers
     is_edited: bool
-    error: str
+    is_wrong: bool
+    is_in_sight: bool
 
     @property
     def has_rows_of_cards(self) -> bool:
@@ -46,8 +53,15 @@ class Field(NamedTuple):
         return self.key in CARD_TABLES
 
 
+class Draft(NamedTuple):
+    """A draft has all the answers of a form that could be read, and what is wrong with any."""
+
+    settings: Settings  # They are `Rules`, unless they conflict.
+    errors: Errors
+
+
 class FormSection(NamedTuple):
-    """This is one topic of the form: its question, the rule as it is saved, and its fields."""
+    """This is one topic of the form: its question, the rule in words, and its fields."""
 
     question: str
     sentences: list[str]
@@ -65,7 +79,7 @@ def rules_in_words(rules: Rules) -> str:
 
 def notes_on(rules: Rules) -> list[str]:
     """Return a warning, in a player's words, for each change to the preset that does nothing."""
-    return [*dict.fromkeys(remark.with_questions() for remark in remarks_on_idle_changes(rules))]
+    return [*dict.fromkeys(remark.plainly for remark in remarks_on_idle_changes(rules))]
 
 
 def _is_in(form: Form, key: str) -> bool:
@@ -79,34 +93,82 @@ def _rows(form: Form, key: str) -> list[tuple[str, str]]:
     return [(cards, value) for cards, value in rows if cards.strip() or value.strip()]
 
 
+def _what_it_takes(key: str) -> str:
+    """Tell a player what a field, or a row of a table, takes."""
+    if key == "name":
+        return f"Give your rules a name of up to {MAX_NAME} letters."
+    if key == "match_resets":
+        return f"Give two whole numbers, of at most {MAX_MATCH_POINTS:,}."
+    shape = getattr(SETTINGS[key].type, "value_type", SETTINGS[key].type)
+    if not hasattr(shape, "le"):
+        return "Choose this again."
+    number = "whole number" if isinstance(shape, msgspec.inspect.IntType) else "number"
+    return f"Give a {number} from {shape.ge:g} to {shape.le:g}."
+
+
+def _wrong_rows(form: Form, key: str) -> Errors:
+    """Return what is wrong with each row of a table, on its own or after the rows above it."""
+    errors, above = {}, dict[str, str]()
+    for number, (first, value) in enumerate(_rows(form, key), 1):
+        problem = _what_it_takes(key)
+        if key in CARD_TABLES and not first.strip():
+            problem = "Choose the cards for this row, or remove it."
+        try:
+            read_value(key, {first: value})
+            what = "one of these cards" if key in CARD_TABLES else "this total"
+            problem = f"A row above has {what} too. Keep it in one row."
+            if key not in CARD_TABLES and len(above) == MAX_RESETS:
+                problem = f"There is room for only {MAX_RESETS} totals."
+            if first not in above:
+                read_value(key, above | {first: value})
+                above[first] = value
+                continue
+        except InputError:
+            pass
+        errors[f"{key}.{number}"] = problem
+    return errors
+
+
 def _read(form: Form, key: str) -> Any:
     """Return the value that the form gives for one setting, or raise `InputError`."""
-    if key not in TABLE_SETTINGS:
-        return read_value(key, form[key])
-    rows = _rows(form, key)
-    what = "cards" if key in CARD_TABLES else "total"
-    if not all(cards.strip() for cards, _ in rows):
-        raise InputError(f"One row names no {what}. Fill that in, or empty the whole row.")
-    if len(entries := dict(rows)) < len(rows):
-        raise InputError(f"Two rows name the same {what}. Keep one.")
-    return read_value(key, entries)
+    if key in TABLE_SETTINGS:
+        return read_value(key, dict(_rows(form, key)))
+    is_a_fraction = key in SETTINGS and isinstance(SETTINGS[key].type, msgspec.inspect.FloatType)
+    return read_value(key, form[key].replace(",", ".") if is_a_fraction else form[key])
 
 
-def read_rules(form: Form, rules: Rules) -> tuple[Rules, dict[str, str]]:
-    """Return `rules` as the form changes them, or else unchanged with the errors by field."""
-    before, changes, errors = msgspec.structs.asdict(rules), {}, {}
-    for key in ("name", *SETTINGS):
+def _places(form: Form, key: str, cards: int) -> list[str]:
+    """Name the rows of a table that have any of these cards, or else the field as a whole."""
+    rows = enumerate(_rows(form, key) if key in CARD_TABLES else (), 1)
+    return [f"{key}.{number}" for number, row in rows if parse_group(row[0]) & cards] or [key]
+
+
+def settings_in(errors: Errors) -> set[str]:
+    """Return the fields that have an error, as a whole or in a row."""
+    return {place.partition(".")[0] for place in errors}
+
+
+def read_rules(form: Form, rules: Rules) -> Draft:
+    """Return `rules` as the form changes them, with every mistake."""
+    before, changes, errors = msgspec.structs.asdict(rules), {}, Errors()
+    for key in (key for key in ("name", *SETTINGS) if _is_in(form, key)):
+        wrong = _wrong_rows(form, key) if key in TABLE_SETTINGS else {}
         try:
-            if _is_in(form, key) and (value := _read(form, key)) != before[key]:
+            if not wrong and (value := _read(form, key)) != before[key]:
                 changes[key] = value
-        except InputError as error:
-            errors[key] = error.cause if isinstance(error, FieldError) else str(error)
+        except InputError:
+            wrong = {key: _what_it_takes(key)}
+        errors |= wrong
+    unread = settings_in(errors)
     try:
-        return (rules if errors else changed(rules, changes.items())), errors
+        return Draft(changed(rules, changes.items()), errors)
     except ConflictError as error:
-        return rules, dict.fromkeys(error.settings or changes, error.cause)
-    except InputError as error:
-        return rules, dict.fromkeys(changes, str(error))
+        for conflict in error.conflicts:
+            keys = conflict.get_identifiers() or [key for key in changes if key != "name"]
+            for key in keys if unread.isdisjoint(keys) else ():
+                for place in _places(form, key, conflict.cards):
+                    errors[place] = f"{errors.get(place, '')} {conflict.plainly}".lstrip()
+        return Draft(Settings(**before | changes), errors)
 
 
 def _as_shown(key: str, rules: Rules) -> str:
@@ -129,24 +191,35 @@ def edits(form: Form, table: TableChoice) -> Form:
     return edited
 
 
-def _field(key: str, rules: Rules, typed: Form, error: str) -> Field:
-    """Build a setting's field, with what was `typed` in place of the saved value."""
-    rows = None
-    if key in TABLE_SETTINGS:
-        rows = _rows(typed, key) if f"{key}.cards" in typed else [*getattr(rules, key).items()]
-        rows += [("", "")] * SPARE_ROWS
-    text = typed.get(key, _as_shown(key, rules))
-    answers = _YES_OR_NO if isinstance(getattr(rules, key), bool) else SETTINGS[key].answers
-    return Field(key, SETTINGS[key], answers, text, rows, _is_in(typed, key), error)
-
-
-def topics(rules: Rules, typed: Form, errors: dict[str, str]) -> list[FormSection]:
+def topics(saved: Rules, typed: Form, errors: Errors) -> list[FormSection]:
     """Build the form's sections. What was `typed` stays in its field, so a mistake loses none."""
+    draft = read_rules(typed, saved).settings
+    rules = draft if isinstance(draft, Rules) else saved
+    wrong = settings_in(errors)
+    out_of_sight = idle_questions(draft) - wrong - {*own_keys(rules)}
+
+    def field(key: str) -> Field:
+        value, rows, is_edited = getattr(saved, key), None, _is_in(typed, key)
+        if key in TABLE_SETTINGS:
+            rows = _rows(typed, key) if is_edited else [*value.items()]
+        answers = _YES_OR_NO if isinstance(value, bool) else SETTINGS[key].answers
+        text, is_in_sight = typed.get(key, _as_shown(key, saved)), key not in out_of_sight
+        return Field(
+            key,
+            SETTINGS[key],
+            answers,
+            text,
+            rows,
+            is_edited,
+            key in wrong,
+            is_in_sight or is_edited,
+        )
+
     return [
         FormSection(
             question_on(topic, rules),
             [*sentences_on(topic, rules)] or ["No."],
-            [_field(key, rules, typed, errors.get(key, "")) for key in settings_under(topic)],
+            [*map(field, settings_under(topic))],
         )
         for topic in Topic
     ]

@@ -19,13 +19,15 @@ from makao_sim.coach.coach import Coach
 from makao_sim.coach.folder import make_private
 from makao_sim.coach.table import TableChoice, read_remembered
 from makao_sim.coach.web.access import token_of
-from makao_sim.coach.web.server import LOOPBACK, MOST_BYTES, new_app
+from makao_sim.coach.web.server import LOOPBACK, new_app
 from makao_sim.common.errors import InputError, OutsideError
 from makao_sim.common.files import read_text
 from makao_sim.storage.writing import PRIVATE_FILE, save_file
 
 THREADS = 8
 PATIENCE_SECONDS = 30
+# Waitress refuses more with a bare page. Up to here, even a photo gets our own refusal.
+MOST_BYTES_RECEIVED = 50_000_000
 ADDRESS_FILE = ".coach.address"
 _END_IT = "End it with Ctrl-C in its terminal, and try again."
 
@@ -112,8 +114,7 @@ def serve(
             new_app(coach),
             sockets=[listener],
             threads=THREADS,
-            # Twice the limit, so that a file a little past it gets a page that says so.
-            max_request_body_size=2 * MOST_BYTES,
+            max_request_body_size=MOST_BYTES_RECEIVED,
         )
         threading.Thread(target=coach.warm_up, daemon=True).start()
         announce(address, coach)

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterator
 
-from makao_sim.common.errors import FieldError
+from makao_sim.common.errors import FieldError, InputError
 from makao_sim.common.words import counted
 from makao_sim.engine.cards import JOKERS, any_of, cards
 from makao_sim.engine.rules.settings import (
@@ -13,6 +13,16 @@ from makao_sim.engine.rules.settings import (
     Remark,
     Settings,
 )
+
+_JOBS = {
+    "draw_penalties": "make a player draw",
+    "sit_out_penalties": "make a player sit out",
+    "demand_cards": "demand a rank",
+    "suit_cards": "change the suit",
+    "reverse_cards": "reverse play",
+    "again_cards": "give another turn",
+    "cancel_cards": "cancel a draw",
+}
 
 
 def _deck_in_words(rules: Settings) -> str:
@@ -26,9 +36,12 @@ def _overlaps(rules: Settings) -> Iterator[Remark]:
     pairs += [(key, "cancel_cards") for key in ("draw_penalties", "sit_out_penalties")]
     for first, second in pairs:
         if both := effects[first] & rules.among(getattr(rules, second)):
+            card = f"The {any_of(both, deck)}"
             yield Remark(
-                f"The {any_of(both, deck)} is in both ${first} and ${second}, and a card has one "
-                "such effect. Take it out of one."
+                f"{card} is in both ${first} and ${second}, and a card has one such effect. Take "
+                "it out of one.",
+                f"{card} cannot both {_JOBS[first]} and {_JOBS[second]}. Take it out of one.",
+                both,
             )
     for key in CARD_TABLES:
         for first, second in itertools.combinations(getattr(rules, key), 2):
@@ -41,62 +54,79 @@ def _conflicts(rules: Settings) -> Iterator[Remark]:
     yield from _overlaps(rules)
     demandable, demanders = cards(rules.demandable), rules.among(rules.demand_cards)
     if demandable & JOKERS:
-        yield Remark(f"$demandable takes cards from 2 to A, not {rules.demandable!r}.")
-    if demanders and not rules.among(rules.demandable):
-        yield Remark("$demandable has no rank of this deck. Name one, or empty $demand_cards.")
-    if both := demanders & demandable:
         yield Remark(
-            f"The {any_of(both, rules.all_cards)} is in both $demand_cards and $demandable. Take "
-            "it out of one."
+            f"$demandable takes cards from 2 to A, not {rules.demandable!r}.",
+            "A Joker cannot be demanded. Take it out.",
+        )
+    if demanders and not rules.among(rules.demandable):
+        yield Remark(
+            "$demandable has no rank of this deck. Name one, or empty $demand_cards.",
+            "No card of your deck can be demanded. Choose one, or let no card demand.",
+        )
+    if both := demanders & demandable:
+        card = f"The {any_of(both, rules.all_cards)}"
+        yield Remark(
+            f"{card} is in both $demand_cards and $demandable. Take it out of one.",
+            f"{card} cannot both demand a rank and be demanded. Take it out of one.",
         )
     for key in ("hits_previous", "answers"):
         if harmless := rules.among(getattr(rules, key)) & ~rules.attacks:
+            card = any_of(harmless, rules.all_cards)
             yield Remark(
-                f"${key} names the {any_of(harmless, rules.all_cards)}, which has no penalty. "
-                f"Give it one, or take it out of ${key}."
+                f"${key} names the {card}, which has no penalty. Give it one, or take it out of "
+                f"${key}.",
+                f"The {card} has no penalty. Give it one, or take it out here.",
+                harmless,
             )
     if rules.runs == "none" and rules.follow_suit_card == "must" and rules.among(rules.suit_cards):
-        yield Remark("$follow_suit_card = must asks for a second card, which $runs = none forbids.")
+        yield Remark(
+            "$follow_suit_card = must asks for a second card, which $runs = none forbids.",
+            "You lay one card a turn, yet must lay a second after changing the suit. Change one.",
+        )
     if rules.match_points and not rules.counts_points:
-        yield Remark("$match_points needs points to count. Give $card_points, or use $match_deals.")
+        yield Remark(
+            "$match_points needs points to count. Give $card_points, or use $match_deals.",
+            "You play to a number of points, but no card costs any. Say what the cards cost, or "
+            "play a number of deals instead.",
+        )
     if rules.match_points and (rules.match_end, rules.scoring) == ("knockout", "winner-collects"):
         yield Remark(
             "$match_end = knockout would send the leader away, since the winner collects the "
-            "points. Change it, or $scoring."
+            "points. Change it, or $scoring.",
+            "The winner collects the points, so the leader would have to leave. Change one.",
         )
     if not rules.plain:
         yield Remark("Every card is special. Leave at least one plain.")
     if not rules.can_seat(2):
-        yield Remark(
+        shortage = (
             f"With {_deck_in_words(rules)} there are too few cards to deal {rules.dealt_each(2)} "
-            "each even to two players. Lower $hand_size."
+            "each even to two players."
         )
+        yield Remark(f"{shortage} Lower $hand_size.", f"{shortage} Deal fewer.")
 
 
-class ConflictError(FieldError):
-    """The settings contradict each other, so the wrong field is the whole of the rules."""
+class ConflictError(InputError):
+    """The settings contradict each other. The message gives the first of `conflicts`."""
 
-    settings: list[str]  # those that the cause names
+    conflicts: list[Remark]
 
 
 class Rules(Settings, frozen=True, kw_only=True):
     """These settings have been checked, and can be played together."""
 
     def __post_init__(self) -> None:
-        if conflict := next(_conflicts(self), None):
-            lead = "These rules cannot be played."
-            cause, message = f"{lead} {conflict.with_questions()}", f"{lead} {conflict.with_keys()}"
-            error = ConflictError("rules", cause, message=message)
-            error.settings = conflict.get_identifiers()
+        if conflicts := [*_conflicts(self)]:
+            error = ConflictError(f"These rules cannot be played. {conflicts[0].with_keys()}")
+            error.conflicts = conflicts
             raise error
 
 
-def most_players(rules: Rules) -> int:
+def most_players(rules: Settings) -> int:
     """Return the most players for whom these rules have enough cards."""
     return max(filter(rules.can_seat, range(MIN_PLAYERS, MAX_PLAYERS + 1)))
 
 
-def check_player_count(players: int, rules: Rules | None = None) -> None:
+def check_player_count(players: int, rules: Settings | None = None) -> None:
     """Raise `FieldError` unless so many can play Makao, and the `rules` have cards for them."""
     if not hasattr(players, "__index__") or not MIN_PLAYERS <= players <= MAX_PLAYERS:
         cause = f"Makao takes {MIN_PLAYERS} to {MAX_PLAYERS} players, not {players!r}."

@@ -434,25 +434,36 @@ def remarks_on_idle_changes(rules: Rules) -> Iterator[Remark]:
     """Yield a remark on each change to the preset that the other settings leave without effect."""
     changes = differences(rules, PRESETS.get(rules.preset, DEFAULT_RULES))
     for key, value in changes.items():
+        idle = f"Your answer to “{SETTINGS[key].question}” changes nothing under the other rules."
         if key in ("pairs", "after_special") and rules.runs == "none":
-            yield Remark(f"${key} changes nothing while $runs is none.")
+            yield Remark(f"${key} changes nothing while $runs is none.", idle)
         if key == "joker_stands_in" and value and not rules.jokers:
-            yield Remark("$joker_stands_in changes nothing without Jokers. Set $jokers = 2 too.")
+            yield Remark(f"${key} changes nothing without Jokers. Set $jokers = 2 too.", idle)
         if key in ("must_lay", "bluff_call_cards") and rules.must_lay and rules.bluff_call_cards:
-            yield Remark("$bluff_call_cards has no bluff to catch while $must_lay is true.")
+            yield Remark(
+                "$bluff_call_cards has no bluff to catch while $must_lay is true.",
+                "Everyone must lay if they can, so there is no bluff to call.",
+            )
         if (lacking := _what_it_lacks(key, rules)) and value != getattr(DEFAULT_RULES, key):
-            yield Remark(f"${key} changes nothing without {lacking}.")
+            yield Remark(f"${key} changes nothing without {lacking}.", idle)
         if key in ("scoring", "finish_points") and rules.highest_total_wins and rules.least_points:
-            yield Remark("The highest total wins by $scoring, so a minus in $finish_points hurts.")
+            yield Remark(
+                "The highest total wins by $scoring, so a minus in $finish_points hurts.",
+                "The highest total wins, so a minus for your last card hurts you.",
+            )
         groups = [value] if key in GROUP_SETTINGS else value if key in CARD_TABLES else []
         for group in groups:
             if group and not rules.named(group):
                 yield Remark(
                     f"${key} names {group}, which this deck lacks. The settings $deck and $jokers "
-                    "add cards."
+                    "add cards.",
+                    f"Your deck lacks cards that you chose for “{SETTINGS[key].question}”",
                 )
         if key not in SCORE_SETTINGS and any(rules.named(g) & rules.stand_ins for g in groups):
-            yield Remark(f"${key} names the Joker, which has no job of its own while it stands in.")
+            yield Remark(
+                f"${key} names the Joker, which has no job of its own while it stands in.",
+                "A Joker stands for other cards, so the job that you gave it does nothing.",
+            )
 
 
 def without_effect(rules: Rules) -> list[str]:

@@ -787,12 +787,15 @@ def settings_under(topic: Topic) -> list[str]:
 
 
 class Remark(Template):
-    """This sentence names settings, each as in `$hand_size`, for either of two kinds of reader."""
+    """This sentence names settings, each as in `$hand_size`, for the reader of a command or a file.
+
+    `plainly` says the same to a player, beside the questions. It is about `cards`, if about any.
+    """
+
+    def __init__(self, template: str, plainly: str = "", cards: CardSet = 0) -> None:
+        super().__init__(template)
+        self.plainly, self.cards = plainly or template, cards
 
     def with_keys(self) -> str:
         """Return the sentence with each setting as it is typed in a command or a file."""
         return self.safe_substitute({key: key for key in SETTINGS})
-
-    def with_questions(self) -> str:
-        """Return the sentence with each setting called by its question in the coach's form."""
-        return self.safe_substitute({key: f"“{SETTINGS[key].question}”" for key in SETTINGS})

@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 from msgspec import inspect as shapes
 
-from makao_sim.common.errors import FieldError, InputError, suggest
+from makao_sim.common.errors import InputError, suggest
 from makao_sim.common.words import listed, plain_number
 from makao_sim.engine.cards import parse_group, spelt
 from makao_sim.engine.rules.settings import (
@@ -186,13 +186,6 @@ def with_entries(
     return {spelt(group): value for group, value in ordered if group and value != 0}
 
 
-def _wrong_value(key: str, problem: str, typed: Any) -> FieldError:
-    """Return the error for a value that a setting does not take, and quote the value."""
-    # A form shows a table as rows, so there the value is not quoted as a dict.
-    cause = f"This {problem}." if isinstance(typed, dict) else f"This {problem}, not {typed!r}."
-    return FieldError(key, cause, message=f"{key} {problem}, not {typed!r}.")
-
-
 def _read_by_type(key: str, typed: Any) -> Any:
     """Convert what was typed to the setting's type, and check its bounds."""
     shape, word = SETTINGS[key].type, re.sub(r"[_\s]+", "-", str(typed).strip().lower())
@@ -206,8 +199,7 @@ def _read_by_type(key: str, typed: Any) -> Any:
     if isinstance(shape, shapes.LiteralType):
         by_word = {str(choice): choice for choice in shape.values}
         if word not in by_word and isinstance(typed, str):
-            problem = f"cannot be {typed!r}. {suggest(word, by_word)}"
-            raise FieldError(key, f"This {problem}", message=f"{key} {problem}")
+            raise InputError(f"{key} cannot be {typed!r}. {suggest(word, by_word)}")
         return by_word[word]
     if isinstance(shape, shapes.IntType):
         value: float = _read_whole_number(typed)
@@ -221,11 +213,10 @@ def _read_by_type(key: str, typed: Any) -> Any:
 def read_value(key: str, typed: Any) -> Any:
     """Return the value that was typed for a setting or for `name`, or raise `InputError`."""
     if len(str(typed)) > MAX_TYPED:
-        problem = f"is over the limit of {MAX_TYPED:,} characters."
-        raise FieldError(key, f"This {problem}", message=f"The value of {key} {problem}")
+        raise InputError(f"The value of {key} is over the limit of {MAX_TYPED:,} characters.")
     if key == "name":
         if not isinstance(typed, str) or not 0 < len(typed.strip()) <= MAX_NAME:
-            raise _wrong_value(key, f"takes text of up to {MAX_NAME} characters", typed)
+            raise InputError(f"name takes text of up to {MAX_NAME} characters, not {typed!r}.")
         return " ".join(typed.split())
     try:
         return _read_by_type(key, typed)
@@ -233,7 +224,7 @@ def read_value(key: str, typed: Any) -> Any:
         _refuse_a_known_mistake(key, typed)
         if isinstance(error, InputError):
             raise
-        raise _wrong_value(key, f"takes {takes(key)}", typed) from None
+        raise InputError(f"{key} takes {takes(key)}, not {typed!r}.") from None
 
 
 def as_text(value: Any) -> str:

@@ -12,10 +12,18 @@ from makao_sim.coach.web import rule_form
 from makao_sim.common.errors import FieldError, InputError
 from makao_sim.common.files import read_limited
 from makao_sim.common.tomlfiles import TomlText
+from makao_sim.engine.cards import RANKS, SUIT_WORDS, SUITS
 from makao_sim.engine.rules.presets import PRESET_TITLES, PRESETS
 from makao_sim.engine.rules.reading import read_rule_text
 from makao_sim.engine.rules.ruleset import Rules, check_player_count
-from makao_sim.engine.rules.settings import MAX_PLAYERS, MIN_PLAYERS, SETTINGS
+from makao_sim.engine.rules.settings import (
+    MAX_PLAYERS,
+    MIN_PLAYERS,
+    SCORE_SETTINGS,
+    SETTINGS,
+    Topic,
+    settings_under,
+)
 from makao_sim.engine.rules.writing import as_file, own_keys
 from makao_sim.studies.base.goals import GOALS
 
@@ -60,9 +68,15 @@ def _edits() -> rule_form.Form:
 
 
 def _page(
-    status: int = 200, errors: dict[str, str] | None = None, offer: Offer | None = None
+    status: int = 200,
+    errors: rule_form.Errors | None = None,
+    offer: Offer | None = None,
+    in_the_file: str = "",
 ) -> ResponseReturnValue:
-    """Show the table as it is saved now, with whatever the person has typed on top of it."""
+    """Show the table as it is saved now, with whatever the person has typed on top of it.
+
+    `in_the_file` is what a command would say of a rule file that cannot be read.
+    """
     table, errors, is_sent = coach().table, errors or {}, request.method == "POST"
     typed = _edits() if is_sent else rule_form.Form()
     page = render_template(
@@ -74,6 +88,10 @@ def _page(
         notes=rule_form.notes_on(table.rules),
         errors=errors,
         offer=offer,
+        in_the_file=in_the_file,
+        changes=len(own_keys(table.rules).keys() - {"name"}),
+        ranks=RANKS,
+        suits=dict(zip(SUITS, SUIT_WORDS, strict=True)),
         presets=PRESET_TITLES,
         sizes=SIZES,
         goals=_GOAL_WORDS,
@@ -90,23 +108,34 @@ def show() -> ResponseReturnValue:
     return _page()
 
 
-def _typed_table() -> tuple[TableChoice | None, dict[str, str]]:
-    """Read the form as a table, or else give the errors by their fields."""
+@pages.post("/table/preview")
+def preview() -> ResponseReturnValue:
+    """Show the page under the answers that are typed so far, and save nothing."""
+    return _page()
+
+
+def _typed_table() -> tuple[TableChoice | None, rule_form.Errors]:
+    """Read the form as a table, or else give all the errors by their fields."""
     form, shown = request.form, _table_shown()
-    rules, errors = rule_form.read_rules(form, shown.rules)
-    players, goal = form.get("players", 0, int), GOALS.get(form["goal"]) or abort(400)
+    settings, errors = rule_form.read_rules(form, shown.rules)
+    rules, wrong = settings if isinstance(settings, Rules) else None, rule_form.settings_in(errors)
+    players, goal = form.get("players", 0, int), (GOALS.get(form["goal"]) or abort(400)).name
+    # The players and the goal are judged only by answers that are sound.
+    can_deal = wrong.isdisjoint(settings_under(Topic.DEAL)) and settings.can_seat(MIN_PLAYERS)
     try:
-        check_player_count(players, None if errors else rules)
+        check_player_count(players, settings if can_deal else None)
     except FieldError as error:
         errors[error.field] = error.cause
-    if goal.name == shown.goal:
-        goal = GOALS[shown.goal_under(rules)]
-    if not (errors or rules.has_the_goal(goal.name)):
-        lack, key = _LACKS[goal.name]
-        errors["goal"] = errors[key] = f"{lack}. Change that under “{SETTINGS[key].topic.question}”"
+    if goal == shown.goal:  # It may follow the rules, so it must wait while they conflict.
+        goal = shown.goal_under(rules) if rules else "win"
+    if wrong.isdisjoint(SCORE_SETTINGS) and not settings.has_the_goal(goal):
+        lack, key = _LACKS[goal]
+        question = SETTINGS[key].topic.question
+        errors["goal"] = f"{lack}. Choose another goal, or answer “{question}” below."
+        errors[key] = f"{lack}, but your goal is “{_GOAL_WORDS[goal]}”."
     if form.get("file"):
         errors["file"] = "Saving does not read a file. Choose it again, and press “Read it”."
-    return None if errors else TableChoice(rules, players, goal.name), errors
+    return TableChoice(rules, players, goal) if rules and not errors else None, errors
 
 
 @pages.post("/")
@@ -127,7 +156,7 @@ def change() -> ResponseReturnValue:
         if "answer" in request.form:
             current.answers.start(current.table)
             return redirect(url_for("answer.show"), 303)
-    return _redirect_to_saved()
+    return redirect(url_for("play.lobby"), 303) if "play" in request.form else _redirect_to_saved()
 
 
 def _switch_to(table: TableChoice, costs: list[str]) -> ResponseReturnValue:
@@ -202,5 +231,5 @@ def read_a_rule_file() -> ResponseReturnValue:
     try:
         rule_file = read_rule_text(TomlText(name, read_limited(file.stream, name)))
     except InputError as error:
-        return _page(422, {"file": f"{advice} {error}"})
+        return _page(422, {"file": f"The coach cannot read this file. {advice}"}, None, str(error))
     return _switch_the_rules(*rule_file)
