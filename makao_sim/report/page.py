@@ -19,7 +19,6 @@ from makao_sim.report.result import StudyResult
 
 TEMPLATES = jinja2.PackageLoader(__package__, "templates")
 STATIC = Path(__file__).with_name("static")
-_NOTHING = Markup()
 
 
 def scripts() -> dict[str, Path]:
@@ -54,18 +53,8 @@ def set_up(templates: jinja2.Environment) -> jinja2.Environment:
     return templates
 
 
-def render_page(
-    result: StudyResult,
-    document: Document,
-    *,
-    head: Markup = _NOTHING,
-    before_body: Markup = _NOTHING,
-) -> str:
-    """Return the whole text of report.html, with its plots inline.
-
-    `head` is added at the end of the page's `<head>`, and `before_body` at the start of its
-    `<body>`.
-    """
+def render_page(result: StudyResult, document: Document) -> str:
+    """Return the whole text of report.html, with its plots inline."""
     # matplotlib takes a second to import, which the coach is spared.
     from makao_sim.report import plots
 
@@ -80,8 +69,6 @@ def render_page(
     return page.render(
         result=result,
         document=document,
-        head=head,
-        before_body=before_body,
         felt_style=Markup((STATIC / "felt.css").read_text("utf-8")),
         imports={n: _data_url("text/javascript", p.read_bytes()) for n, p in scripts().items()},
         wide=images(plots.WIDE),

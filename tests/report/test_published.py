@@ -5,12 +5,10 @@ import re
 from pathlib import Path
 
 import pytest
-from markupsafe import Markup
 
 from experiments.index import INDEX_FILE, PAGES, render_index
 from makao_sim.report.faces import with_suits
 from makao_sim.report.markdown import escaped, short_plan_blocks
-from makao_sim.report.page import render_page
 from makao_sim.report.result import RESULT_FILE
 from makao_sim.sim.records import retraced
 from makao_sim.storage.results import read_result
@@ -102,14 +100,6 @@ def test_the_right_to_pass_is_good_to_its_digits():
     assert max(duel.win_rate.half_width, duel.twin_win_rate.half_width) <= 0.005
     quoted = [each for each in others if each.opponents == duel.opponents]
     assert all(each.value.half_width <= 0.0075 for each in (duel, *quoted))
-
-
-def test_a_page_takes_additions_to_its_head_and_before_its_body():
-    result = read_result(REPORTS / "luck" / RESULT_FILE)
-    page = render_page(
-        result, document_of(result), head=Markup("<link>"), before_body=Markup("<nav></nav>")
-    )
-    assert "<link></head>\n<body><nav></nav>" in page
 
 
 def test_the_folder_is_small():
