@@ -277,7 +277,7 @@ def test_a_name_stays_text(client, coach):
 def test_while_it_compiles_the_table_opens_and_the_rest_says_so(coach):
     coach.is_ready.clear()
     client = let_in(coach)
-    assert "compiling" in text(client.get("/"))
+    assert "getting the game ready" in text(client.get("/"))
     assert "Getting the game ready" in text(client.get("/play"))
 
 

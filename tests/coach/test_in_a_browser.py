@@ -78,7 +78,7 @@ def test_whole_games_fit_on_a_phone_under_several_rules(tmp_path, coach):
 
 def test_each_turn_is_watched_and_a_reload_or_a_kill_loses_nothing(tmp_path, coach):
     coach.remember(has_a_tutor=False)
-    path = dealt(tmp_path, 1, NO_ATTACKS | {"hand_size": 12}, 4, seat=3)
+    path = dealt(tmp_path, 1, NO_ATTACKS | {"hand_size": 12}, 4, seed=4, seat=3)
     with browsing(**PHONE) as page:
         with serving(tmp_path) as address:
             sit_at(page, address, 1, pace=60_000)
@@ -110,7 +110,7 @@ def test_each_turn_is_watched_and_a_reload_or_a_kill_loses_nothing(tmp_path, coa
 
 @pytest.mark.usefixtures("plan")
 def test_each_screen_is_for_everyone(tmp_path):
-    dealt(tmp_path, 1, "bulgarian", 2)
+    dealt(tmp_path, 1, "bulgarian", 2, seed=5)
     with serving(tmp_path) as address, browsing(**PHONE, reduced_motion="reduce") as page:
 
         def press(name, role="button"):

@@ -23,6 +23,24 @@ export const SUITS = {
 const RANKS = { J: "Jack", Q: "Queen", K: "King", A: "Ace" };
 const JOKERS = { JK: "Joker", JKB: "black Joker", JKR: "red Joker" };
 
+// The ranks are drawn as strokes, so that they look the same whatever fonts there are.
+const LETTERS = {
+  2: "M1 7C1-2 15-2 15 7 15 13 3 16 1 24H16",
+  3: "M2 0H15L7 10C18 9 18 24 8 24Q3 24 1 21",
+  4: "M12 24V0L0 17H17",
+  5: "M15 0H3L2 11C19 4 20 24 8 24Q3 24 1 21",
+  6: "M13 1Q1-2 1 16C1 27 15 27 15 16 15 7 2 7 1 16",
+  7: "M1 0H15Q7 11 6 24",
+  8: "M8 11C0 11 0 0 8 0S16 11 8 11C-1 11-1 24 8 24S17 11 8 11",
+  9: "M3 23Q15 26 15 8C15-3 1-3 1 8 1 17 14 17 15 8",
+  10: "M-2 0V24M12 0C4 0 4 24 12 24S20 0 12 0",
+  J: "M13 0V17C13 26 2 26 2 18",
+  Q: "M8 0C-2 0-2 23 8 23S18 0 8 0M9 17L17 26",
+  K: "M2 0V24M15 0L2 15M7 10L16 24",
+  A: "M0 24L8 0 16 24M3 17H13",
+};
+const STAR = "M17 5 20.5 15 31 15 22.5 22 26 32 17 26 8 32 11.5 22 3 15 13.5 15Z";
+
 // A number card has pairs of pips at the first heights, and single ones at the second.
 const PIPS = {
   2: [[], [44, 96]],
@@ -48,7 +66,7 @@ const HEADWEAR = {
 };
 const FACE = `<ellipse cx="50" cy="38" rx="9" ry="11" fill="${SKIN}"/>
   <path stroke="#333" stroke-width="1.4" fill="none" d="M45 36h3m4 0h3M47 43q3 2 6 0"/>`;
-const JESTER = `<g transform="translate(-24 18) scale(1.6)">
+const JESTER = `<g transform="translate(-25 14) scale(1.5)">
   <path d="M50 46 32 62 43 60 50 70 57 60 68 62Z"/>${FACE}
   <path d="M41 33Q40 22 31 24 38 12 47 24 46 14 50 8 54 14 53 24 62 12 69 24 60 22 59 33 50 28 41 33Z"/>
   <path stroke="${GOLD}" stroke-width="6" stroke-linecap="round" d="M31 25h0M50 8h0M69 25h0M50 70h0"/></g>`;
@@ -83,14 +101,10 @@ function middle(rank, suit) {
 }
 
 function picture(name) {
-  if (name in JOKERS) {
-    const letters = [..."JOKER"].map((each, n) => `<text x="14" y="${22 + 18 * n}">${each}</text>`);
-    return `<g font-size="21">${letters.join("")}</g>${JESTER}`;
-  }
+  if (name in JOKERS) return bothWaysUp(`<path d="${STAR}"/>`) + JESTER;
   const [rank, suit] = [rankOf(name), name.at(-1)];
-  const narrow = rank === "10" ? 'textLength="27" lengthAdjust="spacingAndGlyphs"' : "";
-  const index = `<text x="16" y="28" font-size="30" ${narrow}>${rank}</text>${pip(suit, 15, 43, 20)}`;
-  return bothWaysUp(index) + middle(rank, suit);
+  const index = `<path class="rank" transform="translate(8 7)" d="${LETTERS[rank]}"/>`;
+  return bothWaysUp(index + pip(suit, 16, 47, 21)) + middle(rank, suit);
 }
 
 const colourOf = (name) => (/[HDR]$/.test(name) ? " red" : "");
