@@ -22,7 +22,7 @@ from makao_sim.sim.execution.simulation import play_out
 from makao_sim.sim.execution.workers import Threads
 from makao_sim.sim.lineup import USUAL_PLAYER, LineUp, new_line_up
 from makao_sim.sim.measurements.rollouts import CAREFUL_PERSON, usual_turn
-from makao_sim.studies.advise import AdviceResult, reasons_for
+from makao_sim.studies.advise import AdviceResult
 from makao_sim.studies.base.goals import GOALS, MATCH
 from makao_sim.studies.coaching.appraisal import (
     Appraisal,
@@ -33,10 +33,13 @@ from makao_sim.studies.coaching.appraisal import (
 )
 from makao_sim.studies.coaching.decisions import Decision, decision_from, judged
 from makao_sim.studies.coaching.reasons import (
-    Reason,
-    case_for_the_turn_made,
+    is_ahead,
     judgement,
     loss_in_words,
+    made_and_rival,
+    reason,
+    what_to_do,
+    whys,
 )
 from makao_sim.studies.hold.examples import ruled_out
 from makao_sim.studies.hold.result import Plan
@@ -103,11 +106,6 @@ class TutoredStep(NamedTuple):
 def _steps_in_words(steps: list[TutoredStep]) -> str:
     """Word the numbers of some steps, as in "steps 1 and 3"."""
     return f"step{'s' if len(steps) > 1 else ''} {listed([str(each.number) for each in steps])}"
-
-
-def _why(reason: Reason) -> str:
-    """Word the reason that follows a turn, without saying "it draws" after "draw"."""
-    return f"{capitalised(reason.follows)}." if reason.only_draws else f"It {reason.as_clause()}."
 
 
 def _with_positions(view: State, turn: Moves) -> list[tuple[State, NamedMove]]:
@@ -185,14 +183,18 @@ class Tutor:
     def _in_words(self, view: State, turn: Moves, as_advice: bool = False) -> str:
         return turn_from(view, turn, self.table.rules, as_advice)
 
+    def _steps_behind(self, view: State, turn: Moves) -> list[TutoredStep]:
+        """List the steps that rule out some other move in the course of a turn."""
+        states = (state for state, _ in _with_positions(view, turn))
+        return sorted({step for state in states for step in self.applying(state)})
+
     def as_planned(self, view: State) -> str:
         """Word the plan's turn, as in "Your plan says: lay 7S (step 2)", without a full stop."""
         turn = moves_of(self._usual(view))
         words = self._in_words(view, turn, as_advice=True)
         if not self.plan:
             return f"A good turn: {words}"
-        states = (state for state, _ in _with_positions(view, turn))
-        steps = sorted({step for state in states for step in self.applying(state)})
+        steps = self._steps_behind(view, turn)
         who = "Your plan" if len(self.steps) == len(self.plan.steps) else "The short plan"
         verb = "allows" if self._leaves_a_choice(view) else "says"
         return f"{who} {verb}: {words}" + (f" ({_steps_in_words(steps)})" if steps else "")
@@ -249,11 +251,20 @@ class Tutor:
         is_unasked = any(itertools.starmap(self.is_unasked, _with_positions(view, turn)))
         return is_unasked or self._first_broken(view, turn) is not None
 
-    def _departure(self, view: State, better: Moves) -> str:
-        """Word how a `better` turn stands to the plan: as an exception, or as a free choice."""
-        if self._departs(view, better):
-            return f"{self.as_planned(view)}. But this position is an exception."
-        return "The steps of your plan leave a choice here."
+    def _beats_the_plan(self, view: State, decision: Decision) -> bool:
+        """Say whether a decision's best turn is clearly better than the plan's own."""
+        usual = self._usual(view)
+        best, made = (as_candidate(view, parse_turn(t)) for t in (decision.best, decision.move))
+        if made.outcome == usual.outcome:
+            return decision.is_costly
+        appraisal = self._appraisal(view, usual, SHARE_FOR_A_WARNING)
+        return self._tried(appraisal, best).is_costly
+
+    def _tried(self, appraisal: Appraisal, best: CandidateTurn) -> Decision:
+        """Judge the appraisal's turn against the `best`, in fresh worlds."""
+        assert appraisal.made
+        games = appraisal.within_budget("warning", [best, appraisal.made])
+        return decision_from(appraisal, best, play_out(games, Executor(self.workers)))
 
     def _against_a_step(self, view: State, turn: Moves) -> list[str]:
         """Return a sentence on the first step that this turn breaks, or none."""
@@ -265,33 +276,40 @@ class Tutor:
         if not self.plan:
             return []
         made, best = parse_turn(decision.move), parse_turn(decision.best)
-        if broken := self._against_a_step(view, made):
-            also = "The best turn is an exception to the plan too."
-            return [*broken, also] if self._departs(view, best) else broken
-        if self._departs(view, made) and not self._departs(view, best):
+        broken, departs = self._against_a_step(view, made), self._departs(view, best)
+        if departs and self._beats_the_plan(view, decision):
+            return [*broken, f"{self.as_planned(view)}. But this position is an exception."]
+        if departs:
+            return [*broken, f"{self.as_planned(view)}. That may be just as good."]
+        if not broken and self._departs(view, made):
             return [f"{self.as_planned(view)}."]
-        return [self._departure(view, best)]
+        return broken or ["The steps of your plan leave a choice here."]
 
     def warning(self, view: State, moves: Moves) -> list[str]:
         """Word a warning if this turn breaks a step or is clearly costlier than the hint."""
         made = as_candidate(view, moves)
         if self._cannot_be_bettered(made):
             return []
-        best = self._hint_for(view).turn
-        if made.outcome == best.outcome:
+        hint, rules = self._hint_for(view), self.table.rules
+        if made.outcome == hint.turn.outcome:
             return []
         appraisal = self._appraisal(view, made, SHARE_FOR_A_WARNING)
-        fresh = play_out(appraisal.within_budget("warning", [best, made]), Executor(self.workers))
-        decision = decision_from(appraisal, best, fresh)
+        decision = self._tried(appraisal, hint.turn)
+        worse, better = made_and_rival(decision, view)
         if not self._is_worth_a_word(decision, appraisal):
-            return [] if made.goes_out else self._against_a_step(view, moves)
-        words, goal = capitalised(self._in_words(view, moves)), appraisal.goal.name
+            broken = [] if made.goes_out else self._against_a_step(view, moves)
+            return [what_to_do(better, worse, rules), *broken] if broken else []
         verb = "gives up" if appraisal.goal.sign > 0 else "adds"
-        return [
-            f"{words} {verb} {loss_in_words(decision, goal)}.",
-            *self.beside_the_plan(view, decision),
-            judgement(decision, view, self.table.rules),
-        ]
+        cost = f"Your turn {verb} {loss_in_words(decision, appraisal.goal.name)}"
+        if step := self._first_broken(view, moves):
+            cost += f", and goes against step {step.number}"
+        advice = reason(better, worse, rules, decision.worlds)[:2]
+        return [*advice, f"{cost}.", *self._as_an_exception(view, hint)]
+
+    def _as_an_exception(self, view: State, hint: Hint) -> list[str]:
+        """Say in a sentence that a hint goes against the plan, if it does."""
+        departs = self.plan and hint.is_an_exception and self._departs(view, moves_of(hint.turn))
+        return ["This is an exception to your plan."] if departs else []
 
     def hint(self, view: State, so_far: Moves = ()) -> list[str]:
         """Say which turn to make from `view`, once the moves `so_far` of it have been made.
@@ -303,30 +321,25 @@ class Tutor:
         for made, (move, hinted) in enumerate(zip(so_far, turn, strict=False), 1):
             if move != hinted:
                 return self.hint(transitions_of(view, so_far[:made])[-1].after, so_far[made:])
-        if not hint.decision:
-            return [f"There is no choice: {self._in_words(view, turn, as_advice=True)}."]
-        if not hint.is_an_exception:
-            return [f"{self.as_planned(view)}.", _why(case_for_the_turn_made(hint.decision, view))]
-        lead = [self._departure(view, turn)] if self.plan else []
-        return [*lead, judgement(hint.decision, view, rules, "best")]
+        advice = capitalised(self._in_words(view, turn, as_advice=True))
+        if not (decision := hint.decision):
+            return [f"{advice}.", "There is no choice."]
+        usual, rival = made_and_rival(decision, view)
+        if hint.is_an_exception:
+            return [
+                *reason(rival, usual, rules, decision.worlds),
+                *self._as_an_exception(view, hint),
+            ]
+        steps = self._steps_behind(view, turn)
+        planned = [f"Your plan agrees: see {_steps_in_words(steps)}."] if steps else []
+        if not is_ahead(decision):
+            return [f"{advice}.", judgement(decision, view, rules), *planned]
+        why = whys(usual, rival, decision.worlds)[:1]
+        return [what_to_do(usual, rival, rules), *why, *planned]
 
     def headline(self, view: State, advice: AdviceResult) -> list[str]:
-        """Say which turn leads the table of some advice, and how the plan's turn stands to it."""
-        best, close = parse_turn(advice.best.move), [*map(parse_turn, advice.too_close)]
-        words = self._in_words(view, best, as_advice=True)
-        if advice.turns_found == 1:
-            return [f"There is no choice: {words}."]
-        lines = [f"{capitalised(words)}.", _why(reasons_for(advice, view)[0])]
-        planned = self._usual(view).outcome if self.plan else None
-        if any(as_candidate(view, turn).outcome == planned for turn in close):
-            return [*lines, f"{self.as_planned(view)}. That may be just as good."]
-        if close:
-            lines.append(f"{capitalised(self._in_words(view, close[0]))} may be just as good.")
-        if not self.plan:
-            return lines
-        if as_candidate(view, best).outcome == planned:
-            return [*lines, f"{self.as_planned(view)}."]
-        return [*lines, self._departure(view, best)]
+        """Say which turn leads the table of some advice, and why."""
+        return [advice.best.reason or ""]
 
     def accepts(self, view: State, moves: Moves, mistake: Decision) -> bool:
         """Say whether a turn, made in place of a mistake, is about as good as the best one."""

@@ -37,6 +37,7 @@ from makao_sim.studies.base.goals import (
 from makao_sim.studies.base.options import option
 from makao_sim.studies.base.study import Study
 from makao_sim.studies.base.values import FLAG, TEXT
+from makao_sim.studies.coaching.afterstates import Afterstate
 from makao_sim.studies.coaching.appraisal import (
     CERTAIN,
     NEVER,
@@ -50,12 +51,11 @@ from makao_sim.studies.coaching.appraisal import (
     names_of_the_others,
     outlook,
 )
+from makao_sim.studies.coaching.merits import going_out
 from makao_sim.studies.coaching.reasons import (
-    Reason,
     limits_of_playing_on,
     matches_cut_off,
     reason,
-    tried_turn,
     what_it_costs,
     who_plays_on,
 )
@@ -76,7 +76,7 @@ class RatedTurn(msgspec.Struct, frozen=True):
 
     move: str  # A whole turn.
     win_rate: Estimate  # In a match, it is of this deal.
-    reason: str | None = None  # `outlook` in words.
+    reason: str | None = None  # Why it is better than the runner-up, or the best than it.
     outlook: Outlook | None = None  # The shares of the worlds in which each thing followed.
     last_rate: Estimate | None = None  # Null unless it was measured.
     points: Estimate | None = None  # Null unless it was measured.
@@ -282,21 +282,22 @@ def limits_of(result: AdviceResult, spec: Advise) -> list[str]:
     return limits + limits_of_playing_on([spec.line_up], GOALS[result.goal])
 
 
-def reasons_for(result: AdviceResult, view: State) -> list[Reason]:
-    """Give the reason for each turn's rank, in the order of the result's moves."""
-    turns = [tried_turn(view, parse_turn(rated.move), rated.outlook) for rated in result.moves]
-    return [
-        reason(view, turn, turns[:rank] + turns[rank + 1 :], is_best=rank == 0)
-        for rank, turn in enumerate(turns)
+def _reasons(result: AdviceResult, spec: Advise) -> list[str]:
+    """Set the best turn against the runner-up, and each of the others against the best."""
+    best, *others = (Afterstate(spec.view, parse_turn(t.move), t.outlook) for t in result.moves)
+    reasons = [
+        " ".join(reason(best, turn, spec.rules, result.worlds, rated.move not in result.too_close))
+        for turn, rated in zip(others, result.moves[1:], strict=True)
     ]
+    if is_surely_best(best.turn, GOALS[result.goal], spec.rules):
+        return [f"That {going_out(best)}.", *reasons]
+    return [reasons[0] if reasons else "There is no choice.", *reasons]
 
 
 def _explain(result: AdviceResult, spec: Advise) -> AdviceResult:
     """Add the position in words, and each turn's reason, to a result."""
-    moves = [
-        replace(rated, reason=why.as_sentence())
-        for rated, why in zip(result.moves, reasons_for(result, spec.view), strict=True)
-    ]
+    reasons = zip(result.moves, _reasons(result, spec), strict=True)
+    moves = [replace(rated, reason=why) for rated, why in reasons]
     position, table = describe_position(spec.view), spec.view.table
     if result.goal == "match":
         seats = [(table.seat + n * table.direction) % table.players for n in range(table.players)]
@@ -311,7 +312,7 @@ def _finding(result: AdviceResult, spec: Advise) -> list[str]:
     best, lines = turns[result.best.move], _best_turn(result)
     ways_out = [move for move, turn in turns.items() if turn.goes_out]
     if best.goes_out:
-        [does] = reasons_for(result, spec.view)[0].does
+        does = going_out(Afterstate(spec.view, parse_turn(result.best.move)))
         if is_surely_best(best, GOALS[result.goal], spec.rules):
             return [f"Play {result.best.move}: it {does}."]
         lines.insert(1, f"It {does}.")
@@ -321,7 +322,11 @@ def _finding(result: AdviceResult, spec: Advise) -> list[str]:
     may_be_mine = table.rules.again_draws and table.rules.again_cards >> table.top & 1
     if may_be_mine and spec.hand and not (spec.must_follow or under_penalty(table)):
         lines.append("If you laid the top card yourself, add --must-follow.")
-    costs = what_it_costs(result.costs, in_a_match=result.goal == "match")
+    costs = [
+        f"Beside {each.instead_of}, it {what_it_costs(each, result.goal == 'match')}."
+        for each in result.costs
+        if each.loss.low > 0
+    ]
     if result.goal != "win" and not costs:
         costs = ["That costs nothing clear in the other goals."]
     return [*lines, *costs, *limits_of(result, spec)]

@@ -69,7 +69,6 @@ from makao_sim.studies.coaching.reasons import (
     limits_of_playing_on,
     loss_in_words,
     matches_cut_off,
-    what_it_costs,
     who_plays_on,
 )
 
@@ -278,6 +277,14 @@ class Review(PlayingOn):
 # The finding and the document.
 
 
+def _who_won(result: ReviewResult, record: GameRecord) -> str:
+    """Say who won a game, or one deal of a match."""
+    game, who = "deal" if record.rules.has_a_match else "game", names_in(record, result.seat)
+    if not (winners := [who(seat) for seat, place in enumerate(record.places) if place == 1]):
+        return f"The {game} was left before anybody won."
+    return f"{capitalised(listed(winners))} won the {game}."
+
+
 def _costliest_turn(result: ReviewResult, record: GameRecord) -> list[str]:
     """Say in sentences which turn of one game cost most, and how many were costly."""
 
@@ -295,7 +302,6 @@ def _costliest_turn(result: ReviewResult, record: GameRecord) -> list[str]:
     return [
         f"{capitalised(whose)} costliest turn was turn {worst.turn}: {worded(worst.move)} instead "
         f"of {worded(worst.best)} {verb_for(goal)} {loss_in_words(worst, goal)}.",
-        " ".join(what_it_costs(worst.costs, worded, worst.best, goal == "match")),
         f"{costly} {among} clearly cost something.",
     ]
 
@@ -331,7 +337,7 @@ def _finding(result: ReviewResult, spec: Review) -> list[str]:
     several."""
     cut_off = matches_cut_off(each.outlook for each in result.decisions)
     if result.record:
-        return _costliest_turn(result, result.record) + cut_off
+        return [_who_won(result, result.record), *_costliest_turn(result, result.record), *cut_off]
     assert result.progress
     return progress_in_words(result.progress, result.goal) + cut_off
 
@@ -420,4 +426,5 @@ STUDY = Study(
     plots=("choices", "games"),
     tables=("choices", "games", "mistakes"),
     explain=_explain,
+    most_sentences=4,
 )

@@ -1,0 +1,302 @@
+"""This module finds the merits of one turn over another: facts of the cards that favour it.
+
+Each finder is given the better turn and the worse, and yields only what is untrue of the worse.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
+
+from makao_sim.common.words import capitalised, counted, listed
+from makao_sim.engine.cards import (
+    RANKS,
+    SUIT_COUNT,
+    SUIT_WORDS,
+    Card,
+    by_rank,
+    card_name,
+    each_copy,
+    suit_mask,
+)
+from makao_sim.engine.match import after_any_reset, is_over_the_limit
+from makao_sim.engine.rules.settings import MIN_PLAYERS
+from makao_sim.engine.state import hand_of, top_of_the_pile, unseen_by
+from makao_sim.engine.turns import hand_points
+from makao_sim.sim.candidates import as_last_card
+from makao_sim.studies.coaching.afterstates import Afterstate
+from makao_sim.studies.coaching.appraisal import best_place_open
+
+Outcome = Literal["out_next_turn", "beaten_to_it", "next_is_held_up", "can_lay_next_turn"]
+Topic = Literal["end", "penalty", "keep", "shape", "top", "next", "points"]
+DECISIVE = 100
+NEARLY_OUT = 2  # A player who holds at most so many cards is a threat.
+MOST_NAMED = 5  # More cards than this are counted rather than named.
+
+
+class Merit(NamedTuple):
+    """A merit is one sentence in favour of the better turn."""
+
+    topic: Topic  # Two merits of one topic would say much the same.
+    weight: float  # This is how much it tends to decide.
+    words: str
+    promises: tuple[Outcome, ...] = ()  # The rollouts can bear these out, or belie the first.
+
+
+Merits = Iterator[Merit]
+
+
+def spelt(cards: Iterable[Card]) -> str:
+    """Name some cards as in "7S 8S", or only the first few of many."""
+    names = [*map(card_name, cards)]
+    if len(names) > MOST_NAMED + 1:
+        return f"{' '.join(names[:MOST_NAMED])} and {len(names) - MOST_NAMED} more"
+    return " ".join(names)
+
+
+def kept_by(turn: Afterstate, other: Afterstate, among: int = -1) -> list[Card]:
+    """List the cards of a set that one turn keeps and the other lays."""
+    return [*(Counter(turn.among(among)) - Counter(other.held)).elements()]
+
+
+def as_the_last_card(turn: Afterstate, card: Card) -> str:
+    """Word what going out on a card is worth, as in "for a bonus of 40 points", or nothing."""
+    last = as_last_card(turn.rules, card)
+    what = "for a bonus" if last.gain(turn.rules) > 0 else "at a price"
+    worth = [f"{what} of {counted(abs(last.points), 'point')}"] if last.points else []
+    worth += ["to double the others' points"] if last.doubles else []
+    return listed(worth) if worth else ""
+
+
+def going_out(turn: Afterstate) -> str:
+    """Word how a turn goes out, as in "goes out on QS for a bonus of 40 points"."""
+    last = int(top_of_the_pile(turn.table)).bit_length() - 1
+    if turn.turn.last_card and (worth := as_the_last_card(turn, last)):
+        return f"goes out on {card_name(last)} {worth}"
+    has_a_choice = turn.turn.last_card and any(turn.rules.finishers >> c & 1 for c in turn.laid)
+    return "goes out with no bonus" if has_a_choice else "goes out"
+
+
+def _endings(better: Afterstate, worse: Afterstate) -> Merits:
+    """Find the merits of going out, of waiting to, and of calling a bluff or not."""
+    price = counted(better.rules.bluff_call_cards, "card")
+    mine, other = better.turn.last_card, worse.turn.last_card
+    if better.turn.goes_out and not worse.turn.goes_out:
+        yield Merit("end", DECISIVE, f"That empties your hand: it {going_out(better)}.")
+    elif mine and other:
+        if mine.gain(better.rules) > other.gain(better.rules) or mine.doubles > other.doubles:
+            words = f"That {going_out(better)}, while the other way {going_out(worse)}."
+            yield Merit("end", DECISIVE, words)
+        elif mine.penalty_cards > other.penalty_cards:
+            cards = counted(mine.penalty_cards, "card")
+            yield Merit("end", DECISIVE, f"That adds {cards} to a hand before it is counted.")
+    elif other and other.gain(worse.rules) < 0:
+        yield Merit("end", DECISIVE, f"The other way {going_out(worse)}.")
+    elif other:
+        words = "Going out ends the deal, while waiting lets the others pick up more points."
+        yield Merit("end", DECISIVE, words)
+    elif better.turn.calls_a_bluff > worse.turn.calls_a_bluff:
+        held = counted(better.table.drawer_held, "card")
+        words = f"They drew while holding {held}, and must take {price} if one of those fitted."
+        yield Merit("end", DECISIVE, words)
+    elif worse.turn.calls_a_bluff > better.turn.calls_a_bluff:
+        yield Merit("end", DECISIVE, f"If the draw was honest, the call costs you {price}.")
+
+
+def _penalty(turn: Afterstate) -> str:
+    """Word what is pending, as in "take 2 cards"."""
+    cards, turns = turn.table.penalty_cards, turn.table.penalty_turns
+    return f"take {counted(cards, 'card')}" if cards else f"sit out {counted(turns, 'turn')}"
+
+
+def _who_is_next(turn: Afterstate) -> str:
+    """Name the player who moves after a turn, as in "the next player"."""
+    table = turn.view.table
+    if table.players_left == MIN_PLAYERS:
+        return "your opponent"
+    return "the next player" if turn.next == table.next_in[turn.seat] else "another player"
+
+
+def _attacks(better: Afterstate, worse: Afterstate) -> Merits:
+    """Find the merits of answering a penalty, of attacking, and of who moves next."""
+    if worse.takes and not better.passes:
+        does = "passes the penalty on" if better.hits else "stops the penalty"
+        yield Merit("penalty", 9, f"That {does}, so you do not {_penalty(worse)} now.")
+        return
+    is_close, who = better.next_holds <= NEARLY_OUT, _who_is_next(better)
+    holds = f"{'only ' * is_close}{counted(better.next_holds, 'card')}"
+    promises: tuple[Outcome, ...] = "beaten_to_it", "out_next_turn", "next_is_held_up"
+    hit = f"That attacks {who}, who holds {holds} and must answer or {_penalty(better)}"
+    if better.hits and not worse.hits:
+        if worse.passes or not worse.rules.attacks >> worse.table.last_laid & 1:
+            yield Merit("penalty", 7 if is_close else 3.5, f"{hit}.", promises)
+    elif better.hits and better.next_holds < worse.next_holds:
+        words = f"That hits the player with {holds}, not the one with {worse.next_holds}."
+        yield Merit("penalty", 6, words, promises)
+    elif better.hits and better.next == worse.next:
+        mine, other = better.table, worse.table
+        if mine.penalty_cards > other.penalty_cards or (
+            mine.penalty_turns > other.penalty_turns and not other.penalty_cards
+        ):
+            words = f"{capitalised(who)} must then answer or {_penalty(better)}, not just "
+            yield Merit("penalty", 3.5, f"{words}{_penalty(worse)}.")
+    elif better.next == better.seat != worse.next:
+        yield Merit("penalty", 6, "That gives you another turn at once.", promises[1:2])
+    elif worse.next != worse.seat and worse.next_holds <= NEARLY_OUT < better.next_holds:
+        if not (better.hits or worse.hits):
+            words = f"The turn then goes to a player with {holds}, not to the one with "
+            yield Merit("next", 4, f"{words}{worse.next_holds}.", promises[:1])
+
+
+def _cards_kept(better: Afterstate, worse: Afterstate) -> Merits:
+    """Find the merits of keeping a wild card, an attack, a demand or a card to go out on."""
+    rules = better.rules
+
+    def saved(cards: int) -> list[Card]:
+        has_more = len(better.among(cards)) > len(worse.among(cards))
+        return kept_by(better, worse, cards) if has_more else []
+
+    if wilds := saved(rules.wilds | rules.stand_ins):
+        words = f"{spelt(wilds)} can go on almost any card, so save "
+        words += f"{'them' if wilds[1:] else 'it'} for when you are stuck or can go out."
+        yield Merit("keep", 5, words, ("can_lay_next_turn", "out_next_turn"))
+    if attacks := saved(rules.attacks & ~rules.wilds):
+        answers = any(rules.answers[card] >> card & 1 for card in attacks)
+        use = "to answer an attack, or " * answers + "to hit a player who is about to go out"
+        yield Merit("keep", 3, f"You keep {spelt(attacks)} {use}.")
+    if (demands := saved(rules.demand_cards)) and better.among(rules.demandable):
+        yield Merit("keep", 2.5, f"You keep {spelt(demands)}, to demand a rank you hold later on.")
+    if _is_for_the_score(better) and (finishers := saved(rules.finishers)):
+        worth = as_the_last_card(better, finishers[0])
+        yield Merit("points", 5.5, f"You keep {spelt(finishers[:1])} to go out on, {worth}.")
+    if worse.held and not worse.among(rules.last_cards) and better.among(rules.last_cards):
+        words = f"The other way leaves only {spelt(worse.held)}, which you may not go out on."
+        yield Merit("keep", 8, words, ("out_next_turn",))
+
+
+def _shape(better: Afterstate, worse: Afterstate) -> Merits:
+    """Find the merits of the hand that is left: its runs, its single cards and its size."""
+    kept, shed = kept_by(better, worse), kept_by(worse, better)
+    soon: tuple[Outcome, ...] = ("out_next_turn",)
+    if better.size < worse.size and (worse.passes or not kept):
+        left = counted(better.size, "card")
+        other = "drawing only adds to your hand" if worse.passes else f"{worse.size} the other way"
+        words = f"You are then down to {left}, {'while' if worse.passes else 'against'} {other}."
+        yield Merit("shape", 0 if worse.takes else 6.5 if worse.passes else 3, words, soon)
+    elif better.size < worse.size:
+        words = f"That leaves you {counted(better.size, 'card')} rather than {worse.size}."
+        yield Merit("shape", 2.5, words, soon)
+    if better.runs is None or worse.runs is None:
+        if linked := [card for card in kept if card in better.tame and better.partners(card)]:
+            card = max(linked, key=lambda each: len(better.partners(each)))
+            words = f"You keep {card_name(card)}, which runs with {spelt(better.partners(card))}"
+            yield Merit("shape", 3, f"{words}, so that they can go in one turn.")
+        return
+    runs = [run for run in better.runs if run[1:] and {*run} & {*kept}]
+    singles = [card for card in shed if (card,) in worse.runs and not worse.partners(card)]
+    is_shorter = len(better.runs) < len(worse.runs) and not worse.passes
+    broken = [run for run in runs if {*run} & {*worse.held}]
+    if broken and (is_shorter or better.passes or singles):
+        run = max(broken, key=len)
+        words = f"That keeps {spelt(run)} together, to go in one turn"
+        words += f", while {spelt(singles)} runs with nothing." if len(singles) == 1 else "."
+        yield Merit("shape", 6 if is_shorter else 3.2, words, soon)
+    elif is_shorter and not better.passes:
+        turns, aside = counted(len(better.runs), "turn"), better.tame != better.held
+        aside |= worse.tame != worse.held
+        words = f"What is left, {spelt(sum(better.runs, ()))}, can go in {turns}"
+        words += f" instead of {len(worse.runs)}{', wild cards aside' * aside}."
+        if better.runs:
+            yield Merit("shape", 5.5, words, soon)
+        elif better.held:
+            words = f"You are left with just {spelt(better.held)}, which can go on almost any card."
+            yield Merit("keep", 7, words, soon)
+    elif runs and len(singles) == 1:
+        words = f"{spelt(singles)} runs with nothing, so shed it while it fits: {spelt(runs[0])} "
+        yield Merit("shape", 4.5, f"{words}can go together later.", ("can_lay_next_turn", *soon))
+    elif runs and better.size > worse.size:
+        words = f"{spelt(runs[0])} can wait, since they go together in one turn."
+        yield Merit("shape", 2, words, ("can_lay_next_turn", *soon))
+    mine, other = ({card % SUIT_COUNT for card in each.tame} for each in (better, worse))
+    if mine > other and len(better.held) - len(better.tame) >= len(worse.held) - len(worse.tame):
+        suits = listed([SUIT_WORDS[suit] for suit in sorted(mine - other)])
+        words = f"You then still hold {suits}, so you can follow more suits."
+        yield Merit("top", 1.8, words, ("can_lay_next_turn",))
+
+
+def _left_on_top(turn: Afterstate) -> str:
+    """Name what the next card must fit, as in "7H", "hearts" or "a demand for 7"."""
+    table = turn.table
+    if table.demand:
+        first, *more = by_rank(table.demand)
+        rank = RANKS[(first.bit_length() - 1) // SUIT_COUNT]
+        return "an open demand" if more else f"a demand for {rank}"
+    if table.barred:
+        suits = [w for n, w in enumerate(SUIT_WORDS) if not suit_mask(n) & table.barred]
+        return listed(suits, "or")
+    return card_name(table.top)
+
+
+def _top(better: Afterstate, worse: Afterstate) -> Merits:
+    """Find the merits of what is left on top: for the player's own cards, and against the next."""
+    top, other = _left_on_top(better), _left_on_top(worse)
+    mine, theirs = ([c for c in each.tame if each.opening >> c & 1] for each in (better, worse))
+    if len(mine) > len(theirs) and not better.passes and top != other:
+        rest = f"only {spelt(theirs)}" if theirs else "no card of yours"
+        rest += ", wild cards aside," * bool(worse.among(worse.opening) != theirs)
+        words = f"You can follow {top} with {spelt(mine)}, but {rest} can follow {other}."
+        yield Merit("top", 2.6 if theirs else 4, words, ("can_lay_next_turn", "out_next_turn"))
+    if better.hits or worse.hits or better.next != worse.next or better.next == better.seat:
+        return
+    table, who = better.view.table, _who_is_next(better)
+    unseen = each_copy(*unseen_by(table, hand_of(better.view, better.seat)))
+    fit, more = (sum(each.opening >> card & 1 for card in unseen) for each in (better, worse))
+    promises: tuple[Outcome, ...] = "next_is_held_up", "beaten_to_it"
+
+    def was_drawn_on(turn: Afterstate) -> bool:
+        plain = turn.opening & turn.rules.plain
+        left = int(plain & ~table.passed_on[turn.next]).bit_count()
+        return bool(table.drawn_since_laying[turn.next]) and left < int(plain).bit_count() / 3
+
+    if was_drawn_on(better) and not was_drawn_on(worse):
+        words = f"{capitalised(who)} drew when most cards that follow {top} would have fitted"
+        yield Merit("next", 4.5, f"{words}, so may well have to draw again.", promises)
+    elif fit < more and top != other:
+        words = f"{capitalised(who)} is less likely to follow {top} than {other}: "
+        words += f"{fit} of the cards you have not seen will do, against {more}."
+        if not was_drawn_on(worse):
+            yield Merit("next", 4 if fit <= more / 2 else 1, words, promises)
+
+
+def _is_for_the_score(turn: Afterstate) -> bool:
+    """Say whether a turn is judged by its points or the match. Without rollouts the rules tell."""
+    if outlook := turn.outlook:
+        return outlook.points_left is not None or outlook.match_won is not None
+    return bool(turn.rules.keeps_score) and best_place_open(turn.view) == 1
+
+
+def _points(better: Afterstate, worse: Afterstate) -> Merits:
+    """Find the merit of a hand that costs less if another player goes out."""
+    if not _is_for_the_score(better) or better.size != len(better.held):
+        return
+    rules, total = better.rules, int(better.view.table.scores[better.seat])
+    cost, other = (hand_points(rules, each.hand) for each in (better, worse))
+    then, otherwise = (after_any_reset(rules, total + each) for each in (cost, other))
+    caught = f"If someone goes out first, your hand costs {counted(cost, 'point')}"
+    if rules.most_wins:  # The points of a hand then go to the deal's winner.
+        then, otherwise = total + cost, total + other
+    if then < otherwise and then != total + cost:
+        yield Merit("points", 8, f"{caught}, which takes your total back to {then}.")
+    elif then < otherwise:
+        saves = not rules.most_wins and is_over_the_limit(rules, otherwise)
+        saves = saves and not is_over_the_limit(rules, then)
+        words = f"{caught}, not {other}{' or more' * (worse.size > len(worse.held))}"
+        weight = 8 if saves else 2 + 4 * min((other - cost) / max(rules.points), 1)
+        yield Merit("points", weight, f"{words}{', which would pass the limit' * saves}.")
+
+
+def merits_of(better: Afterstate, worse: Afterstate) -> list[Merit]:
+    """List all that the cards say for the better turn and not for the worse."""
+    if (endings := [*_endings(better, worse)]) or better.turn.goes_out or worse.turn.goes_out:
+        return endings
+    finders = _attacks, _cards_kept, _shape, _top, _points
+    return [merit for find in finders for merit in find(better, worse) if merit.weight]
