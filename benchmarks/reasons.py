@@ -11,7 +11,6 @@ from makao_sim import replay, review
 
 REASONS = 30
 TABLES = [*itertools.product(("bulgarian", "polish", "prsi", "101"), (2, 4))]
-WORLDS = 400
 
 
 def mistakes_of(rules: str, players: int, seed: int, game: int) -> list[str]:
@@ -20,7 +19,7 @@ def mistakes_of(rules: str, players: int, seed: int, game: int) -> list[str]:
         ["casual", "tidy"], players=players, rules=rules, seed=seed, game=game
     ).to_dict()
     seat, goal = played["strategies"].index("casual"), "points" if rules == "101" else "win"
-    judged = review(played, seat=seat, goal=goal, worlds=WORLDS, seed=seed).to_dict()
+    judged = review(played, seat=seat, goal=goal, seed=seed).to_dict()
     return [each["reason"] for each in judged["decisions"] if each["mistake"]]
 
 

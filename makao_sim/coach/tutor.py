@@ -34,7 +34,6 @@ from makao_sim.studies.coaching.appraisal import (
 from makao_sim.studies.coaching.decisions import Decision, decision_from, judged
 from makao_sim.studies.coaching.reasons import (
     is_ahead,
-    judgement,
     loss_in_words,
     made_and_rival,
     reason,
@@ -333,13 +332,16 @@ class Tutor:
         steps = self._steps_behind(view, turn)
         planned = [f"Your plan agrees: see {_steps_in_words(steps)}."] if steps else []
         if not is_ahead(decision):
-            return [f"{advice}.", judgement(decision, view, rules), *planned]
+            other = capitalised(self._in_words(view, rival.moves))
+            return [f"{advice}.", f"{other} is about as good.", *planned]
         why = whys(usual, rival, decision.worlds)[:1]
         return [what_to_do(usual, rival, rules), *why, *planned]
 
     def headline(self, view: State, advice: AdviceResult) -> list[str]:
         """Say which turn leads the table of some advice, and why."""
-        return [advice.best.reason or ""]
+        words = self._in_words(view, parse_turn(advice.best.move), as_advice=True)
+        is_forced = advice.turns_found == 1
+        return [f"There is no choice: {words}." if is_forced else advice.best.reason or ""]
 
     def accepts(self, view: State, moves: Moves, mistake: Decision) -> bool:
         """Say whether a turn, made in place of a mistake, is about as good as the best one."""

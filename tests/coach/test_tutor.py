@@ -28,8 +28,11 @@ def seen(hand, other="QS QD 10C 9C", top="5D"):
 
 def test_it_warns_of_a_blunder_and_not_of_a_toss_up(coach):
     warning = coach.tutor().warning(seen("5S 6S 7S"), parse_turn("draw"))
-    assert re.fullmatch(r"Drawing gives up about \d+ wins in 100.", warning[0])
-    assert warning[-1] == "Laying 5S 6S 7S is better: it goes out."
+    assert warning[:2] == [
+        "Lay 5S 6S 7S, instead of drawing.",
+        "That empties your hand: it goes out.",
+    ]
+    assert re.fullmatch(r"Your turn gives up about \d+ wins in 100.", warning[2])
     for run in ("5S 5H", "5H 5S"):
         assert not coach.tutor().warning(seen("5S 5H 8C 7C"), parse_turn(run))
 
@@ -55,19 +58,21 @@ def test_a_turn_that_breaks_a_step_is_told_so_however_little_it_costs(coach, pla
     monkeypatch.setattr(Tutor, "_is_worth_a_word", lambda *_: False)
     tutor, view = coach.tutor(stage=2), seen("9D 7D 7H 2C")
     assert tutor.warning(view, parse_turn("7D 7H")) == [
-        f"Your turn goes against step 1: {plan.steps[0]}"
+        "Lay 9D, instead of laying 7D 7H.",
+        f"Your turn goes against step 1: {plan.steps[0]}",
     ]
     assert not tutor.warning(view, parse_turn("9D"))
 
 
-def test_a_broken_step_is_named_even_where_the_best_turn_is_not_the_plans(coach, plan):
+def test_a_turn_that_beats_a_mistake_but_not_the_plan_is_no_exception(coach, plan):
     view = seen("AS AH 9D 6C 8C")
     mistake = Decision(
         turn=1, step=0, move="AS stop", best="draw", loss=Estimate(0.2, 0.1, 0.3), worlds=1
     )
-    assert coach.tutor(stage=2).beside_the_plan(view, mistake) == [
+    tutor = coach.tutor(stage=2)
+    assert tutor.beside_the_plan(view, mistake) == [
         f"Your turn goes against step 2: {plan.steps[1]}",
-        "The best turn is an exception to the plan too.",
+        f"{tutor.as_planned(view)}. That may be just as good.",
     ]
 
 
@@ -76,9 +81,11 @@ def test_it_agrees_with_the_plan_or_tells_of_an_exception(coach, plan):
     for seed in range(12):
         view = seat_view(Game.deal(2, seed=seed)._state)
         planned = moves_of(usual_turn(tutor.line_up(2), view))
+        hint = tutor._hint_for(view)
         for words in (tutor.hint(view), tutor.warning(view, planned)):
-            says_why = re.search("is an exception|leave a choice", " ".join(words))
-            assert bool(re.search("is (better|best):", " ".join(words))) == bool(says_why)
+            if "This is an exception to your plan." in words:
+                assert hint.decision.loss.low > 0
+                assert parse_turn(hint.decision.move) == planned
         agreed += not tutor.warning(view, planned)
     assert agreed >= 8
 
@@ -89,10 +96,9 @@ def test_a_warning_names_the_turn_of_the_hint(coach):
         view = seat_view(Game.deal(2, seed=seed)._state)
         if warning := tutor.warning(view, parse_turn("draw")):
             turn = moves_of(tutor._hint_for(view).turn)
-            doing, advised = (turn_in_words(turn, DEFAULT_RULES, each) for each in (False, True))
-            assert uncapitalised(warning[-1]).startswith(f"{doing} is better")
-            hint = uncapitalised(tutor.hint(view)[0])
-            assert doing in hint or advised in hint
+            advised = turn_in_words(turn, DEFAULT_RULES, as_advice=True)
+            for words in (warning, tutor.hint(view)):
+                assert uncapitalised(words[0]).startswith(advised)
             warned += 1
     assert warned
 
@@ -173,10 +179,8 @@ def test_a_hint_stands_for_the_whole_turn_and_following_it_gets_no_warning(coach
         assert not tutor.warning(view, moves)
     assert followed > 5
     view = seen("5S 6S 7S 8S")
-    assert "lay 5S 6S 7S 8S" in tutor.hint(view)[0]
-    assert "lay 7S" in tutor.hint(seen("5S 5H 6H 7S 6S"), parse_turn("5S 6S"))[0].replace(
-        "laying", "lay"
-    )
+    assert "Lay 5S 6S 7S 8S" in tutor.hint(view)[0]
+    assert "Lay 7S" in tutor.hint(seen("5S 5H 6H 7S 6S"), parse_turn("5S 6S"))[0]
 
 
 def test_the_tutor_and_the_review_play_on_with_the_opponents_of_the_game(client, coach):

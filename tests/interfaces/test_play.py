@@ -35,6 +35,8 @@ def test_a_whole_game_is_saved_and_its_costliest_turn_named(players, seat, tmp_p
     review = cli_json("review", tmp_path, "--seed", 7)
     assert ending + review["finding"] in outcome.stdout
     assert "costliest turn" in review["finding"]
+    assert review["finding"].startswith("You won the game.") == (place == 1)
+    assert outcome.stdout.count("last places in 100") <= 1
     assert (review["seat"], review["record"]["places"][seat]) == (seat, place)
     assert all(review["record"]["places"])
     assert "already holds game.json" in refusal(*table, "--out", tmp_path)

@@ -11,6 +11,7 @@ from makao_sim import Game
 from makao_sim.engine.determinization import seat_view
 from makao_sim.engine.knowledge import keep_track
 from makao_sim.engine.match import score_the_deal
+from makao_sim.engine.moves import parse_turn
 from makao_sim.engine.rules.reading import find_rules
 from makao_sim.engine.seen import Seen, seen_state
 from makao_sim.engine.state import NOBODY
@@ -30,7 +31,7 @@ from makao_sim.sim.matches import (
 from makao_sim.studies.base.goals import MATCH, POINTS, WIN
 from makao_sim.studies.coaching.appraisal import Appraisal
 from makao_sim.studies.coaching.decisions import judged
-from makao_sim.studies.coaching.reasons import judgement
+from makao_sim.studies.coaching.reasons import judgement, why_better
 from tests.support import FAMILY, ask, cli_json, records, refusal
 
 PRICES = {
@@ -59,9 +60,8 @@ def test_the_advice_differs_when_you_lead_and_when_you_are_near_the_limit():
     assert (near.best.move, near.too_close) == ("QS", [])
     assert leading.best.match_rate.low > 0.6 > 0.5 > near.best.match_rate.high
     assert f"it wins {near.best.match_rate.value:.0%} of matches" in near.finding
-    assert leading.best.reason.startswith(
-        "Leaves you 1 card (20 points if you are caught) and keeps QS to go out on, for a bonus of "
-        "40 points; your chance of winning the match"
+    assert leading.best.reason == (
+        "Lay 9H, instead of laying QS. You keep QS to go out on, for a bonus of 40 points."
     )
 
 
@@ -78,14 +78,14 @@ def test_each_last_card_is_a_way_out_of_its_own():
     assert advice.finding == "Play QH QS: it goes out on QS for a bonus of 40 points."
     turns = rated(advice)
     assert (turns["QH QS"].points.high, turns["QS QH"].points.low) == (-40, -20)
-    assert turns["QS QH"].reason == "Goes out on QH for a bonus of 20 points."
+    assert turns["QS QH"].reason.endswith("the other way goes out on QH for a bonus of 20 points.")
 
 
 def test_doubling_wins_a_match_that_going_out_plainly_does_not():
     rules = {"card_points": {"2-10 J Q K A JK": 10}, "finish_doubles": "7", "match_deals": 2}
     turns = rated(advise(rules, "7S 8S", "1", scores="15,0", deals_played=1))
     assert (turns["8S 7S"].match_rate.value, turns["7S 8S"].match_rate.value) == (1, 0)
-    assert turns["8S 7S"].reason.startswith("Goes out on 7S to double the others' points;")
+    assert turns["8S 7S"].reason.endswith("goes out on 7S to double the others' points.")
 
 
 def test_it_pays_to_wait_when_going_out_would_lose_the_match():
@@ -126,7 +126,10 @@ def judge(rules, goal, made, *position, **more):
 def test_going_out_can_be_a_mistake_unless_only_the_win_counts():
     decision, why = judge(PRICES, POINTS, "QS QH", "QS QH", "QD", "3")
     assert (decision.mistake, decision.best, decision.loss.value) == ("last-card", "QH QS", 20)
-    assert why.endswith("is better: it goes out on QS for a bonus of 40 points.")
+    assert why == (
+        "Lay QH QS, so that you end on QS and not on QH. That goes out on QS for a bonus of 40 "
+        "points, while the other way goes out on QH for a bonus of 20 points."
+    )
     assert judge(PRICES, WIN, "QS QH", "QS QH", "QD", "3")[0].loss.high == 0
     behind = {"scores": "30,0", "deals_played": "1"}
     decision, _ = judge(PRICES | {"match_deals": 2}, MATCH, "9H", "9H", "9S", "1", **behind)
@@ -227,11 +230,15 @@ def test_the_chance_of_winning_the_match_comes_true(more):
     assert all(part.gap <= 1.5 * part.margin for part in parts)
 
 
-def test_a_reason_tells_of_a_reset_and_of_the_limit():
-    advice = cli_json(
-        *("advise", "--rules", "101", "--set", "match_resets=101:0", "--hand", "QS 10H"),
-        *("--top", "8H", "--others", "1,3,4", "--scores", "91,20,30,40", "--worlds", 20),
-    )
-    reasons = {turn["move"].split()[0]: turn["reason"] for turn in advice["moves"]}
-    assert "(10 points if you are caught, which takes you back to 0)" in reasons["QS"]
-    assert "if you are caught, which puts you over the limit)" in reasons["10H"]
+@pytest.mark.parametrize(
+    ("resets", "total", "words"),
+    [
+        ({"101": 0}, 91, "your hand costs 10 points, which takes your total back to 0."),
+        ({}, 85, "your hand costs 10 points, not 40, which would pass the limit."),
+    ],
+)
+def test_a_reason_tells_of_a_reset_and_of_the_limit(resets, total, words):
+    rules = new_line_up(["tidy"], 4, 1, {"preset": "101", "match_resets": resets}).rules
+    view = seen_state(rules, Seen("QS 10H", "8H", "1,3,4", scores=f"{total},20,30,40"))
+    why = why_better(view, parse_turn("QS suit:H"), parse_turn("10H"), rules)
+    assert why[1] == f"If someone goes out first, {words}"

@@ -80,6 +80,8 @@ def test_it_lists_a_seats_choices_in_order_and_its_command_repeats_it(tmp_path):
     result = cli_json("review", path, "--game", 2, "--seat", 1, *QUICKLY)
     decisions, steps = result["decisions"], result["record"]["steps"]
     assert (result["command"], result["record"]["game"]) == ("review", 2)
+    winner = result["record"]["places"].index(1)
+    assert re.match(rf"Seat {winner} \(\w+\) won the game\. ", result["finding"])
     assert [each["turn"] for each in decisions] == sorted({each["turn"] for each in decisions})
     for each in decisions:
         assert steps[each["step"]]["seat"] == 1
@@ -109,7 +111,9 @@ def test_a_blunder_is_found_and_no_hidden_card_changes_the_judgement(tmp_path):
     [blunder] = first["decisions"]
     assert (blunder["move"], blunder["best"]) == ("draw", "5S 6S 7S 8S 8H")
     assert blunder["loss"]["low"] > 0
-    assert first["finding"].startswith("Your costliest turn was turn 1: drawing instead of")
+    assert first["finding"].startswith(
+        "Your opponent won the game. Your costliest turn was turn 1: drawing instead of"
+    )
 
 
 def test_once_someone_is_out_the_costs_are_in_places(tmp_path):
@@ -129,8 +133,8 @@ def test_a_missed_last_call_is_not_told_as_going_out(tmp_path):
     )
     result = cli_json("review", path, *QUICKLY)
     reasons = [each["reason"] for each in result["decisions"]]
-    assert "The call was missed, for 2 cards. With it: goes out." in reasons
-    assert "Goes out." not in reasons
+    assert "The call was missed, for 2 cards. With it: that goes out." in reasons
+    assert "That goes out." not in reasons
 
 
 def test_a_long_file_of_other_things_is_refused_at_its_first(tmp_path):

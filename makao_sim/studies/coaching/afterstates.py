@@ -3,12 +3,12 @@
 import functools
 from collections.abc import Sequence
 
-from makao_sim.engine.cards import FIRST_JOKER, Card, CardSet, each_copy, rank_mask
+from makao_sim.engine.cards import FIRST_JOKER, Card, CardSet, each_copy, rank_mask, suit_mask
 from makao_sim.engine.copies import Copies
 from makao_sim.engine.determinization import seat_view
 from makao_sim.engine.moves import NamedMove
 from makao_sim.engine.rules.compiled import FREE, RuleTables
-from makao_sim.engine.state import State, Table, hand_of, under_penalty
+from makao_sim.engine.state import State, Table, hand_of, under_penalty, unseen_by
 from makao_sim.engine.transitions import transitions_of
 from makao_sim.studies.coaching.appraisal import Outlook, as_candidate
 
@@ -24,7 +24,9 @@ def fewest_runs(rules: RuleTables, hand: Sequence[Card]) -> list[Run]:
         return rules.pairs == FREE or len(run) != 2 or rank_mask(run[0]) != rank_mask(run[1])
 
     runs: dict[int, Run] = {}  # Each key has a bit for each place in the hand that its run uses.
-    reached = {(1 << place, card): (card,) for place, card in enumerate(hand)}
+    reached: dict[tuple[int, Card], Run] = {
+        (1 << place, card): (card,) for place, card in enumerate(hand)
+    }
     while reached:
         runs |= {used: run for (used, _), run in reversed(reached.items()) if is_free(run)}
         reached = {
@@ -64,6 +66,8 @@ class Afterstate:
         # What a pass leads to depends on hidden cards, so its table is taken to stay as it is.
         self.table: Table = view.table if self.passes else made[-1].after.table
         self.next = int(self.table.next_in[self.seat] if self.passes else self.table.seat)
+        while self.passes and self.next != self.seat and self.table.sitting_out[self.next]:
+            self.next = int(self.table.next_in[self.next])
         self.takes = moves[0].kind == "take"
         self.hits = not self.passes and under_penalty(self.table) and self.next != self.seat
         # This counts a draw as one card, though some rules make it more.
@@ -97,6 +101,16 @@ class Afterstate:
         if table.barred:
             return int(rules.opens_unless_barred & ~table.barred)
         return int(rules.opens[table.top])
+
+    @property
+    def unseen(self) -> list[Card]:
+        return each_copy(*unseen_by(self.view.table, hand_of(self.view, self.seat)))
+
+    @property
+    def loners(self) -> list[Card]:
+        """List the `tame` cards that share no suit or rank with another."""
+        kin = {card: suit_mask(card) | rank_mask(card) for card in self.tame}
+        return [card for card in kin if sum(kin[card] >> each & 1 for each in self.tame) == 1]
 
     @property
     def next_holds(self) -> int:

@@ -15,19 +15,18 @@ from makao_sim.engine.cards import (
     Card,
     by_rank,
     card_name,
-    each_copy,
     suit_mask,
 )
 from makao_sim.engine.match import after_any_reset, is_over_the_limit
 from makao_sim.engine.rules.settings import MIN_PLAYERS
-from makao_sim.engine.state import hand_of, top_of_the_pile, unseen_by
+from makao_sim.engine.state import top_of_the_pile
 from makao_sim.engine.turns import hand_points
 from makao_sim.sim.candidates import as_last_card
 from makao_sim.studies.coaching.afterstates import Afterstate
 from makao_sim.studies.coaching.appraisal import best_place_open
 
 Outcome = Literal["out_next_turn", "beaten_to_it", "next_is_held_up", "can_lay_next_turn"]
-Topic = Literal["end", "penalty", "keep", "shape", "top", "next", "points"]
+Topic = Literal["end", "penalty", "keep", "shape", "draw", "top", "next", "points"]
 DECISIVE = 100
 NEARLY_OUT = 2  # A player who holds at most so many cards is a threat.
 MOST_NAMED = 5  # More cards than this are counted rather than named.
@@ -37,7 +36,7 @@ class Merit(NamedTuple):
     """A merit is one sentence in favour of the better turn."""
 
     topic: Topic  # Two merits of one topic would say much the same.
-    weight: float  # This is how much it tends to decide.
+    weight: float  # How much it tends to decide. At 0 it is told only if the rollouts bear it out.
     words: str
     promises: tuple[Outcome, ...] = ()  # The rollouts can bear these out, or belie the first.
 
@@ -113,7 +112,9 @@ def _who_is_next(turn: Afterstate) -> str:
     table = turn.view.table
     if table.players_left == MIN_PLAYERS:
         return "your opponent"
-    return "the next player" if turn.next == table.next_in[turn.seat] else "another player"
+    return (
+        "the next player" if turn.next == table.next_in[turn.seat] else "the player who moves next"
+    )
 
 
 def _attacks(better: Afterstate, worse: Afterstate) -> Merits:
@@ -125,7 +126,8 @@ def _attacks(better: Afterstate, worse: Afterstate) -> Merits:
     is_close, who = better.next_holds <= NEARLY_OUT, _who_is_next(better)
     holds = f"{'only ' * is_close}{counted(better.next_holds, 'card')}"
     promises: tuple[Outcome, ...] = "beaten_to_it", "out_next_turn", "next_is_held_up"
-    hit = f"That attacks {who}, who holds {holds} and must answer or {_penalty(better)}"
+    must = f"must {'answer or ' * bool(better.table.opening)}{_penalty(better)}"
+    hit = f"That attacks {who}, who holds {holds} and {must}"
     if better.hits and not worse.hits:
         if worse.passes or not worse.rules.attacks >> worse.table.last_laid & 1:
             yield Merit("penalty", 7 if is_close else 3.5, f"{hit}.", promises)
@@ -137,14 +139,18 @@ def _attacks(better: Afterstate, worse: Afterstate) -> Merits:
         if mine.penalty_cards > other.penalty_cards or (
             mine.penalty_turns > other.penalty_turns and not other.penalty_cards
         ):
-            words = f"{capitalised(who)} must then answer or {_penalty(better)}, not just "
-            yield Merit("penalty", 3.5, f"{words}{_penalty(worse)}.")
-    elif better.next == better.seat != worse.next:
+            words = f"That hits harder: {who} {must}, rather than {_penalty(worse)}."
+            yield Merit("penalty", 3.5, words)
+    elif better.next == better.seat != worse.next and not better.passes:
         yield Merit("penalty", 6, "That gives you another turn at once.", promises[1:2])
-    elif worse.next != worse.seat and worse.next_holds <= NEARLY_OUT < better.next_holds:
-        if not (better.hits or worse.hits):
-            words = f"The turn then goes to a player with {holds}, not to the one with "
-            yield Merit("next", 4, f"{words}{worse.next_holds}.", promises[:1])
+    elif (
+        not worse.hits
+        and worse.next != worse.seat
+        and worse.next_holds <= NEARLY_OUT
+        and not is_close
+    ):
+        words = f"The turn then goes to a player with {holds}, not to the one with "
+        yield Merit("next", 4, f"{words}{worse.next_holds}.", promises[:1])
 
 
 def _cards_kept(better: Afterstate, worse: Afterstate) -> Merits:
@@ -165,6 +171,11 @@ def _cards_kept(better: Afterstate, worse: Afterstate) -> Merits:
         yield Merit("keep", 3, f"You keep {spelt(attacks)} {use}.")
     if (demands := saved(rules.demand_cards)) and better.among(rules.demandable):
         yield Merit("keep", 2.5, f"You keep {spelt(demands)}, to demand a rank you hold later on.")
+    again = rules.again_in_a_duel if better.table.players_left == MIN_PLAYERS else rules.again_cards
+    if extra := saved(again & ~rules.attacks):
+        yield Merit("keep", 2, f"You keep {spelt(extra)}, for an extra turn when it counts.")
+    if namers := saved(rules.naming_cards & ~rules.wilds):
+        yield Merit("keep", 2.5, f"You keep {spelt(namers)}, to name a suit you hold later on.")
     if _is_for_the_score(better) and (finishers := saved(rules.finishers)):
         worth = as_the_last_card(better, finishers[0])
         yield Merit("points", 5.5, f"You keep {spelt(finishers[:1])} to go out on, {worth}.")
@@ -174,17 +185,32 @@ def _cards_kept(better: Afterstate, worse: Afterstate) -> Merits:
 
 
 def _shape(better: Afterstate, worse: Afterstate) -> Merits:
-    """Find the merits of the hand that is left: its runs, its single cards and its size."""
+    """Find the merits of the hand that is left: its size, and how well it hangs together."""
+    soon: tuple[Outcome, ...] = ("out_next_turn",)
+    if better.size < worse.size and not worse.takes:
+        rest = ", while drawing adds to your hand" if worse.passes else f" rather than {worse.size}"
+        words = f"That gets you down to {counted(better.size, 'card')}{rest}."
+        yield Merit("shape", 6.5 if worse.passes else 3, words, soon)
+    joining = [card for card in better.unseen if better.partners(card)]
+    if better.moves[0].kind == "draw" and worse.laid and len(joining) > len(better.unseen) / 2:
+        words = f"A new card may well add to your runs: {len(joining)} of the "
+        yield Merit("draw", 1.5, f"{words}{len(better.unseen)} that you have not seen would.")
+    if worse.laid and worse.size > len(worse.held) and better.size == len(better.held):
+        yield Merit("draw", 3, "The other way makes you draw, and this does not.")
+    if (
+        len(better.loners) < len(worse.loners)
+        and not worse.passes
+        and better.size == len(better.held)
+    ):
+        alone = spelt([card for card in worse.loners if card not in better.loners][:1])
+        words = f"The other way leaves {alone} with no card of its suit or rank in your hand"
+        yield Merit("shape", 2.2, f"{words}, which makes it hard to get rid of.", soon)
+
+
+def _runs(better: Afterstate, worse: Afterstate) -> Merits:
+    """Find the merits of the runs and the single cards that are left, and of their suits."""
     kept, shed = kept_by(better, worse), kept_by(worse, better)
     soon: tuple[Outcome, ...] = ("out_next_turn",)
-    if better.size < worse.size and (worse.passes or not kept):
-        left = counted(better.size, "card")
-        other = "drawing only adds to your hand" if worse.passes else f"{worse.size} the other way"
-        words = f"You are then down to {left}, {'while' if worse.passes else 'against'} {other}."
-        yield Merit("shape", 0 if worse.takes else 6.5 if worse.passes else 3, words, soon)
-    elif better.size < worse.size:
-        words = f"That leaves you {counted(better.size, 'card')} rather than {worse.size}."
-        yield Merit("shape", 2.5, words, soon)
     if better.runs is None or worse.runs is None:
         if linked := [card for card in kept if card in better.tame and better.partners(card)]:
             card = max(linked, key=lambda each: len(better.partners(each)))
@@ -194,22 +220,20 @@ def _shape(better: Afterstate, worse: Afterstate) -> Merits:
     runs = [run for run in better.runs if run[1:] and {*run} & {*kept}]
     singles = [card for card in shed if (card,) in worse.runs and not worse.partners(card)]
     is_shorter = len(better.runs) < len(worse.runs) and not worse.passes
+    wilds, other_wilds = (len(each.held) - len(each.tame) for each in (better, worse))
     broken = [run for run in runs if {*run} & {*worse.held}]
     if broken and (is_shorter or better.passes or singles):
         run = max(broken, key=len)
         words = f"That keeps {spelt(run)} together, to go in one turn"
         words += f", while {spelt(singles)} runs with nothing." if len(singles) == 1 else "."
         yield Merit("shape", 6 if is_shorter else 3.2, words, soon)
-    elif is_shorter and not better.passes:
-        turns, aside = counted(len(better.runs), "turn"), better.tame != better.held
-        aside |= worse.tame != worse.held
-        words = f"What is left, {spelt(sum(better.runs, ()))}, can go in {turns}"
-        words += f" instead of {len(worse.runs)}{', wild cards aside' * aside}."
-        if better.runs:
-            yield Merit("shape", 5.5, words, soon)
-        elif better.held:
-            words = f"You are left with just {spelt(better.held)}, which can go on almost any card."
-            yield Merit("keep", 7, words, soon)
+    elif is_shorter and better.held and not better.tame and better.size <= worse.size:
+        words = f"You are left with just {spelt(better.held)}, which can go on almost any card."
+        yield Merit("keep", 7, words, soon)
+    elif is_shorter and better.tame and not better.passes and wilds <= other_wilds:
+        words = f"What is left, {spelt(sum(better.runs, ()))}, can go in "
+        words += f"{counted(len(better.runs), 'turn')} instead of {len(worse.runs)}"
+        yield Merit("shape", 5.5, f"{words}{', wild cards aside' * bool(other_wilds)}.", soon)
     elif runs and len(singles) == 1:
         words = f"{spelt(singles)} runs with nothing, so shed it while it fits: {spelt(runs[0])} "
         yield Merit("shape", 4.5, f"{words}can go together later.", ("can_lay_next_turn", *soon))
@@ -217,7 +241,7 @@ def _shape(better: Afterstate, worse: Afterstate) -> Merits:
         words = f"{spelt(runs[0])} can wait, since they go together in one turn."
         yield Merit("shape", 2, words, ("can_lay_next_turn", *soon))
     mine, other = ({card % SUIT_COUNT for card in each.tame} for each in (better, worse))
-    if mine > other and len(better.held) - len(better.tame) >= len(worse.held) - len(worse.tame):
+    if mine > other and wilds >= other_wilds:
         suits = listed([SUIT_WORDS[suit] for suit in sorted(mine - other)])
         words = f"You then still hold {suits}, so you can follow more suits."
         yield Merit("top", 1.8, words, ("can_lay_next_turn",))
@@ -240,16 +264,19 @@ def _top(better: Afterstate, worse: Afterstate) -> Merits:
     """Find the merits of what is left on top: for the player's own cards, and against the next."""
     top, other = _left_on_top(better), _left_on_top(worse)
     mine, theirs = ([c for c in each.tame if each.opening >> c & 1] for each in (better, worse))
-    if len(mine) > len(theirs) and not better.passes and top != other:
+    if len(mine) > len(theirs) and top != other:
         rest = f"only {spelt(theirs)}" if theirs else "no card of yours"
         rest += ", wild cards aside," * bool(worse.among(worse.opening) != theirs)
         words = f"You can follow {top} with {spelt(mine)}, but {rest} can follow {other}."
-        yield Merit("top", 2.6 if theirs else 4, words, ("can_lay_next_turn", "out_next_turn"))
-    if better.hits or worse.hits or better.next != worse.next or better.next == better.seat:
+        weight = 0 if better.passes else 2.6 if theirs else 4
+        yield Merit("top", weight, words, ("can_lay_next_turn", "out_next_turn"))
+    elif top != other:
+        words = f"Leaving {top} rather than {other} gives your own cards a better chance to follow."
+        yield Merit("top", 0, words, ("can_lay_next_turn",))
+    if better.hits or worse.hits or top == other or not better.seat != better.next == worse.next:
         return
-    table, who = better.view.table, _who_is_next(better)
-    unseen = each_copy(*unseen_by(table, hand_of(better.view, better.seat)))
-    fit, more = (sum(each.opening >> card & 1 for card in unseen) for each in (better, worse))
+    table, who = better.view.table, capitalised(_who_is_next(better))
+    fit, more = (sum(each.opening >> card & 1 for card in each.unseen) for each in (better, worse))
     promises: tuple[Outcome, ...] = "next_is_held_up", "beaten_to_it"
 
     def was_drawn_on(turn: Afterstate) -> bool:
@@ -257,14 +284,18 @@ def _top(better: Afterstate, worse: Afterstate) -> Merits:
         left = int(plain & ~table.passed_on[turn.next]).bit_count()
         return bool(table.drawn_since_laying[turn.next]) and left < int(plain).bit_count() / 3
 
+    less_likely = f"{who} is less likely to follow {top} than {other}"
     if was_drawn_on(better) and not was_drawn_on(worse):
-        words = f"{capitalised(who)} drew when most cards that follow {top} would have fitted"
+        words = f"{who} drew when most cards that follow {top} would have fitted"
         yield Merit("next", 4.5, f"{words}, so may well have to draw again.", promises)
-    elif fit < more and top != other:
-        words = f"{capitalised(who)} is less likely to follow {top} than {other}: "
-        words += f"{fit} of the cards you have not seen will do, against {more}."
-        if not was_drawn_on(worse):
-            yield Merit("next", 4 if fit <= more / 2 else 1, words, promises)
+    elif fit <= 0.8 * more and more and not was_drawn_on(worse):
+        words = f"{less_likely}: {fit or 'none'} of the cards you have not seen would fit, "
+        words += f"against {more}."
+        yield Merit("next", 4 if fit <= more / 2 else 1.5, words, promises)
+    else:
+        yield Merit("next", 0, f"{less_likely}, going by the play so far.", promises)
+    words = f"Leaving {top} rather than {other} makes it harder for the others to go out."
+    yield Merit("next", 0, words, ("beaten_to_it",))
 
 
 def _is_for_the_score(turn: Afterstate) -> bool:
@@ -290,7 +321,7 @@ def _points(better: Afterstate, worse: Afterstate) -> Merits:
         saves = not rules.most_wins and is_over_the_limit(rules, otherwise)
         saves = saves and not is_over_the_limit(rules, then)
         words = f"{caught}, not {other}{' or more' * (worse.size > len(worse.held))}"
-        weight = 8 if saves else 2 + 4 * min((other - cost) / max(rules.points), 1)
+        weight = 8 if saves else 1 + 6 * min((other - cost) / max(*rules.points, 1), 1)
         yield Merit("points", weight, f"{words}{', which would pass the limit' * saves}.")
 
 
@@ -298,5 +329,5 @@ def merits_of(better: Afterstate, worse: Afterstate) -> list[Merit]:
     """List all that the cards say for the better turn and not for the worse."""
     if (endings := [*_endings(better, worse)]) or better.turn.goes_out or worse.turn.goes_out:
         return endings
-    finders = _attacks, _cards_kept, _shape, _top, _points
-    return [merit for find in finders for merit in find(better, worse) if merit.weight]
+    finders = _attacks, _cards_kept, _shape, _runs, _top, _points
+    return [merit for find in finders for merit in find(better, worse)]

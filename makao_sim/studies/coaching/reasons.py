@@ -10,7 +10,7 @@ from makao_sim.common.words import capitalised, listed
 from makao_sim.engine.moves import NamedMove, parse_turn
 from makao_sim.engine.rules.ruleset import Rules
 from makao_sim.engine.state import State
-from makao_sim.report.narration import turn_from
+from makao_sim.report.narration import turn_from, turn_in_words
 from makao_sim.report.phrases import UNITS, players_called
 from makao_sim.report.result import Source
 from makao_sim.sim.execution.tasks import TOLERATED
@@ -21,7 +21,6 @@ from makao_sim.studies.coaching.afterstates import Afterstate
 from makao_sim.studies.coaching.appraisal import Cost, Outlook
 from makao_sim.studies.coaching.decisions import Decision
 from makao_sim.studies.coaching.merits import (
-    DECISIVE,
     Merit,
     Outcome,
     going_out,
@@ -111,14 +110,16 @@ def _lead_in(outcome: Outcome, better: Afterstate, worse: Afterstate, worlds: in
         return 0
     mine, other = getattr(better.outlook, outcome), getattr(worse.outlook, outcome)
     error = math.sqrt((mine * (1 - mine) + other * (1 - other) + 1 / worlds) / worlds)
-    is_clear = abs(mine - other) > 2 * error and how_often(mine, other) != how_often(other, mine)
+    is_clear = abs(mine - other) > 2 * error
     return float(_OUTCOMES[outcome][1] * (mine - other)) if is_clear else 0
 
 
-def _figures(outcome: Outcome, better: Afterstate, worse: Afterstate) -> str:
-    """Say how often an outcome followed each of two turns."""
+def _figures(outcome: Outcome, better: Afterstate, worse: Afterstate) -> list[str]:
+    """Say how often an outcome followed each of two turns, unless that rounds to the same."""
     mine, other = getattr(better.outlook, outcome), getattr(worse.outlook, outcome)
-    return f"{_OUTCOMES[outcome][0]} {how_often(mine, other)}, against {how_often(other, mine)}."
+    often, otherwise = how_often(mine, other), how_often(other, mine)
+    words = f"{_OUTCOMES[outcome][0]} {often}, against {otherwise} the other way."
+    return [] if often == otherwise else [words]
 
 
 def whys(better: Afterstate, worse: Afterstate, worlds: int = 0) -> list[str]:
@@ -128,15 +129,17 @@ def whys(better: Afterstate, worse: Afterstate, worlds: int = 0) -> list[str]:
     def weight(merit: Merit) -> float:
         return merit.weight + 6 * max((leads[each] for each in merit.promises), default=0)
 
-    merits = [m for m in merits_of(better, worse) if not m.promises or leads[m.promises[0]] >= 0]
-    first, *others = sorted(merits, key=weight, reverse=True) or [None]
-    outcome = max(first.promises if first and first.promises else leads, key=leads.__getitem__)
-    figures = [_figures(outcome, better, worse)] if leads[outcome] >= TELLING else []
-    if not first:
+    def holds(merit: Merit) -> bool:
+        lead = leads[merit.promises[0]] if merit.promises else 0
+        return lead > 0 or (lead == 0 and merit.weight > 0)
+
+    merits = sorted(filter(holds, merits_of(better, worse)), key=weight, reverse=True)
+    outcome = max((merits and merits[0].promises) or leads, key=leads.__getitem__)
+    figures = _figures(outcome, better, worse) if leads[outcome] >= TELLING else []
+    if not merits:
         return figures
-    more = [m.words for m in others if m and m.topic != first.topic and weight(m) >= WORTH_ADDING]
-    if first.weight == DECISIVE:
-        return [first.words]
+    first = merits[0]
+    more = [m.words for m in merits if m.topic != first.topic and weight(m) >= WORTH_ADDING]
     return [first.words, *(figures + more if first.promises else more)][:2]
 
 
@@ -146,18 +149,25 @@ def _worded(turn: Afterstate, rules: Rules, as_advice: bool = False) -> str:
 
 def what_to_do(better: Afterstate, worse: Afterstate, rules: Rules) -> str:
     """Advise the better turn, and say what sets it apart from the worse."""
-    kept, shed, instead = kept_by(better, worse), kept_by(worse, better), _worded(worse, rules)
-    last, other = better.moves[-1], worse.moves[-1]
-    if better.laid and worse.laid and last.kind == other.kind != "lay" and not (kept or shed):
-        if better.moves[:-1] == worse.moves[:-1]:
-            instead = turn_from(worse.view, [other], rules)
-    elif better.laid and kept and not shed:
-        instead = f"laying {spelt(kept)} too"
-    elif worse.laid and shed and not kept:
-        instead = f"holding {spelt(shed)} back"
+    kept, shed, last, other = (
+        kept_by(better, worse),
+        kept_by(worse, better),
+        better.moves[-1],
+        worse.moves[-1],
+    )
+    rest = f"instead of {_worded(worse, rules)}"
+    both_name = last.kind == other.kind in ("demand", "suit") and last != other
+    if both_name and better.laid and better.moves[:-1] == worse.moves[:-1]:
+        rest = f"instead of {turn_in_words([other], rules)}"
+    elif kept and not (better.laid or better.passes) and last.kind == "stop":
+        rest = f"and keep {spelt(kept)} in your hand"
+    elif better.laid and kept and not shed and not both_name:
+        rest = f"instead of laying {spelt(kept)} too"
+    elif worse.laid and shed and not kept and not both_name:
+        rest = f"instead of holding {spelt(shed)} back"
     elif better.laid and not (kept or shed) and last.kind == other.kind == "lay":
-        instead = f"ending on {other.what}"
-    return f"{capitalised(_worded(better, rules, as_advice=True))}, instead of {instead}."
+        rest = f"so that you end on {last} and not on {other}"
+    return f"{capitalised(_worded(better, rules, as_advice=True))}, {rest}."
 
 
 def reason(

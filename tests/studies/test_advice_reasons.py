@@ -1,0 +1,156 @@
+"""A reason differs between two turns, is true, and favours the better one, in real games."""
+
+import functools
+import itertools
+import re
+
+import msgspec
+import numpy as np
+import pytest
+
+from makao_sim import Game, review
+from makao_sim.engine.cards import CARD_NAMES, card_names
+from makao_sim.engine.determinization import seat_view
+from makao_sim.engine.moves import parse_turn
+from makao_sim.engine.rules.presets import DEFAULT_RULES
+from makao_sim.engine.state import names_held
+from makao_sim.engine.transitions import transitions_of
+from makao_sim.engine.turns import hand_points
+from makao_sim.sim.candidates import candidate_turns
+from makao_sim.sim.lineup import new_line_up
+from makao_sim.sim.records import Replayer, retraced
+from makao_sim.studies.coaching.afterstates import Afterstate
+from makao_sim.studies.coaching.appraisal import moves_of
+from makao_sim.studies.coaching.decisions import Decision
+from makao_sim.studies.coaching.merits import merits_of
+from makao_sim.studies.coaching.reasons import NO_SIMPLE_RULE, why_better
+from makao_sim.studies.review import choices_of
+from tests.drawn_rules import drawn_table
+
+PRESETS = [*itertools.product(("bulgarian", "polish", "prsi", "101"), (2, 4))]
+TABLES = [*PRESETS, ("polish-two-decks", 3), *map(drawn_table, range(2000, 2006))]
+CARDS = r"((?:\b(?:10|[2-9JQKA])[SHDC]\b ?|JK[BR]? ?)+)"
+
+
+@functools.cache
+def pairs():
+    """List each position of seat 0 with the afterstates of two of its turns, both ways round."""
+    found = []
+    for table, name in [*itertools.product(TABLES, ["casual"]), (PRESETS[0], "master")]:
+        replay = Replayer(new_line_up([name], table[1], 1, table[0])).replay(0)
+        for step, _ in itertools.islice(choices_of(replay, 0), 12):
+            state = replay.states.view(np.recarray)[step]
+            turns = [Afterstate(state, moves_of(t)) for t in candidate_turns(seat_view(state))[:4]]
+            found += [(state, *pair) for pair in itertools.permutations(turns, 2)]
+    return found
+
+
+def test_no_merit_is_as_true_of_the_other_turn():
+    for _, one, other in pairs():
+        assert not merits_of(one, one)
+        said, mirrored = (
+            {m.words for m in merits_of(*two)} for two in ((one, other), (other, one))
+        )
+        assert not said & mirrored
+
+
+def claims_of(state, turns):
+    """Give the pattern of each claim, with its check on the real game after the turns."""
+    seat, rules = state.table.seat, state.table.rules
+    mine, other = (transitions_of(state, turn.moves)[-1].after for turn in turns)
+    hand, size = names_held(mine, seat), [each.table.hand_size for each in (mine, other)]
+    return {
+        r"down to (\d+) card": lambda n: int(n) == len(hand),
+        r"down to \d+ cards? rather than (\d+)": lambda n: len(hand) < int(n) == size[1][seat],
+        r"who holds (?:only )?(\d+) card": lambda n: int(n) == size[0][mine.table.seat],
+        r"must (?:answer or )?take (\d+) card": lambda n: int(n) == mine.table.penalty_cards,
+        r"another turn at (once)": lambda _: mine.table.seat == seat,
+        r"empties your (hand)": lambda _: not hand,
+        r"your hand costs (\d+) point": lambda n: (
+            int(n) == hand_points(rules, (mine.hands[seat], mine.doubles[seat]))
+        ),
+        rf"(?:You keep|That keeps|What is left,|left with just) {CARDS}": lambda names: (
+            {*names.split()} <= {*hand}
+        ),
+        rf"^{CARDS} can go on almost": lambda names: (
+            {*names.split()} <= {*hand} & {*card_names(rules.wilds | rules.stand_ins)}
+        ),
+        rf"That keeps {CARDS} together": lambda names: all(
+            rules.follows[CARD_NAMES.index(a)] >> CARD_NAMES.index(b) & 1
+            for a, b in itertools.pairwise(names.split())
+        ),
+        rf"You can follow .* with {CARDS}, but": lambda names: (
+            turns[0].passes
+            or mine.table.penalty_cards | mine.table.penalty_turns
+            or {*names.split()} <= {*hand} & {*card_names(mine.table.opening)}
+        ),
+    }
+
+
+def test_each_merit_is_true_when_the_two_turns_are_really_made():
+    checked = set()
+    for state, *turns in pairs():
+        if any(turn.turn.calls_a_bluff for turn in turns):
+            continue
+        claims = claims_of(state, turns)
+        for merit, (pattern, holds) in itertools.product(merits_of(*turns), claims.items()):
+            if found := re.search(pattern, merit.words):
+                assert holds(found[1]), merit.words
+                checked.add(pattern)
+    assert checked == {*claims}
+
+
+def test_the_reason_of_a_mistake_advises_the_best_turn_with_figures_that_favour_it():
+    outcomes = {
+        "go out next turn": ("out_next_turn", 1),
+        "before your next turn": ("beaten_to_it", -1),
+        "lays nothing": ("next_is_held_up", 1),
+        "then lay next turn": ("can_lay_next_turn", 1),
+    }
+    reasons = []
+    for (rules, players), seed in itertools.product(PRESETS, range(3)):
+        record = Replayer(new_line_up(["casual"], players, seed, rules)).replay(0).record
+        result = review(msgspec.to_builtins(record), goal="win", worlds=200, seed=1).to_dict()
+        states = retraced(record).states.view(np.recarray)
+        for each in msgspec.convert(result["decisions"], list[Decision]):
+            if not each.is_costly:
+                continue
+            reasons.append(each.reason)
+            best = Afterstate(states[each.step], parse_turn(each.best))
+            assert {*card_names(sum({1 << card for card in best.laid}))} <= {
+                *re.findall(r"\w+", each.reason.split(",")[0])
+            }
+            assert 2 <= len(re.findall(r"\.(?: |$)", each.reason)) <= 3
+            for words, (outcome, sign) in outcomes.items():
+                lead = getattr(each.rival_outlook, outcome) - getattr(each.outlook, outcome)
+                assert words not in each.reason or sign * lead > 0
+    assert len(reasons) >= 10
+    assert sum(NO_SIMPLE_RULE in each for each in reasons) <= len(reasons) / 5
+
+
+@pytest.mark.parametrize(
+    ("hand", "better", "worse", "why"),
+    [
+        (
+            "5D QD QS",
+            "5D",
+            "QD stop",
+            "That keeps QS QD together, to go in one turn, while 5D runs with nothing.",
+        ),
+        (
+            "5D AH 9C",
+            "5D",
+            "AH stop",
+            "AH can go on almost any card, so save it for when you are stuck or can go out.",
+        ),
+        (
+            "5D 6D 9C",
+            "5D 6D",
+            "draw",
+            "That gets you down to 1 card, while drawing adds to your hand.",
+        ),
+    ],
+)
+def test_the_cards_alone_give_a_reason(hand, better, worse, why):
+    view = seat_view(Game([hand, "7C 8C 10H JH"], "10D")._state)
+    assert why_better(view, parse_turn(better), parse_turn(worse), DEFAULT_RULES)[1] == why
