@@ -133,7 +133,7 @@ def test_each_screen_is_for_everyone(tmp_path):
         assert_is_for_everyone(page)
 
         press("Review this game", "link")
-        press("Show the costliest turn")
+        page.get_by_role("button", name="Show the costliest turn").tap()
         expect(page.locator("#talk")).to_contain_text("A mistake")
         expect(page.locator("#talk")).to_be_in_viewport(ratio=1)
         expect(page.get_by_role("link", name="Try again")).to_be_in_viewport()

@@ -250,7 +250,7 @@ def test_going_out_on_the_wrong_card_gets_a_warning(coach, goal):
     game = Game(["QS QH", "10H AD"], "QD", rules=rules)
     view = Session(game._state, rules).view()
     assert tutor.warning(view, parse_turn("QH QS")) == []
-    assert re.match("Laying QS QH (adds|gives up)", tutor.warning(view, parse_turn("QS QH"))[0])
+    assert re.match("Your turn (adds|gives up)", tutor.warning(view, parse_turn("QS QH"))[-1])
     assert coach.tutor(TableChoice(rules, 2, "win")).warning(view, parse_turn("QS QH")) == []
 
 

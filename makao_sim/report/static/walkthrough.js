@@ -1,6 +1,6 @@
 // This module steps through a reviewed game, in the coach and on a stored page alike.
 
-import { all, byId, element, fromHtml } from "makao/dom.js";
+import { byId, element, fromHtml } from "makao/dom.js";
 import { Felt } from "makao/felt.js";
 import { drawGraph, percent } from "makao/graph.js";
 
@@ -91,7 +91,9 @@ byId("back").onclick = () => go(wanted - 1);
 byId("next").onclick = () => go(wanted + 1);
 byId("mistake").onclick = () => go(mistakes.find((index) => index > wanted) ?? mistakes[0]);
 byId("mistake").hidden = !mistakes.length;
-for (const button of all("#costliest")) button.onclick = () => go(costliest);
+if (costliest >= 0) {
+  Object.assign(byId("costliest"), { disabled: false, onclick: () => go(costliest) });
+}
 byId("open-hands").onchange = () => show(shown);
 document.addEventListener("keydown", (event) => {
   const target = { ArrowLeft: wanted - 1, ArrowRight: wanted + 1, Home: 0, End: last }[event.key];
