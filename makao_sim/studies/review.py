@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from makao_sim.agents.specs import StrategySpec, built_in_strategy
 from makao_sim.common.errors import InputError
-from makao_sim.common.words import capitalised, counted, uncapitalised
+from makao_sim.common.words import capitalised, counted, listed, uncapitalised
 from makao_sim.engine.determinization import seat_view
 from makao_sim.engine.events import Event
 from makao_sim.engine.moves import parse_turn

@@ -28,7 +28,7 @@ def _verdict(decision: Decision, goal: GoalName) -> str:
     """Word in a few words how good a decision was."""
     if decision.is_costly:
         return f"A mistake: it cost {loss_in_words(decision, goal)}."
-    return "The best turn we found." if decision.best == decision.move else "A fine turn."
+    return "The best turn we found." if decision.best == decision.move else "No clear mistake."
 
 
 def _cards_laid(state: State, turn: str) -> list[str]:
