@@ -220,12 +220,16 @@ def describe_position(view: State, between: str = "; ", who: Names = SEATS) -> s
 # Events and turns in words.
 
 
-def _phrase(event: Event, mover: int, who: Names) -> str:
-    """Word one event of the `mover`'s turn, as in "laid 7S"."""
+def _cards_got(event: Event) -> str:
+    return " ".join(event.names) or counted(event.number, "card")
+
+
+def _phrase(event: Event, mover: int, who: Names, got: Event | None) -> str:
+    """Word one event of the `mover`'s turn, as in "laid 7S". A pass tells what it `got`."""
     names = " ".join(event.names)
     match event.kind:
         case "got":
-            cards = names or counted(event.number, "card")
+            cards = _cards_got(event)
             return f"got {cards}" if event.seat == mover else f"made {who(event.seat)} take {cards}"
         case "stood-for":
             return f"let the Joker stand for {names}"
@@ -240,23 +244,35 @@ def _phrase(event: Event, mover: int, who: Names) -> str:
         case "drew" | "took" | "stopped":
             turns = event.number
             waited = f"began to sit out {turns} turns" if turns > 1 else "sat out a turn"
-            did = waited if turns else _WORDS[event.kind]
+            did = (
+                f"{event.kind} {_cards_got(got)}"
+                if got
+                else waited
+                if turns
+                else _WORDS[event.kind]
+            )
             return f"{did} (could lay {names})" if names else did
     return f"{_WORDS[event.kind]} {names}".rstrip()
 
 
 def told(events: Sequence[Event], who: Names = SEATS) -> str:
     """Word what one player did, as in "laid 7S 8S and went out"."""
-    merged: list[Event] = []
+    merged, mover = list[Event](), events[0].seat
+    got: dict[int, Event] = {}  # These go by the place in `merged` of the pass that got them.
     skipped = [who(event.seat) for event in events if event.kind == "was-skipped"]
     for event in (each for each in events if each.kind != "was-skipped"):
         is_in_a_run = merged and merged[-1].kind in ("laid", "answered")
+        is_a_pass = merged and merged[-1].kind in ("drew", "took") and not merged[-1].number
         if is_in_a_run and event.kind in ("laid", "stood-for"):
             more = event.names if event.kind == "laid" else (f"(as {event.names[0]})",)
             merged[-1] = merged[-1]._replace(names=merged[-1].names + more)
+        elif (
+            is_a_pass and (event.kind, event.seat) == ("got", mover) and len(merged) - 1 not in got
+        ):
+            got[len(merged) - 1] = event
         else:
             merged.append(event)
-    did = listed([_phrase(event, events[0].seat, who) for event in merged])
+    did = listed([_phrase(event, mover, who, got.get(n)) for n, event in enumerate(merged)])
     return f"{did}; {listed(skipped)} sat out a turn" if skipped else did
 
 

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from makao_sim.agents.conditions import has_drawn_on_the_top
 from makao_sim.common.words import capitalised, counted, listed, ordinal, printable
-from makao_sim.engine.cards import JOKERS, SUIT_WORDS, SUITS, card_name, card_names
+from makao_sim.engine.cards import JOKERS, SUIT_WORDS, SUITS, by_rank, card_name, card_names
 from makao_sim.engine.events import Event
 from makao_sim.engine.rules.ruleset import Rules
 from makao_sim.engine.rules.settings import MIN_PLAYERS
@@ -78,7 +78,7 @@ def _tag(table: Table, seat: Seat) -> str:
     """Word the place of a seat that has gone out, or else any turns that it must sit out."""
     place, turns = int(table.place[seat]), int(table.sitting_out[seat])
     if place:
-        return "" if table.hand_size[seat] else f"Out {ordinal(place)}"
+        return "" if table.hand_size[seat] else f"{ordinal(place)} place"
     return f"Sits out {counted(turns, 'turn')}" if turns else ""
 
 
@@ -93,6 +93,8 @@ def _pile(table: Table) -> list[str]:
 def _tags(table: Table, who: Names) -> list[Html]:
     """Word what is pending, for the side of the pile."""
     phrases = pending_phrases(table, who)
+    if len(by_rank(table.demand)) > 1:
+        phrases.pop("demand")  # The prompt explains a demand that names no rank.
     shown = [phrases[key] for key in ("cards", "turns", "demand", "suit") if key in phrases]
     if table.joker_on_top and not table.joker_to_name:
         shown.insert(0, f"Joker as {card_name(table.last_laid)}")

@@ -100,7 +100,7 @@ def test_the_sample_record_opens_whole_and_is_played_again_the_same():
 
 def test_a_replay_shows_what_was_kept_and_drawn():
     text = cli("replay", *GREEDY_TABLE, "--seed", 5).stdout
-    assert "drew (could lay JC) and got 8D" in text
+    assert "drew 8D (could lay JC)" in text
     assert "Over after 19 turns. Places: 1. seat 1, 2. seat 0, 3. seat 2" in text
 
 

@@ -203,7 +203,7 @@ def test_you_are_told_to_follow_your_own_card_and_what_you_drew(monkeypatch):
     monkeypatch.setattr("makao_sim.session.seated.SeatedSession", lambda **_: session)
     said = cli("play", typed="8s\nstop\nquit\n").stdout
     assert "8S in force, you must follow your own card" in said
-    assert "You drew and got 6C 7S 10H." in said
+    assert "You drew 6C 7S 10H." in said
     assert "you drew 7S, which fits" in said
     assert "You cannot play stop now: you must follow your own card." in said
 

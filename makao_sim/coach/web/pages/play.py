@@ -169,6 +169,9 @@ def _screen(number: int, session: SeatedSession, board: Board | None, at: int | 
     if session.over:
         coach().reviews.of([(coach().games.saved(number), tutor)], 0)
         scene = scene_of(session.last_seen, session.rules, session.seat, who)
+        if session.sheet and (scored := session.scored):
+            for each in scene.seats:
+                each.total = scored.sheet.totals[-1][session.sheet.chairs[each.seat]]
         screen = Screen(scene=scene, offer=Offer(), note=_result(number, session))
     else:
         board = board or Board(session)

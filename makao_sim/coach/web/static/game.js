@@ -41,8 +41,9 @@ async function playOut(beats) {
     const own = beat.scene.seats[0].seat;
     if (!beat.is_own && beat.acts.length) await felt.pause(paceNow());
     talk(fromHtml("p", beat.told, "prompt"));
-    // The person's own cards went to the pile as they were tapped.
-    const acts = beat.acts.filter((each) => !(beat.is_own && each.kind === "lay"));
+    // The person's own cards went to the pile as they were tapped, and they know what they said.
+    const isKnown = (act) => beat.is_own && act.seat === own && ["lay", "say"].includes(act.kind);
+    const acts = beat.acts.filter((each) => !isKnown(each));
     await felt.perform(acts, () => (beat.is_own ? Math.min(paceNow(), 260) : paceNow()));
     justGot.push(...acts.flatMap((a) => (a.kind === "get" && a.seat === own ? a.cards : [])));
     felt.show(beat.scene, { keepsGaps: beat.is_own });
