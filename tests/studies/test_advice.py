@@ -12,7 +12,7 @@ from makao_sim.engine.seen import Seen, seen_state
 from makao_sim.engine.state import hand_of, unseen_by
 from makao_sim.report.narration import describe_position
 from makao_sim.sim.measurements import rollouts
-from makao_sim.studies.coaching.reasons import how_often
+from makao_sim.studies.coaching.reasons import percent
 from tests.support import cli, cli_json, refusal
 
 
@@ -340,22 +340,12 @@ def test_each_turn_has_a_reason_that_is_true_of_the_games():
     reasons = {turn["move"]: turn["reason"] for turn in result["moves"]}
     assert reasons["draw"] == (
         "Lay 4S, instead of drawing. That attacks your opponent, who holds only 1 card and must "
-        "answer or sit out 1 turn. You then go out next turn 10 times in 10, against 0 times in 10 "
-        "the other way."
+        "answer or sit out 1 turn. This raises your chance of going out next turn from 0% to 100%."
     )
 
 
-@pytest.mark.parametrize(
-    ("share", "words"),
-    [(0.41, "4 times in 10"), (0.001, "once in 100"), (0.998, "99 times in 100")],
-)
-def test_how_often_is_never_rounded_to_always_or_never(share, words):
-    assert how_often(share) == words
-
-
-def test_two_shares_are_told_out_of_the_same_number():
-    assert (how_often(0.7, 0.09), how_often(0.09, 0.7)) == ("70 times in 100", "9 times in 100")
-    assert (how_often(0.2, 1), how_often(1, 0.2)) == ("2 times in 10", "10 times in 10")
+def test_a_chance_is_never_rounded_to_always_or_never():
+    assert [*map(percent, (0, 0.001, 0.41, 0.998, 1))] == [0, 1, 41, 99, 100]
 
 
 def test_draws_that_are_given_one_by_one_all_count_and_are_shown_back():

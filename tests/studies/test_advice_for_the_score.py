@@ -78,7 +78,9 @@ def test_each_last_card_is_a_way_out_of_its_own():
     assert advice.finding == "Play QH QS: it goes out on QS for a bonus of 40 points."
     turns = rated(advice)
     assert (turns["QH QS"].points.high, turns["QS QH"].points.low) == (-40, -20)
-    assert turns["QS QH"].reason.endswith("the other way goes out on QH for a bonus of 20 points.")
+    assert turns["QS QH"].reason.endswith(
+        "the other choice goes out on QH for a bonus of 20 points."
+    )
 
 
 def test_doubling_wins_a_match_that_going_out_plainly_does_not():
@@ -128,7 +130,7 @@ def test_going_out_can_be_a_mistake_unless_only_the_win_counts():
     assert (decision.mistake, decision.best, decision.loss.value) == ("last-card", "QH QS", 20)
     assert why == (
         "Lay QH QS, so that you end on QS and not on QH. That goes out on QS for a bonus of 40 "
-        "points, while the other way goes out on QH for a bonus of 20 points."
+        "points, while the other choice goes out on QH for a bonus of 20 points."
     )
     assert judge(PRICES, WIN, "QS QH", "QS QH", "QD", "3")[0].loss.high == 0
     behind = {"scores": "30,0", "deals_played": "1"}
@@ -241,4 +243,4 @@ def test_a_reason_tells_of_a_reset_and_of_the_limit(resets, total, words):
     rules = new_line_up(["tidy"], 4, 1, {"preset": "101", "match_resets": resets}).rules
     view = seen_state(rules, Seen("QS 10H", "8H", "1,3,4", scores=f"{total},20,30,40"))
     why = why_better(view, parse_turn("QS suit:H"), parse_turn("10H"), rules)
-    assert why[1] == f"If someone goes out first, {words}"
+    assert why[1].endswith(f"someone goes out first, {words}")

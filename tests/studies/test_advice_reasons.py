@@ -38,7 +38,7 @@ def pairs():
     found = []
     for table, name in [*itertools.product(TABLES, ["casual"]), (PRESETS[0], "master")]:
         replay = Replayer(new_line_up([name], table[1], 1, table[0])).replay(0)
-        for step, _ in itertools.islice(choices_of(replay, 0), 12):
+        for step, _ in itertools.islice(choices_of(replay, 0), 16):
             state = replay.states.view(np.recarray)[step]
             turns = [Afterstate(state, moves_of(t)) for t in candidate_turns(seat_view(state))[:4]]
             found += [(state, *pair) for pair in itertools.permutations(turns, 2)]
@@ -64,22 +64,28 @@ def claims_of(state, turns):
         r"down to \d+ cards? rather than (\d+)": lambda n: len(hand) < int(n) == size[1][seat],
         r"who holds (?:only )?(\d+) card": lambda n: int(n) == size[0][mine.table.seat],
         r"must (?:answer or )?take (\d+) card": lambda n: int(n) == mine.table.penalty_cards,
+        rf"must hold {CARDS}": lambda name: any(
+            name in names_held(state, each) for each in range(state.table.players) if each != seat
+        ),
+        rf"stopped when {CARDS}": lambda names: (
+            {*names.split()} <= {*card_names(state.table.passed_on[turns[0].next])}
+        ),
         r"another turn at (once)": lambda _: mine.table.seat == seat,
         r"empties your (hand)": lambda _: not hand,
         r"your hand costs (\d+) point": lambda n: (
             int(n) == hand_points(rules, (mine.hands[seat], mine.doubles[seat]))
         ),
-        rf"(?:You keep|That keeps|What is left,|left with just) {CARDS}": lambda names: (
+        rf"(?:you keep|that keeps|what is left,|left with just) {CARDS}": lambda names: (
             {*names.split()} <= {*hand}
         ),
         rf"^{CARDS} can go on almost": lambda names: (
             {*names.split()} <= {*hand} & {*card_names(rules.wilds | rules.stand_ins)}
         ),
-        rf"That keeps {CARDS} together": lambda names: all(
+        rf"that keeps {CARDS} together": lambda names: all(
             rules.follows[CARD_NAMES.index(a)] >> CARD_NAMES.index(b) & 1
             for a, b in itertools.pairwise(names.split())
         ),
-        rf"You can follow .* with {CARDS}, but": lambda names: (
+        rf"you hold {CARDS} to lay": lambda names: (
             turns[0].passes
             or mine.table.penalty_cards | mine.table.penalty_turns
             or {*names.split()} <= {*hand} & {*card_names(mine.table.opening)}
@@ -100,12 +106,26 @@ def test_each_merit_is_true_when_the_two_turns_are_really_made():
     assert checked == {*claims}
 
 
+@pytest.mark.parametrize(("theirs", "is_a_bluff"), [("7C 8C 10H", True), ("7C 8C 9H", False)])
+def test_the_reasons_for_and_against_a_call_say_what_it_really_does(theirs, is_a_bluff):
+    rules = msgspec.structs.replace(DEFAULT_RULES, bluff_call_cards=4)
+    game = Game([theirs, "5D 9C"], "10D", stock="6S", rules=rules).play("draw")
+    view, call, lay = seat_view(game._state), parse_turn("call-bluff"), parse_turn("5D")
+    assert why_better(view, call, lay, rules)[1:] == [
+        "They drew while holding 3 cards, and must take 4 cards if one of those fitted."
+    ]
+    assert why_better(view, lay, call, rules)[1:] == [
+        "If the draw was honest, the call costs you 4 cards."
+    ]
+    assert [*map(len, game.play("call-bluff").hands)] == ([8, 2] if is_a_bluff else [4, 6])
+
+
 def test_the_reason_of_a_mistake_advises_the_best_turn_with_figures_that_favour_it():
     outcomes = {
-        "go out next turn": ("out_next_turn", 1),
+        "going out next turn": ("out_next_turn", 1),
         "before your next turn": ("beaten_to_it", -1),
         "lays nothing": ("next_is_held_up", 1),
-        "then lay next turn": ("can_lay_next_turn", 1),
+        "a card to lay next turn": ("can_lay_next_turn", 1),
     }
     reasons = []
     for (rules, players), seed in itertools.product(PRESETS, range(3)):
@@ -120,6 +140,7 @@ def test_the_reason_of_a_mistake_advises_the_best_turn_with_figures_that_favour_
             assert {*card_names(sum({1 << card for card in best.laid}))} <= {
                 *re.findall(r"\w+", each.reason.split(",")[0])
             }
+            assert "last places" not in each.reason
             assert 2 <= len(re.findall(r"\.(?: |$)", each.reason)) <= 3
             for words, (outcome, sign) in outcomes.items():
                 lead = getattr(each.rival_outlook, outcome) - getattr(each.outlook, outcome)
@@ -135,7 +156,7 @@ def test_the_reason_of_a_mistake_advises_the_best_turn_with_figures_that_favour_
             "5D QD QS",
             "5D",
             "QD stop",
-            "That keeps QS QD together, to go in one turn, while 5D runs with nothing.",
+            "That keeps QS QD together, to go in one turn, while 5D can only go alone.",
         ),
         (
             "5D AH 9C",

@@ -92,6 +92,10 @@ class Afterstate:
         """List the other `tame` cards that may come just before or after this one in a run."""
         return [each for each in self.tame if each != card and self.rules.linked[card] >> each & 1]
 
+    def followers(self, card: Card) -> list[Card]:
+        """List the other `tame` cards that may open a turn on this one."""
+        return [each for each in self.tame if each != card and self.rules.opens[card] >> each & 1]
+
     @property
     def opening(self) -> CardSet:
         """Return the cards that fit on what it leaves, once any penalty has been taken."""

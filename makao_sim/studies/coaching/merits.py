@@ -7,8 +7,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from makao_sim.common.words import capitalised, counted, listed
+from makao_sim.common.words import counted, listed
 from makao_sim.engine.cards import (
+    FIRST_JOKER,
     RANKS,
     SUIT_COUNT,
     SUIT_WORDS,
@@ -37,7 +38,7 @@ class Merit(NamedTuple):
 
     topic: Topic  # Two merits of one topic would say much the same.
     weight: float  # How much it tends to decide. At 0 it is told only if the rollouts bear it out.
-    words: str
+    words: str  # It has no capital, since it may come second.
     promises: tuple[Outcome, ...] = ()  # The rollouts can bear these out, or belie the first.
 
 
@@ -80,25 +81,25 @@ def _endings(better: Afterstate, worse: Afterstate) -> Merits:
     price = counted(better.rules.bluff_call_cards, "card")
     mine, other = better.turn.last_card, worse.turn.last_card
     if better.turn.goes_out and not worse.turn.goes_out:
-        yield Merit("end", DECISIVE, f"That empties your hand: it {going_out(better)}.")
+        yield Merit("end", DECISIVE, f"that empties your hand: it {going_out(better)}.")
     elif mine and other:
         if mine.gain(better.rules) > other.gain(better.rules) or mine.doubles > other.doubles:
-            words = f"That {going_out(better)}, while the other way {going_out(worse)}."
+            words = f"that {going_out(better)}, while the other choice {going_out(worse)}."
             yield Merit("end", DECISIVE, words)
         elif mine.penalty_cards > other.penalty_cards:
             cards = counted(mine.penalty_cards, "card")
-            yield Merit("end", DECISIVE, f"That adds {cards} to a hand before it is counted.")
+            yield Merit("end", DECISIVE, f"that adds {cards} to a hand before it is counted.")
     elif other and other.gain(worse.rules) < 0:
-        yield Merit("end", DECISIVE, f"The other way {going_out(worse)}.")
+        yield Merit("end", DECISIVE, f"the other choice {going_out(worse)}.")
     elif other:
-        words = "Going out ends the deal, while waiting lets the others pick up more points."
+        words = "going out ends the deal, while waiting lets the others pick up more points."
         yield Merit("end", DECISIVE, words)
     elif better.turn.calls_a_bluff > worse.turn.calls_a_bluff:
         held = counted(better.table.drawer_held, "card")
-        words = f"They drew while holding {held}, and must take {price} if one of those fitted."
+        words = f"they drew while holding {held}, and must take {price} if one of those fitted."
         yield Merit("end", DECISIVE, words)
     elif worse.turn.calls_a_bluff > better.turn.calls_a_bluff:
-        yield Merit("end", DECISIVE, f"If the draw was honest, the call costs you {price}.")
+        yield Merit("end", DECISIVE, f"if the draw was honest, the call costs you {price}.")
 
 
 def _penalty(turn: Afterstate) -> str:
@@ -121,35 +122,35 @@ def _attacks(better: Afterstate, worse: Afterstate) -> Merits:
     """Find the merits of answering a penalty, of attacking, and of who moves next."""
     if worse.takes and not better.passes:
         does = "passes the penalty on" if better.hits else "stops the penalty"
-        yield Merit("penalty", 9, f"That {does}, so you do not {_penalty(worse)} now.")
+        yield Merit("penalty", 9, f"that {does}, so you do not {_penalty(worse)} now.")
         return
     is_close, who = better.next_holds <= NEARLY_OUT, _who_is_next(better)
     holds = f"{'only ' * is_close}{counted(better.next_holds, 'card')}"
     promises: tuple[Outcome, ...] = "beaten_to_it", "out_next_turn", "next_is_held_up"
     must = f"must {'answer or ' * bool(better.table.opening)}{_penalty(better)}"
-    hit = f"That attacks {who}, who holds {holds} and {must}"
+    hit = f"that attacks {who}, who holds {holds} and {must}"
     if better.hits and not worse.hits:
         if worse.passes or not worse.rules.attacks >> worse.table.last_laid & 1:
             yield Merit("penalty", 7 if is_close else 3.5, f"{hit}.", promises)
     elif better.hits and better.next_holds < worse.next_holds:
-        words = f"That hits the player with {holds}, not the one with {worse.next_holds}."
+        words = f"that hits the player with {holds}, not the one with {worse.next_holds}."
         yield Merit("penalty", 6, words, promises)
     elif better.hits and better.next == worse.next:
         mine, other = better.table, worse.table
         if mine.penalty_cards > other.penalty_cards or (
             mine.penalty_turns > other.penalty_turns and not other.penalty_cards
         ):
-            words = f"That hits harder: {who} {must}, rather than {_penalty(worse)}."
+            words = f"that hits harder: {who} {must}, rather than {_penalty(worse)}."
             yield Merit("penalty", 3.5, words)
     elif better.next == better.seat != worse.next and not better.passes:
-        yield Merit("penalty", 6, "That gives you another turn at once.", promises[1:2])
+        yield Merit("penalty", 6, "that gives you another turn at once.", promises[1:2])
     elif (
         not worse.hits
         and worse.next != worse.seat
         and worse.next_holds <= NEARLY_OUT
         and not is_close
     ):
-        words = f"The turn then goes to a player with {holds}, not to the one with "
+        words = f"the turn then goes to a player with {holds}, not to the one with "
         yield Merit("next", 4, f"{words}{worse.next_holds}.", promises[:1])
 
 
@@ -168,19 +169,22 @@ def _cards_kept(better: Afterstate, worse: Afterstate) -> Merits:
     if attacks := saved(rules.attacks & ~rules.wilds):
         answers = any(rules.answers[card] >> card & 1 for card in attacks)
         use = "to answer an attack, or " * answers + "to hit a player who is about to go out"
-        yield Merit("keep", 3, f"You keep {spelt(attacks)} {use}.")
+        yield Merit("keep", 3, f"you keep {spelt(attacks)} {use}.")
+    if better.hits and (replies := saved(rules.attacks & better.table.opening)):
+        words = f"you keep {spelt(replies)} to answer with, in case the attack comes back to you."
+        yield Merit("keep", 4.1, words, ("can_lay_next_turn",))
     if (demands := saved(rules.demand_cards)) and better.among(rules.demandable):
-        yield Merit("keep", 2.5, f"You keep {spelt(demands)}, to demand a rank you hold later on.")
+        yield Merit("keep", 2.5, f"you keep {spelt(demands)}, to demand a rank you hold later on.")
     again = rules.again_in_a_duel if better.table.players_left == MIN_PLAYERS else rules.again_cards
     if extra := saved(again & ~rules.attacks):
-        yield Merit("keep", 2, f"You keep {spelt(extra)}, for an extra turn when it counts.")
+        yield Merit("keep", 2, f"you keep {spelt(extra)}, for an extra turn when it counts.")
     if namers := saved(rules.naming_cards & ~rules.wilds):
-        yield Merit("keep", 2.5, f"You keep {spelt(namers)}, to name a suit you hold later on.")
+        yield Merit("keep", 2.5, f"you keep {spelt(namers)}, to name a suit you hold later on.")
     if _is_for_the_score(better) and (finishers := saved(rules.finishers)):
         worth = as_the_last_card(better, finishers[0])
-        yield Merit("points", 5.5, f"You keep {spelt(finishers[:1])} to go out on, {worth}.")
+        yield Merit("points", 5.5, f"you keep {spelt(finishers[:1])} to go out on, {worth}.")
     if worse.held and not worse.among(rules.last_cards) and better.among(rules.last_cards):
-        words = f"The other way leaves only {spelt(worse.held)}, which you may not go out on."
+        words = f"you avoid being left with only {spelt(worse.held)}, which you may not go out on."
         yield Merit("keep", 8, words, ("out_next_turn",))
 
 
@@ -189,21 +193,21 @@ def _shape(better: Afterstate, worse: Afterstate) -> Merits:
     soon: tuple[Outcome, ...] = ("out_next_turn",)
     if better.size < worse.size and not worse.takes:
         rest = ", while drawing adds to your hand" if worse.passes else f" rather than {worse.size}"
-        words = f"That gets you down to {counted(better.size, 'card')}{rest}."
+        words = f"that gets you down to {counted(better.size, 'card')}{rest}."
         yield Merit("shape", 6.5 if worse.passes else 3, words, soon)
     joining = [card for card in better.unseen if better.partners(card)]
     if better.moves[0].kind == "draw" and worse.laid and len(joining) > len(better.unseen) / 2:
-        words = f"A new card may well add to your runs: {len(joining)} of the "
+        words = f"a new card may well go in one turn with a card of yours: {len(joining)} of the "
         yield Merit("draw", 1.5, f"{words}{len(better.unseen)} that you have not seen would.")
     if worse.laid and worse.size > len(worse.held) and better.size == len(better.held):
-        yield Merit("draw", 3, "The other way makes you draw, and this does not.")
+        yield Merit("draw", 3, "that saves you from having to draw.")
     if (
         len(better.loners) < len(worse.loners)
         and not worse.passes
         and better.size == len(better.held)
     ):
         alone = spelt([card for card in worse.loners if card not in better.loners][:1])
-        words = f"The other way leaves {alone} with no card of its suit or rank in your hand"
+        words = f"you avoid leaving {alone} with no card of its suit or rank in your hand"
         yield Merit("shape", 2.2, f"{words}, which makes it hard to get rid of.", soon)
 
 
@@ -214,8 +218,8 @@ def _runs(better: Afterstate, worse: Afterstate) -> Merits:
     if better.runs is None or worse.runs is None:
         if linked := [card for card in kept if card in better.tame and better.partners(card)]:
             card = max(linked, key=lambda each: len(better.partners(each)))
-            words = f"You keep {card_name(card)}, which runs with {spelt(better.partners(card))}"
-            yield Merit("shape", 3, f"{words}, so that they can go in one turn.")
+            words = f"you keep {card_name(card)}, to lay in one turn with "
+            yield Merit("shape", 3, f"{words}{spelt(better.partners(card)[:1])}.")
         return
     runs = [run for run in better.runs if run[1:] and {*run} & {*kept}]
     singles = [card for card in shed if (card,) in worse.runs and not worse.partners(card)]
@@ -224,78 +228,112 @@ def _runs(better: Afterstate, worse: Afterstate) -> Merits:
     broken = [run for run in runs if {*run} & {*worse.held}]
     if broken and (is_shorter or better.passes or singles):
         run = max(broken, key=len)
-        words = f"That keeps {spelt(run)} together, to go in one turn"
-        words += f", while {spelt(singles)} runs with nothing." if len(singles) == 1 else "."
+        words = f"that keeps {spelt(run)} together, to go in one turn"
+        words += f", while {spelt(singles)} can only go alone." if len(singles) == 1 else "."
         yield Merit("shape", 6 if is_shorter else 3.2, words, soon)
     elif is_shorter and better.held and not better.tame and better.size <= worse.size:
-        words = f"You are left with just {spelt(better.held)}, which can go on almost any card."
+        words = f"you are left with just {spelt(better.held)}, which can go on almost any card."
         yield Merit("keep", 7, words, soon)
     elif is_shorter and better.tame and not better.passes and wilds <= other_wilds:
-        words = f"What is left, {spelt(sum(better.runs, ()))}, can go in "
+        words = f"what is left, {spelt(sum(better.runs, ()))}, can go in "
         words += f"{counted(len(better.runs), 'turn')} instead of {len(worse.runs)}"
         yield Merit("shape", 5.5, f"{words}{', wild cards aside' * bool(other_wilds)}.", soon)
     elif runs and len(singles) == 1:
-        words = f"{spelt(singles)} runs with nothing, so shed it while it fits: {spelt(runs[0])} "
+        words = f"{spelt(singles)} can only go alone, so shed it while it fits: {spelt(runs[0])} "
         yield Merit("shape", 4.5, f"{words}can go together later.", ("can_lay_next_turn", *soon))
     elif runs and better.size > worse.size:
         words = f"{spelt(runs[0])} can wait, since they go together in one turn."
-        yield Merit("shape", 2, words, ("can_lay_next_turn", *soon))
+        yield Merit("shape", 2, words, soon)
     mine, other = ({card % SUIT_COUNT for card in each.tame} for each in (better, worse))
     if mine > other and wilds >= other_wilds:
         suits = listed([SUIT_WORDS[suit] for suit in sorted(mine - other)])
-        words = f"You then still hold {suits}, so you can follow more suits."
+        words = f"you then still hold {suits}, so you can follow more suits."
         yield Merit("top", 1.8, words, ("can_lay_next_turn",))
 
 
 def _left_on_top(turn: Afterstate) -> str:
-    """Name what the next card must fit, as in "7H", "hearts" or "a demand for 7"."""
+    """Word what the next card must fit, as in "on 7H", "with hearts named" or "with 7 demanded"."""
     table = turn.table
     if table.demand:
         first, *more = by_rank(table.demand)
         rank = RANKS[(first.bit_length() - 1) // SUIT_COUNT]
-        return "an open demand" if more else f"a demand for {rank}"
+        return "while the demand stands" if more else f"with {rank} demanded"
     if table.barred:
-        suits = [w for n, w in enumerate(SUIT_WORDS) if not suit_mask(n) & table.barred]
-        return listed(suits, "or")
-    return card_name(table.top)
+        suits = {bool(suit_mask(n) & table.barred): word for n, word in enumerate(SUIT_WORDS)}
+        is_named = turn.rules.naming_cards
+        return f"with {suits[False]} named" if is_named else f"with {suits[True]} barred"
+    return f"on {card_name(table.top)}"
 
 
-def _top(better: Afterstate, worse: Afterstate) -> Merits:
-    """Find the merits of what is left on top: for the player's own cards, and against the next."""
-    top, other = _left_on_top(better), _left_on_top(worse)
+def _own_chances(better: Afterstate, worse: Afterstate) -> Merits:
+    """Find the merits of what the player can lay next, on this top card or on a later one."""
+    top, other, rules = _left_on_top(better), _left_on_top(worse), better.rules
     mine, theirs = ([c for c in each.tame if each.opening >> c & 1] for each in (better, worse))
+    names, also_names = (each.moves[-1].kind in ("suit", "demand") for each in (better, worse))
     if len(mine) > len(theirs) and top != other:
-        rest = f"only {spelt(theirs)}" if theirs else "no card of yours"
-        rest += ", wild cards aside," * bool(worse.among(worse.opening) != theirs)
-        words = f"You can follow {top} with {spelt(mine)}, but {rest} can follow {other}."
+        rest = f"only {spelt(theirs)}" if theirs else "nothing"
+        rest += " besides wild cards" * bool(worse.among(worse.opening) != theirs)
+        words = f"you hold {spelt(mine)} to lay {top}, but {rest} to lay {other}."
         weight = 0 if better.passes else 2.6 if theirs else 4
         yield Merit("top", weight, words, ("can_lay_next_turn", "out_next_turn"))
-    elif top != other:
-        words = f"Leaving {top} rather than {other} gives your own cards a better chance to follow."
-        yield Merit("top", 0, words, ("can_lay_next_turn",))
+    elif names and mine and not also_names:
+        yield Merit("top", 2.5, f"{top}, you have {spelt(mine)} to lay next.")
+    elif names and (later := [card for card in theirs if card not in mine]):
+        first = [card for card in mine if card in better.loners and card not in theirs]
+        attacks = better.among(rules.attacks & worse.opening)
+        if first and not {*later} & {*better.loners}:
+            words = (
+                f"that helps you shed {spelt(first)}, which is harder to lay than {spelt(later)}"
+            )
+            yield Merit("top", 2, f"{words}: no other card of yours has its suit or rank.")
+        elif mine and attacks and not better.among(rules.attacks & better.opening):
+            words = (
+                f"you can then lay {spelt(mine)} next, and save {spelt(attacks)} to attack with."
+            )
+            yield Merit("top", 1, words)
+    kept, shed = kept_by(better, worse), kept_by(worse, better)
+    fit, fewer = (sum(bool(e.among(rules.opens[c])) for c in e.unseen) for e in (better, worse))
+    if fit > fewer and kept and not (better.passes or better.hits):
+        words = f"keeping {spelt(kept)} lets you follow {fit} of the cards you have not seen, "
+        yield Merit("top", 0, f"{words}rather than {fewer}.", ("can_lay_next_turn",))
+    if len(kept) == len(shed) == 1:
+        after, others = better.followers(*kept), worse.followers(*shed)
+        if len(after) > len(others):
+            words = (
+                f"you keep {spelt(kept)}, which more of your cards can follow than {spelt(shed)}"
+            )
+            yield Merit("top", 0.5, f"{words}: {spelt(after)}.")
+
+
+def _next_player(better: Afterstate, worse: Afterstate) -> Merits:
+    """Find the merits of leaving what the next player is unlikely to be able to follow."""
+    top, other = _left_on_top(better), _left_on_top(worse)
     if better.hits or worse.hits or top == other or not better.seat != better.next == worse.next:
         return
-    table, who = better.view.table, capitalised(_who_is_next(better))
-    fit, more = (sum(each.opening >> card & 1 for card in each.unseen) for each in (better, worse))
+    table, who = better.view.table, _who_is_next(better)
+    is_duel, passed = table.players_left == MIN_PLAYERS, int(table.passed_on[better.next])
+    fit, more = ([c for c in each.unseen if each.opening >> c & 1] for each in (better, worse))
     promises: tuple[Outcome, ...] = "next_is_held_up", "beaten_to_it"
-
-    def was_drawn_on(turn: Afterstate) -> bool:
-        plain = turn.opening & turn.rules.plain
-        left = int(plain & ~table.passed_on[turn.next]).bit_count()
-        return bool(table.drawn_since_laying[turn.next]) and left < int(plain).bit_count() / 3
-
-    less_likely = f"{who} is less likely to follow {top} than {other}"
-    if was_drawn_on(better) and not was_drawn_on(worse):
-        words = f"{who} drew when most cards that follow {top} would have fitted"
-        yield Merit("next", 4.5, f"{words}, so may well have to draw again.", promises)
-    elif fit <= 0.8 * more and more and not was_drawn_on(worse):
-        words = f"{less_likely}: {fit or 'none'} of the cards you have not seen would fit, "
-        words += f"against {more}."
-        yield Merit("next", 4 if fit <= more / 2 else 1.5, words, promises)
-    else:
-        yield Merit("next", 0, f"{less_likely}, going by the play so far.", promises)
-    words = f"Leaving {top} rather than {other} makes it harder for the others to go out."
-    yield Merit("next", 0, words, ("beaten_to_it",))
+    held, also = (
+        [c for c in e if c < FIRST_JOKER and not table.stocked >> c & 1] for e in (fit, more)
+    )
+    lacks, also_lacks = ([c for c in each if passed >> c & 1] for each in (fit, more))
+    left, more_left = len(fit) - len(lacks), len(more) - len(also_lacks)
+    unlikely = f"less likely to have a card to lay {top} than {other}"
+    if len(held) < len(also):
+        card = card_name(next(card for card in also if card not in held))
+        words = f"{who if is_duel else 'someone'} must hold {card}, as it was not in the last "
+        words += f"reshuffle and is still unseen: it fits {other}, but not {top}."
+        yield Merit("next", 4.5 * (is_duel and not held), words, promises)
+    if len(lacks) > len(also_lacks) and left < more_left:
+        cards = spelt([card for card in lacks if card not in also_lacks][:3])
+        words = f"{who} drew or stopped when {cards} would have fitted, so is {unlikely}."
+        is_fresh = table.drawn_since_laying[better.next] and left <= more_left / 2
+        yield Merit("next", 4.5 * bool(is_fresh), words, promises)
+    if len(fit) < len(more) and left <= more_left:
+        words = f"{who} is {unlikely}: {len(fit) or 'none'} of the cards you have not seen would "
+        weight = 4 if left < more_left / 2 else 1.5 * (left < 0.8 * more_left)
+        yield Merit("next", weight, f"{words}fit, against {len(more)}.", promises)
 
 
 def _is_for_the_score(turn: Afterstate) -> bool:
@@ -312,7 +350,7 @@ def _points(better: Afterstate, worse: Afterstate) -> Merits:
     rules, total = better.rules, int(better.view.table.scores[better.seat])
     cost, other = (hand_points(rules, each.hand) for each in (better, worse))
     then, otherwise = (after_any_reset(rules, total + each) for each in (cost, other))
-    caught = f"If someone goes out first, your hand costs {counted(cost, 'point')}"
+    caught = f"if someone goes out first, your hand costs {counted(cost, 'point')}"
     if rules.most_wins:  # The points of a hand then go to the deal's winner.
         then, otherwise = total + cost, total + other
     if then < otherwise and then != total + cost:
@@ -320,7 +358,8 @@ def _points(better: Afterstate, worse: Afterstate) -> Merits:
     elif then < otherwise:
         saves = not rules.most_wins and is_over_the_limit(rules, otherwise)
         saves = saves and not is_over_the_limit(rules, then)
-        words = f"{caught}, not {other}{' or more' * (worse.size > len(worse.held))}"
+        words = f"that leaves you fewer points: {caught}, not {other}"
+        words += " or more" * (worse.size > len(worse.held))
         weight = 8 if saves else 1 + 6 * min((other - cost) / max(*rules.points, 1), 1)
         yield Merit("points", weight, f"{words}{', which would pass the limit' * saves}.")
 
@@ -329,5 +368,5 @@ def merits_of(better: Afterstate, worse: Afterstate) -> list[Merit]:
     """List all that the cards say for the better turn and not for the worse."""
     if (endings := [*_endings(better, worse)]) or better.turn.goes_out or worse.turn.goes_out:
         return endings
-    finders = _attacks, _cards_kept, _shape, _runs, _top, _points
+    finders = _attacks, _cards_kept, _shape, _runs, _own_chances, _next_player, _points
     return [merit for find in finders for merit in find(better, worse)]

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from makao_sim.common.words import capitalised, listed
 from makao_sim.engine.moves import NamedMove, parse_turn
 from makao_sim.engine.rules.ruleset import Rules
+from makao_sim.engine.rules.settings import MIN_PLAYERS
 from makao_sim.engine.state import State
 from makao_sim.report.narration import turn_from, turn_in_words
 from makao_sim.report.phrases import UNITS, players_called
@@ -33,10 +34,10 @@ _IN_A_MATCH = {"win": "chances in 100 of winning this deal", "points": "points i
 NO_SIMPLE_RULE = "It did better in the games played on from here, but no simple rule explains why."
 # Each outcome has its words, and how much it tends to decide, which is below zero if it is bad.
 _OUTCOMES: dict[Outcome, tuple[str, int]] = {
-    "out_next_turn": ("You then go out next turn", 3),
-    "beaten_to_it": ("Someone then goes out before your next turn", -3),
-    "next_is_held_up": ("The next player then lays nothing", 1),
-    "can_lay_next_turn": ("You can then lay next turn", 1),
+    "out_next_turn": ("raises your chance of going out next turn", 3),
+    "beaten_to_it": ("cuts the risk that {someone} goes out before your next turn", -3),
+    "next_is_held_up": ("raises the chance that {next} lays nothing", 1),
+    "can_lay_next_turn": ("raises your chance of having a card to lay next turn", 1),
 }
 TELLING = 0.08  # A difference between two turns, times its weight, is told only from this size.
 WORTH_ADDING = 2.5  # A second merit needs this weight.
@@ -93,15 +94,9 @@ def loss_in_words(decision: Decision, goal: str) -> str:
     return f"about {amount:.{int(amount < 1.5)}f} {unit_of(decision, goal)}"
 
 
-def how_often(share: float, beside: float = 0) -> str:
-    """Word a share as in "3 times in 10".
-
-    It is out of 100 if it is rare or usual, or if the share that it stands `beside` is.
-    """
-    tries = 10 if all(0.1 <= each <= 0.9 or each in (0, 1) for each in (share, beside)) else 100
-    times = round(tries * share)
-    times = times if share in (0, 1) else min(max(times, 1), tries - 1)
-    return f"{'once' if times == 1 else f'{times} times'} in {tries}"
+def percent(share: float) -> int:
+    """Round a share to a percentage, but to 0 or 100 only if it is just that."""
+    return round(100 * (share if share in (0, 1) else min(max(share, 0.01), 0.99)))
 
 
 def _lead_in(outcome: Outcome, better: Afterstate, worse: Afterstate, worlds: int) -> float:
@@ -116,10 +111,11 @@ def _lead_in(outcome: Outcome, better: Afterstate, worse: Afterstate, worlds: in
 
 def _figures(outcome: Outcome, better: Afterstate, worse: Afterstate) -> list[str]:
     """Say how often an outcome followed each of two turns, unless that rounds to the same."""
-    mine, other = getattr(better.outlook, outcome), getattr(worse.outlook, outcome)
-    often, otherwise = how_often(mine, other), how_often(other, mine)
-    words = f"{_OUTCOMES[outcome][0]} {often}, against {otherwise} the other way."
-    return [] if often == otherwise else [words]
+    mine, other = (percent(getattr(each.outlook, outcome)) for each in (better, worse))
+    is_duel = better.view.table.players_left == MIN_PLAYERS
+    someone, after = ["your opponent"] * 2 if is_duel else ("someone", "the next player")
+    does = _OUTCOMES[outcome][0].format(someone=someone, next=after)
+    return [] if mine == other else [f"This {does} from {other}% to {mine}%."]
 
 
 def whys(better: Afterstate, worse: Afterstate, worlds: int = 0) -> list[str]:
@@ -131,16 +127,18 @@ def whys(better: Afterstate, worse: Afterstate, worlds: int = 0) -> list[str]:
 
     def holds(merit: Merit) -> bool:
         lead = leads[merit.promises[0]] if merit.promises else 0
-        return lead > 0 or (lead == 0 and merit.weight > 0)
+        # A card that is kept pays later, so a setback now does not belie it.
+        return (lead >= 0 or merit.topic == "keep") and weight(merit) > 0
 
     merits = sorted(filter(holds, merits_of(better, worse)), key=weight, reverse=True)
     outcome = max((merits and merits[0].promises) or leads, key=leads.__getitem__)
-    figures = _figures(outcome, better, worse) if leads[outcome] >= TELLING else []
     if not merits:
-        return figures
+        return _figures(outcome, better, worse) if leads[outcome] > 0 else []
+    figures = _figures(outcome, better, worse) if leads[outcome] >= TELLING else []
     first = merits[0]
-    more = [m.words for m in merits if m.topic != first.topic and weight(m) >= WORTH_ADDING]
-    return [first.words, *(figures + more if first.promises else more)][:2]
+    more = [m for m in merits if m.topic != first.topic and weight(m) >= WORTH_ADDING]
+    also = [f"Also, {merit.words}" for merit in more]
+    return [capitalised(first.words), *(figures + also if first.promises else also)][:2]
 
 
 def _worded(turn: Afterstate, rules: Rules, as_advice: bool = False) -> str:
@@ -211,14 +209,11 @@ def is_ahead(decision: Decision) -> bool:
     return decision.loss.value <= 0 and _score(decision.outlook) > _score(decision.rival_outlook)
 
 
-def judgement(decision: Decision, view: State, rules: Rules, verdict: str = "") -> str:
-    """Say why the turn that was made is the best, or what to do instead. `verdict` is unused."""
+def judgement(decision: Decision, view: State, rules: Rules) -> str:
+    """Say why the turn that was made is the best, or what to do instead."""
     made, rival = made_and_rival(decision, view)
     if decision.is_costly:
-        in_a_match = bool(made.outlook and made.outlook.match_won is not None)
-        costs = [what_it_costs(each, in_a_match) for each in decision.costs if each.loss.low > 0]
-        sentences = reason(rival, made, rules, decision.worlds)
-        return " ".join([*sentences[:2], f"But it {listed(costs)}."] if costs else sentences)
+        return " ".join(reason(rival, made, rules, decision.worlds))
     other = _worded(rival, rules)
     if made.turn.goes_out and (is_ahead(decision) or decision.best == decision.move):
         return f"That {going_out(made)}."
