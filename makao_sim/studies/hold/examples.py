@@ -5,6 +5,7 @@ The report shows them as examples, and the coach sets them as puzzles.
 
 import dataclasses
 import itertools
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self, cast
 
@@ -112,7 +113,7 @@ def _search_the_game(
     """Play the game in hand, and keep for each variant its clearest departure from the plan.
 
     The first player follows the plan. A clearer position replaces the variant's sighting in `best`,
-    and its state in `games`.
+    and in `games` the state in which its run began. One more state there holds the latest such.
     """
     state, table = context.state, context.state.table
     while goes_on(state, stop):
@@ -120,6 +121,8 @@ def _search_the_game(
         agent = agent_in(context, table.seat)
         is_a_choice = offer_moves(agent, state) and context.occupant[table.seat] == 0
         move, merit = ask_base(agent, table), _merit(agent.player, state)
+        if not (table.run_length or table.joker_to_name):
+            overwrite(games[context.variant_count], state)
         # 2. Ask each variant too. A move that the plan rules out shows what its step does.
         for step in range(context.variant_count if is_a_choice else 0):
             other = context.agents[FIRST_VARIANT + step]
@@ -131,7 +134,7 @@ def _search_the_game(
                 seen.merit, seen.move, seen.instead_of = merit, move, instead
                 seen.hand, seen.doubles = own_hand(agent.player)
                 _note_the_table(seen, table)
-                overwrite(games[step], state)
+                overwrite(games[step], games[context.variant_count])
         # 3. Go on with the player's own move.
         apply_move(state, move)
 
@@ -191,7 +194,7 @@ class Examples(GameMeasurement[ClearestSightings]):
 
     def play(self, context: GameContext, first: int, deals: int) -> ClearestSightings:
         best = new_records(Sighting, len(self.line_up.variants))
-        games = new_records(State, len(best))
+        games = new_records(State, len(best) + 1)
         stop = 0 if self.goal == NOT_LAST else self.line_up.players - 1
         if self.goal == MATCH:
             _find_in_matches(context, first, deals, best, games)
@@ -264,23 +267,22 @@ def ruled_out(line_up: LineUp, view: State) -> dict[str, set[str]]:
     return {term.label: before - after for (_, _, term), (before, after) in habits}
 
 
-def position_for(line_up: LineUp, habit: str, number: int) -> State | None:
-    """Find a position in which this habit of the first player rules out a move, as that player saw
-    it.
+def positions_for(line_up: LineUp, habit: str, number: int, goal: Goal = WIN) -> Iterator[State]:
+    """Yield the first player's views at the start of turns that this habit changes.
 
-    Each `number` gives another position, or None if its deals have none.
+    Each `number` has deals of its own. For a match they are played within matches, with scores.
     """
     plan = line_up.strategies[0]
     others = tuple(pair for pair in plan.modifiers if pair[1].label != habit)
     without = Variant(dataclasses.replace(plan, modifiers=others))
     context = dataclasses.replace(line_up, variants=(without,)).new_context()
-    best, states = new_records(Sighting, 1), new_records(State, 1)
+    best, states = new_records(Sighting, 1), new_records(State, 2)
+    stop = 0 if goal == NOT_LAST else line_up.players - 1
     for attempt in range(number * MOST_TRIES, (number + 1) * MOST_TRIES):
-        first = attempt * DEALS_AT_A_TIME
-        find_examples(context, first, DEALS_AT_A_TIME, line_up.players - 1, best, states)
+        if goal == MATCH:
+            _find_in_matches(context, attempt, 1, best, states)
+        else:
+            find_examples(context, attempt * DEALS_AT_A_TIME, DEALS_AT_A_TIME, stop, best, states)
         if best[0].merit:
-            view = seat_view(states[0])
-            if ruled_out(line_up, view).get(habit):
-                return view
+            yield seat_view(states[0])
         best[0].merit = 0
-    return None
