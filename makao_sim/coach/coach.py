@@ -11,6 +11,7 @@ from flask import current_app
 from msgspec.structs import replace
 
 from makao_sim.coach.board import Board
+from makao_sim.coach.drills import Drill
 from makao_sim.coach.folder import ANSWERS, REVIEWS
 from makao_sim.coach.games import GameStore, game_name, latest_deals
 from makao_sim.coach.plans import PlanStore
@@ -25,6 +26,7 @@ from makao_sim.coach.table import (
     read_remembered,
 )
 from makao_sim.coach.tutor import Hint, Prefetcher, Tutor
+from makao_sim.coach.yardsticks import Yardsticks
 from makao_sim.engine.moves import NamedMove
 from makao_sim.engine.rules.writing import own_keys
 from makao_sim.migrations.coach import renamed_puzzles
@@ -43,6 +45,7 @@ class Coach:
         self.remembered, self._set_aside = read_remembered(folder)
         self.games, self.answers = GameStore(folder), PlanStore(folder / ANSWERS)
         self.reviews, self._workers = Reviews(folder / REVIEWS), Threads()
+        self.yardsticks, self.drills = Yardsticks(), dict[str, Drill | None]()
         self._prefetcher = Prefetcher[Hint]()
         self._just_dealt: tuple[str, int] | None = (
             None  # This is the page that asked, and its game.
@@ -142,13 +145,11 @@ class Coach:
             self.games.delete(number)
             self.reviews.delete(number)
             prefix = f"{game_name(number)}/"
-            kept = (name for name in self.remembered.solved if not name.startswith(prefix))
-            self.remember(solved=tuple(kept))
-
-    def note_as_solved(self, puzzle: str) -> None:
-        """Remember that the puzzle with this name is solved."""
-        with self.lock:
-            self.remember(solved=(*dict.fromkeys([*self.remembered.solved, puzzle]),))
+            solved, missed = (
+                tuple(name for name in names if not name.startswith(prefix))
+                for names in (self.remembered.solved, self.remembered.missed)
+            )
+            self.remember(solved=solved, missed=missed)
 
     def tutor(self, table: TableChoice | None = None, stage: int | None = None) -> Tutor:
         """Return a tutor for this table and stage of the plan, by default the remembered ones."""
@@ -182,6 +183,7 @@ class Coach:
         """Stop all the work that goes on in the background."""
         self.answers.cancel()
         self.reviews.close()
+        self.yardsticks.close()
         self._prefetcher.close()
         self._workers.close()
 

@@ -56,6 +56,19 @@ def fitted(rules: Rules, players: int, goal: GoalName) -> TableChoice:
     return TableChoice(rules, min(players, most_players(rules)), goal)
 
 
+class PuzzleSet(msgspec.Struct, frozen=True):
+    """A set is a few puzzles on one topic, with whether each was right at the first try."""
+
+    topic: str = ""
+    puzzles: tuple[str, ...] = ()
+    results: dict[str, bool] = {}
+
+    @property
+    def next_place(self) -> int:
+        """Return the place, from 1, of the first puzzle that has not been tried, or else 0."""
+        return next((n for n, name in enumerate(self.puzzles, 1) if name not in self.results), 0)
+
+
 class Remembered(msgspec.Struct, frozen=True):
     """This is all that the coach remembers between runs, apart from games and results."""
 
@@ -67,6 +80,10 @@ class Remembered(msgspec.Struct, frozen=True):
     stage: Annotated[int, msgspec.Meta(ge=1, le=WHOLE_PLAN)] = SHORT_PLAN
     solved: tuple[str, ...] = ()  # These are the names of puzzles.
     last_game: Count = 0  # This is the highest number that a game has had.
+    missed: tuple[str, ...] = ()  # These puzzles were tried and never solved, the latest last.
+    puzzle_set: PuzzleSet = msgspec.field(default_factory=PuzzleSet)
+    streak: Count = 0  # It counts the puzzles of sets that were right in a row.
+    best_streak: Count = 0
 
 
 class _NewerFormatError(InputError):

@@ -8,13 +8,13 @@ from pathlib import PurePath
 
 import msgspec
 
-from makao_sim.common.words import capitalised, counted, uncapitalised
+from makao_sim.common.words import capitalised, counted, plain_number, uncapitalised
 from makao_sim.report.cells import Cell, cells, texts
 from makao_sim.report.charts import GroupedBars
 from makao_sim.report.document import Section
 from makao_sim.report.phrases import UNITS
 from makao_sim.report.result import Count, Positive
-from makao_sim.sim.stats.estimates import UNSEEN_GAMES, Estimate, Pooled, difference
+from makao_sim.sim.stats.estimates import UNSEEN_GAMES, Estimate, Pooled, difference, margin
 from makao_sim.studies.coaching.decisions import NO_LOSS, Decision, MistakeKind
 
 FEWEST_FOR_A_TREND = 4  # It counts games.
@@ -147,6 +147,32 @@ def progress_in_words(progress: Progress, goal: str) -> list[str]:
     amount = f"{loss.text} {unit.per} on average ({loss.interval})"
     average = f"Over {games}, each decision {verb_for(goal)} {amount}."
     return [average, _trend(progress, goal), most]
+
+
+def mistakes_a_game(counts: Sequence[int]) -> list[str]:
+    """Word the mistakes of some games, the oldest first, and whether they are getting fewer."""
+
+    def mean(games: Sequence[int]) -> str:
+        return plain_number(round(statistics.fmean(games), 1))
+
+    def made(games: Sequence[int]) -> str:
+        return f"You made {mean(games)} mistake{'' if mean(games) == '1' else 's'}"
+
+    if len(counts) < FEWEST_FOR_A_TREND:
+        wait = f"It takes {FEWEST_FOR_A_TREND} games to see a trend."
+        return [f"{made(counts)} {'a' if counts[1:] else 'in your first'} game.", wait]
+    earlier, later = counts[: len(counts) // 2], counts[len(counts) // 2 :]
+    lately = f"{made(later)} a game in your last {len(later)} games"
+    if mean(earlier) == mean(later):
+        return [f"{lately}, the same as before."]
+    change = statistics.fmean(later) - statistics.fmean(earlier)
+    # A few counts can be alike by chance, so their spread is taken as at least a Poisson count's.
+    spreads = (max(statistics.variance(g), statistics.fmean(g)) / len(g) for g in (earlier, later))
+    is_clear = abs(change) > margin(Pooled(len(counts) - 1, change, math.sqrt(sum(spreads))))
+    return [
+        f"{lately}, {'down' if change < 0 else 'up'} from {mean(earlier)}.",
+        "That is more than luck would explain." if is_clear else "That could still be luck.",
+    ]
 
 
 def mistakes_section(progress: Progress, goal: str) -> Section:

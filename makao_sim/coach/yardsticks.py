@@ -1,0 +1,85 @@
+"""This module measures how a strategy would do in the person's seat, to set beside their games."""
+
+import dataclasses
+import statistics
+from collections.abc import Callable, Hashable
+from concurrent.futures import Future, ThreadPoolExecutor
+
+import msgspec
+
+from makao_sim.agents.specs import parse_strategies
+from makao_sim.coach.table import SEED
+from makao_sim.coach.tutor import Tutor
+from makao_sim.runner.running import compute_result
+from makao_sim.sim.execution.budget import Budget
+from makao_sim.sim.execution.executor import Executor
+from makao_sim.sim.execution.simulation import play_out, played
+from makao_sim.sim.execution.tasks import Task
+from makao_sim.sim.execution.workers import Threads
+from makao_sim.sim.game_loop import WHOLE
+from makao_sim.sim.lineup import LineUp, Variant, new_line_up
+from makao_sim.sim.measurements.paired import PairedTrial
+from makao_sim.sim.records import Replayer
+from makao_sim.sim.stats.moments import contrast
+from makao_sim.sim.variants import VARIANT_WINS
+from makao_sim.studies.base.request import Request, read_spec
+from makao_sim.studies.review import ReviewResult
+
+
+def games_behind(opponents: str) -> tuple[int, int]:
+    """Return how many games are played against these opponents, and how many are reviewed."""
+    return (600, 10) if parse_strategies([opponents])[0].base.is_slow else (4000, 20)
+
+
+class Yardsticks:
+    """This queue works out one figure at a time in the background, and keeps each."""
+
+    def __init__(self) -> None:
+        self._queue, self._workers = ThreadPoolExecutor(1, "makao-sim-yardstick"), Threads(1)
+        self._asked: dict[Hashable, Future[float]] = {}
+
+    def _figure(self, key: Hashable, work: Callable[[], float]) -> float | None:
+        """Begin on a figure unless that was done before, and return it if it is ready."""
+        if key not in self._asked:
+            self._asked[key] = self._queue.submit(work)
+        return self._asked[key].result() if self._asked[key].done() else None
+
+    def wins(self, player: str, opponents: str, tutor: Tutor) -> float | None:
+        """Return the share of games that a player wins at the tutor's table, once it is known."""
+        table = tutor.table
+
+        def work() -> float:
+            line_up = new_line_up([player, opponents], table.players, SEED, table.rules)
+            variants = (Variant(line_up.strategies[0]),)
+            trial = PairedTrial(dataclasses.replace(line_up, variants=variants))
+            task = Task("wins", trial, Budget(games_behind(opponents)[0]))
+            [moments] = play_out(played([task]), Executor(self._workers))
+            return contrast(moments, VARIANT_WINS, {0: 1}, table.players, WHOLE).mean
+
+        return self._figure((player, opponents, table.as_json()), work)
+
+    def mistakes(self, player: str, opponents: str, tutor: Tutor) -> float | None:
+        """Return a player's mistakes a game, once known. Its games are reviewed as the person's."""
+        table = tutor.table
+
+        def in_a_game(line_up: LineUp, game: int) -> int:
+            record = Replayer(line_up).replay(game).record
+            own = line_up.strategies[0].name
+            seats = [seat for seat, name in enumerate(record.strategies) if name == own]
+            options = {"file": msgspec.to_builtins(record), "seat": seats[game % len(seats)]}
+            spec = read_spec(Request("review", options | tutor.options))
+            review = compute_result(spec, Executor(self._workers))
+            assert isinstance(review, ReviewResult)
+            return sum(each.is_costly for each in review.decisions)
+
+        def work() -> float:
+            line_up = new_line_up([player, opponents], table.players, SEED, table.rules)
+            games = range(games_behind(opponents)[1])
+            return statistics.fmean(in_a_game(line_up, game) for game in games)
+
+        return self._figure((player, opponents, table.as_json(), tutor.strategy), work)
+
+    def close(self) -> None:
+        """Drop the figures that are waiting, and stop the threads."""
+        self._queue.shutdown(wait=False, cancel_futures=True)
+        self._workers.close()
