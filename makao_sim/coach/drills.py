@@ -6,8 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from makao_sim.agents.conditions import Condition
 from makao_sim.coach.drill_words import PLAIN_TO_SEE, why_it_applies, why_it_does_not
+from makao_sim.coach.table import SHORT_PLAN
 from makao_sim.coach.tutor import Moves, Tutor, TutoredStep
 from makao_sim.common.words import capitalised
 from makao_sim.engine.moves import NamedMove
@@ -144,11 +147,15 @@ class Drill:
 
     @property
     def is_plain(self) -> bool:
-        """Say whether the hand is an ordinary one, and no later step has to be known."""
+        """Say whether the hand is an ordinary one."""
         table = self.view.table
         wilds = int(self.view.hands[table.seat] & table.rules.wilds).bit_count()
-        later = [step for step in self.tutor.applying(self.view) if step.number > self.step.number]
-        return table.hand_size[table.seat] <= PLAIN_HAND and wilds <= PLAIN_WILDS and not later
+        return table.hand_size[table.seat] <= PLAIN_HAND and wilds <= PLAIN_WILDS
+
+    def stands_under(self, whole: Tutor) -> bool:
+        """Say whether it accepts each turn that the whole plan allows, so none is unlearnt."""
+        turns = dataclasses.replace(self, tutor=whole)._right_turns()
+        return all(self.verdict(each).is_right for each in itertools.islice(turns, MOST_TURNS))
 
 
 def _without(line_up: LineUp, habit: str, condition: Condition) -> tuple[LineUp, str]:
@@ -176,9 +183,16 @@ def _drills(tutor: Tutor, step: TutoredStep, number: int) -> Iterator[Drill]:
         yield Drill(tutor, step, view)
 
 
-def drill_for(tutor: Tutor, step: TutoredStep, number: int) -> Drill | None:
-    """Find the step's puzzle with this number, which is always the same, if it has one."""
-    drills = _drills(tutor, step, number) if can_be_drilled(step) else ()
-    choices = itertools.islice((each for each in drills if each.is_a_real_choice), MOST_PASSED_OVER)
+def drill_for(whole: Tutor, step: TutoredStep, number: int) -> Drill | None:
+    """Find the step's puzzle with this number, which is always the same, if it has one.
+
+    It needs only the steps up to this one, since later ones would leave it few ordinary hands.
+    """
+    if not (whole.plan and can_be_drilled(step)):
+        return None
+    so_far = replace(whole.plan, short=step.number)
+    drills = _drills(dataclasses.replace(whole, plan=so_far, stage=SHORT_PLAN), step, number)
+    sound = (each for each in drills if each.is_a_real_choice and each.stands_under(whole))
+    choices = itertools.islice(sound, MOST_PASSED_OVER)
     searched, kept = itertools.tee(choices)
     return next((each for each in searched if each.is_plain), None) or next(kept, None)

@@ -7,8 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 
 import msgspec
 
-from makao_sim.agents.specs import parse_strategies
-from makao_sim.coach.table import SEED
+from makao_sim.coach.table import OPPONENTS, SEED
 from makao_sim.coach.tutor import Tutor
 from makao_sim.runner.running import compute_result
 from makao_sim.sim.execution.budget import Budget
@@ -25,10 +24,13 @@ from makao_sim.sim.variants import VARIANT_WINS
 from makao_sim.studies.base.request import Request, read_spec
 from makao_sim.studies.review import ReviewResult
 
+GAMES, REVIEWED_GAMES = 10_000, 20
 
-def games_behind(opponents: str) -> tuple[int, int]:
-    """Return how many games are played against these opponents, and how many are reviewed."""
-    return (600, 10) if parse_strategies([opponents])[0].base.is_slow else (4000, 20)
+
+def games_reviewed(opponents: str, goal: str) -> int:
+    """Return how many of a player's games are reviewed: none where that would take minutes."""
+    slower = {OPPONENTS["strong"]: REVIEWED_GAMES // 2, OPPONENTS["hoarder"]: 0}
+    return 0 if goal == "match" else slower.get(opponents, REVIEWED_GAMES)
 
 
 class Yardsticks:
@@ -52,7 +54,7 @@ class Yardsticks:
             line_up = new_line_up([player, opponents], table.players, SEED, table.rules)
             variants = (Variant(line_up.strategies[0]),)
             trial = PairedTrial(dataclasses.replace(line_up, variants=variants))
-            task = Task("wins", trial, Budget(games_behind(opponents)[0]))
+            task = Task("wins", trial, Budget(GAMES))
             [moments] = play_out(played([task]), Executor(self._workers))
             return contrast(moments, VARIANT_WINS, {0: 1}, table.players, WHOLE).mean
 
@@ -74,7 +76,7 @@ class Yardsticks:
 
         def work() -> float:
             line_up = new_line_up([player, opponents], table.players, SEED, table.rules)
-            games = range(games_behind(opponents)[1])
+            games = range(games_reviewed(opponents, table.goal))
             return statistics.fmean(in_a_game(line_up, game) for game in games)
 
         return self._figure((player, opponents, table.as_json(), tutor.strategy), work)

@@ -78,7 +78,7 @@ def planned(coach, name):
 
 @pytest.fixture
 def few_yardstick_games(monkeypatch):
-    monkeypatch.setattr(yardsticks, "games_behind", lambda opponents: (4000, 2))
+    monkeypatch.setattr(yardsticks, "REVIEWED_GAMES", 2)
 
 
 def test_with_no_games_and_no_plan_it_says_what_to_do_first(client):
@@ -202,7 +202,7 @@ def test_progress_has_the_figures_of_the_commands(client, coach, plan):
     counts = [each["mistakes"] for each in review["progress"]["games"]]
     assert f"You made {sum(counts) / 2:g} mistakes a game." in shown
     for who, name in (("A casual player", "casual"), ("Your plan", coach.tutor().strategy)):
-        run = cli_json("run", name, OPPONENTS["good"], "--games", "4000", "--seed", "1")
+        run = cli_json("run", name, OPPONENTS["good"], "--games", "10000", "--seed", "1")
         assert f"{who} {run['strategies'][0]['win_rate']['value']:.0%}" in shown
 
 

@@ -10,7 +10,7 @@ from makao_sim.coach.coach import coach
 from makao_sim.coach.practice import Reviewed, Steps, by_kind, mistakes_in, reviewed_games
 from makao_sim.coach.table import OPPONENTS, WHOLE_PLAN
 from makao_sim.coach.tutor import Tutor
-from makao_sim.coach.yardsticks import games_behind
+from makao_sim.coach.yardsticks import GAMES, games_reviewed
 from makao_sim.sim.lineup import CASUAL, quoted_command
 from makao_sim.sim.stats.estimates import rate_of
 from makao_sim.studies.coaching.progress import mistakes_a_game
@@ -27,7 +27,7 @@ class Level(NamedTuple):
     won: int
     wins: Bars
     mistakes: Bars
-    behind: tuple[int, int] | None  # These are the yardsticks' games, played and reviewed.
+    reviewed: int  # It counts the games behind each yardstick's mistakes.
 
     @property
     def may_be_luck(self) -> bool:
@@ -54,11 +54,10 @@ def _levels(games: Reviewed, tutor: Tutor) -> list[Level]:
         mistakes: Bars = {"You": statistics.fmean(counts) if counts else None}
         if others := strategies.get(name):
             wins |= {who: yardsticks.wins(each, others, tutor) for who, each in players.items()}
-        behind = games_behind(others) if others else None
-        levels.append(Level(name, len(own), won, wins, mistakes, behind))
-    # Mistakes take longer, so they come after all the wins. For a match they would take minutes.
-    for level in levels if tutor.table.goal != "match" else ():
-        for who, each in players.items() if level.behind else ():
+        reviewed = games_reviewed(others, tutor.table.goal) if others else 0
+        levels.append(Level(name, len(own), won, wins, mistakes, reviewed))
+    for level in levels:  # Mistakes take longer, so they are asked for after all the wins.
+        for who, each in players.items() if level.reviewed else ():
             level.mistakes[who] = yardsticks.mistakes(each, strategies[level.name], tutor)
     return levels
 
@@ -77,6 +76,7 @@ def show() -> ResponseReturnValue:
         "progress.html",
         games=games,
         levels=levels,
+        played=GAMES,
         is_measuring=None in figures,
         counts=counts,
         trend=mistakes_a_game([*counts.values()]) if counts else [],
