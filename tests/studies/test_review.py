@@ -81,7 +81,7 @@ def test_it_lists_a_seats_choices_in_order_and_its_command_repeats_it(tmp_path):
     decisions, steps = result["decisions"], result["record"]["steps"]
     assert (result["command"], result["record"]["game"]) == ("review", 2)
     winner = result["record"]["places"].index(1)
-    assert re.match(rf"Seat {winner} \(\w+\) won the game\. ", result["finding"])
+    assert result["finding"].startswith(f"Seat {winner} won the game. ")
     assert [each["turn"] for each in decisions] == sorted({each["turn"] for each in decisions})
     for each in decisions:
         assert steps[each["step"]]["seat"] == 1
