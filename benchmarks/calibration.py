@@ -75,7 +75,7 @@ def forecasts(opponent: str, games: int, worlds: int, rules: str = "bulgarian") 
         seat, replay = record.strategies.index(CAREFUL_PERSON), retraced(record)
         has_won = record.places[seat] == 1 and record.places.count(1) == 1
         seeded, found = dataclasses.replace(line_up, seed=game), []
-        for step, turn in choices_of(replay, seat):
+        for step, _, turn in choices_of(replay, seat):
             if not turn.goes_out:
                 view = seat_view(replay.states.view(np.recarray)[step])
                 played = Rollouts(seeded, view, models, [turn], step * worlds).prepare()(0, worlds)

@@ -46,7 +46,7 @@ def _tap(client: FlaskClient, address: str, screen: Any, move: str = "", do: str
 def _offered(screen: Any) -> list[str]:
     """List the moves that a screen offers, the cards first."""
     offer = screen["offer"]
-    buttons = [each["move"] for each in offer["buttons"] if "move" in each]
+    buttons = [each["move"] for each in offer["extras"] + offer["buttons"] if "move" in each]
     return [*offer["cards"], *offer["choices"], *buttons]
 
 

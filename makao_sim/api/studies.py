@@ -46,10 +46,11 @@ def hold(
 
 
 def advise(
-    hand: Cards,
-    top: str,
-    others: str | int | Iterable[int],
+    hand: Cards | None = None,
+    top: str | None = None,
+    others: str | int | Iterable[int] | None = None,
     *,
+    notes: Place | None = None,
     pile: Cards | None = None,
     penalty: str | int | None = None,
     demand: str | int | None = None,
@@ -207,6 +208,8 @@ def review(
     opponents: Strategies | None = None,
     worlds: int | None = None,
     seed: int | None = None,
+    rules: RulesSource | None = None,
+    set: Changes = (),
     jobs: int | None = None,
     out: Place | None = None,
     force: bool = False,

@@ -10,9 +10,18 @@ import msgspec
 from makao_sim.cli.feedback import playing
 from makao_sim.common.errors import InputError, StrategyError
 from makao_sim.common.words import capitalised, listed, printable
-from makao_sim.engine.cards import JOKER_NAME, card_name, split_names, suit_letter
+from makao_sim.engine.cards import JOKER_NAME, card_name, suit_letter
 from makao_sim.engine.events import as_seen_by, events_of
-from makao_sim.engine.moves import NamedMove, parse_move, parse_turn, spell_turn, standard_move_name
+from makao_sim.engine.moves import (
+    CALLS,
+    NamedMove,
+    parse_move,
+    parse_turn,
+    spell_turn,
+    standard_move_name,
+    typed_words,
+)
+from makao_sim.engine.refusals import why_not
 from makao_sim.engine.rules.compiled import FORBIDDEN
 from makao_sim.engine.rules.ruleset import Rules
 from makao_sim.engine.transitions import Transition
@@ -38,11 +47,8 @@ from makao_sim.studies.coaching.decisions import costliest
 from makao_sim.studies.documents import document_of
 from makao_sim.studies.review import ReviewResult
 
-CALLS = {"makao", "macao", "mau"}
-# "demand 7" and "take 1" are typed for demand:7 and take:1.
-_TWO_WORDS = re.compile(r"\b(?:(demand|suit|cheat)[\s:]*|(take)[\s:]+(?=[0-9]+\b))")
-# JK:8D as advise takes it, and "JK (as 8D)" as it is told. A bare "as" before no card is the Ace.
-_STANDING_IN = re.compile(r"(?i)\b(jk|joker)(?::|\s+\(?as\s+(?=\w{2,3}\)?$))(\w+)\)?")
+# In "JK as 8D", "as" is no Ace of spades.
+_AS_A_WORD = re.compile(r"\b(jk|joker)\s+\(?as\s+(?=\w{2,3}\)?$)")
 _CALL_AT = {
     "turn-end": "that leaves you one card",
     "next-to-last-card": "in which you lay your next-to-last card",
@@ -136,24 +142,6 @@ def _move_meant(typed: str, legal: list[NamedMove]) -> NamedMove:
     return meant[0] if len(meant) == 1 else parse_move(name)
 
 
-def _why_illegal(move: NamedMove, session: Session) -> str:
-    """Tell the player to move why they cannot make this move."""
-    table = session.state.table
-    if move.kind in ("draw", "stop") and table.must_follow and not table.run_length:
-        return f"You cannot play {move} now: you must follow your own card."
-    if move.kind in ("draw", "take") and table.rules.must_lay:
-        return f"You cannot play {move} now: by these rules you must lay if you can."
-    if table.joker_to_name:
-        return f"Your Joker must stand for a card that could be laid now, not {move}."
-    if move.kind == "call-bluff" and table.rules.bluff_call_cards:
-        return "A bluff can be called only as your turn begins, just after another player drew."
-    if move.kind == "call-bluff":
-        return "These rules have no call of a bluff. The setting bluff_call_cards adds it."
-    if move.kind == "lay" and move.what not in session.hands[table.seat]:
-        return f"You do not hold {move}."
-    return f"You cannot play {move} now."
-
-
 def _why_the_turn_ended(last: Transition, following: NamedMove) -> str:
     """Name the house rule by which the `last` move ended the turn, or return nothing."""
     then, move, now = last
@@ -181,7 +169,7 @@ def read_moves(session: Session, typed: Sequence[str], calls: bool) -> list[Name
         move = _move_meant(word, legal := trial.legal_moves())
         if trial.turns == session.turns and not trial.over:
             if move not in legal:
-                raise InputError(_why_illegal(move, trial))
+                raise InputError(capitalised(why_not(move, trial.state)))
             made += trial.commit([move], calls or session.has_called)
         elif move != _STOP:
             why = _why_the_turn_ended(made[-1], move)
@@ -191,11 +179,7 @@ def read_moves(session: Session, typed: Sequence[str], calls: bool) -> list[Name
 
 def _obey(session: SeatedSession, hints: _Hints, line: str) -> None:
     """Act on one typed line: give a hint or the help, note the call, or make moves."""
-    line = re.sub(r"(?i)\bcall[\s_]+bluff\b|^(call|bluff)$", "call-bluff", line)
-    line = _STANDING_IN.sub(r"\1 \2", line)
-    words = split_names(
-        _TWO_WORDS.sub(lambda verb: f"{verb[1] or verb[2]}:", line.lower()).replace("!", "")
-    )
+    words = typed_words(_AS_A_WORD.sub(r"\1 ", line.lower()))
     typed = [word for word in words if word not in CALLS]
     if words == ["hint"]:
         hints.show()

@@ -11,10 +11,10 @@ from msgspec import Struct
 
 from makao_sim.common.words import capitalised, counted, listed
 from makao_sim.engine.calling import may_call
-from makao_sim.engine.cards import JOKERS, SUIT_WORDS, SUITS, by_rank, one_of
+from makao_sim.engine.cards import SUIT_WORDS, SUITS, by_rank, one_of
 from makao_sim.engine.listing import MAX_TURN_MOVES
 from makao_sim.engine.moves import NamedMove, parse_move
-from makao_sim.engine.state import DREW, Table, under_penalty
+from makao_sim.engine.state import DREW, State, Table, under_penalty
 from makao_sim.engine.transitions import open_moves
 from makao_sim.report.narration import Names, around
 from makao_sim.report.scenes import Act, Html, Scene, html, scene_of
@@ -69,6 +69,7 @@ class Offer(Struct):
     cards: list[str] = []  # These are in the hand.
     choices: list[str] = []  # These are not, and are picked by rank and suit.
     buttons: list[Button] = []
+    extras: list[Button] = []  # These stand above the hand, as the ranks to demand do.
     stock: str = ""  # This is the move that a tap on the stock makes.
     cheats: list[Button] = []
     forced: str = ""  # This is the draw or the penalty, where there is no other move.
@@ -90,12 +91,15 @@ class Screen(Struct, kw_only=True):
     beats: list[Beat] = []
     scene: Scene
     moves: list[str] = []  # These are tapped, and not yet made.
+    is_mid_turn: bool = False  # Cards that were laid leave their gaps in the hand.
     has_called: bool = False
     offer: Offer
     side_button: Button | None = None  # It stands apart from the moves, as Hint does.
     note: Note | None = None
+    marked: list[str] = []  # These are the cards of the hand that the note advises.
     aside: list[Html] = []  # These lines stand by the prompt.
     log: list[Html] = []  # It tells the latest turns, the oldest first.
+    link: str = ""  # The browser is to go on to this page.
     sheet: Html = ""  # This is the score sheet of a match.
 
 
@@ -150,6 +154,47 @@ def _what_is_happening(table: Table, who: Names) -> list[str]:
     return facts or ["Your turn."]
 
 
+def _prompt(state: State, who: Names, kinds: set[str]) -> str:
+    """Say what is happening, and what the person can do about it with these kinds of move."""
+    table, can_lay = state.table, "lay" in kinds
+    if table.joker_to_name:
+        return "Which card does your Joker stand for?"
+    if table.run_length:
+        ways = [words for kind, words in _WAYS_TO_GO_ON.items() if kind in kinds]
+        return capitalised(", or ".join(ways)) + "."
+    if table.has_drawn:
+        fits = "The card that you drew fits." if table.has_drawn == DREW else "A card fits."
+        return f"{fits} Lay it{', or end your turn' if 'stop' in kinds else ''}."
+    if under_penalty(table):
+        way = "Or answer with a raised card." if can_lay else "You have no answer."
+        way = way if "take" in kinds else "But you hold an answer, and must lay it."
+    elif can_lay:
+        way = f"Lay a raised card{', or draw' if 'draw' in kinds else ''}."
+    elif state.hands[table.seat] & table.opening & ~table.rules.stand_ins:
+        way = "You may not go out on that card, so draw."
+    else:
+        way = f"Nothing fits, so draw{' until a card does' if table.must_follow else ''}."
+    return " ".join([*_what_is_happening(table, who), way])
+
+
+def offer_in(state: State, who: Names) -> Offer:
+    """Offer the person their moves in a position in which they are to move."""
+    table, moves = state.table, [*open_moves(state)]
+    honest = [move for move in moves if not move.is_a_cheat]
+    cards = [move.what for move in honest if move.kind == "lay"]
+    offer = Offer(html(_prompt(state, who, {move.kind for move in honest})))
+    offer.cards, offer.choices = ([], cards) if table.joker_to_name else (cards, [])
+    for move in (move for move in moves if move.kind != "lay"):
+        button = button_for(move, table)
+        button.is_main = move.kind == "stop" or honest == [move]
+        place = offer.extras if move.kind in ("demand", "suit") else offer.buttons
+        (offer.cheats if move.is_a_cheat else place).append(button)
+        if move.kind in ("draw", "take"):
+            offer.stock = str(move) if move.kind == "draw" or table.penalty_cards else ""
+            offer.forced = str(move) if len(moves) == 1 else ""
+    return offer
+
+
 class Board:
     """A board is what the person sees after some `moves` that are not yet made.
 
@@ -185,52 +230,16 @@ class Board:
                 scene.pile = [last.what]
         return scene
 
-    def _prompt(self, kinds: set[str]) -> str:
-        """Say what is happening, and what the person can do about it."""
-        table, can_lay = self.state.table, "lay" in kinds
-        if table.joker_to_name:
-            return "Which card does your Joker stand for?"
-        if table.run_length:
-            ways = [words for kind, words in _WAYS_TO_GO_ON.items() if kind in kinds]
-            return capitalised(", or ".join(ways)) + "."
-        if table.has_drawn:
-            fits = "The card that you drew fits." if table.has_drawn == DREW else "A card fits."
-            return f"{fits} Lay it{', or end your turn' if 'stop' in kinds else ''}."
-        if under_penalty(table):
-            way = "Or answer with a raised card." if can_lay else "You have no answer."
-            way = way if "take" in kinds else "But you hold an answer, and must lay it."
-        elif can_lay:
-            way = f"Lay a raised card{', or draw' if 'draw' in kinds else ''}."
-        else:
-            way = f"Nothing fits, so draw{' until a card does' if table.must_follow else ''}."
-            if table.hand_size[self.seat] == 1 and not (
-                self.state.hands[self.seat] & (table.rules.last_cards | JOKERS)
-            ):
-                way = "You may not go out on that card, so draw."
-        return " ".join([*_what_is_happening(table, self.who), way])
-
     @property
     def offer(self) -> Offer:
         """Gather what can be tapped next. There is nothing once the turn is whole."""
-        if self.is_whole:
-            return Offer()
-        table, moves = self.state.table, [*open_moves(self.state)]
-        honest = [move for move in moves if not move.is_a_cheat]
-        cards = [move.what for move in honest if move.kind == "lay"]
-        buttons = [button_for(move, table) for move in honest if move.kind != "lay"]
-        for button in buttons:
-            button.is_main = len(honest) == 1 or button.move == "stop"
-        stock = next((str(move) for move in honest if move.kind in ("draw", "take")), "")
-        return Offer(
-            html(self._prompt({move.kind for move in honest})),
-            [] if table.joker_to_name else cards,
-            cards if table.joker_to_name else [],
-            [*buttons, Button("Undo", do="undo")] if self.moves else buttons,
-            stock if stock == "draw" or table.penalty_cards else "",
-            [button_for(move, table) for move in moves if move.is_a_cheat],
-            stock if len(moves) == 1 else "",
-        )
+        offer = Offer() if self.is_whole else offer_in(self.state, self.who)
+        offer.buttons += [Button("Undo", do="undo")] if self.moves and not self.is_whole else []
+        return offer
 
     def screen(self, note: Note | None = None) -> Screen:
         """Make the screen that shows this board, with nothing of the game's story."""
-        return Screen(scene=self.scene, moves=[*map(str, self.moves)], offer=self.offer, note=note)
+        moves = [*map(str, self.moves)]
+        return Screen(
+            scene=self.scene, moves=moves, is_mid_turn=bool(moves), offer=self.offer, note=note
+        )

@@ -3,7 +3,7 @@
 import dataclasses
 import re
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -27,12 +27,14 @@ from makao_sim.coach.table import (
 )
 from makao_sim.coach.tutor import Hint, Prefetcher, Tutor
 from makao_sim.coach.yardsticks import Yardsticks
+from makao_sim.engine.following import Followed
 from makao_sim.engine.moves import NamedMove
+from makao_sim.engine.notes import written
 from makao_sim.engine.rules.writing import own_keys
 from makao_sim.migrations.coach import renamed_puzzles
 from makao_sim.session.seated import SeatedSession
 from makao_sim.sim.execution.workers import Threads
-from makao_sim.sim.records import PERSON, GameRecord
+from makao_sim.sim.records import PERSON, REAL, GameRecord
 from makao_sim.storage.results import to_json
 from makao_sim.storage.writing import save_file
 
@@ -122,14 +124,31 @@ class Coach:
             self.games.save(number := self._new_number(), session)
             return number
 
-    def deal(self, page: str) -> int:
-        """Deal a game and give its number. A `page` that asks twice in a row gets the same game."""
+    def _begin(self, page: str, save: Callable[[int], None]) -> int:
+        """Save a new game and give its number. A `page` that asks twice in a row gets the same."""
         with self.lock:
             if not (page and self._just_dealt and self._just_dealt[0] == page):
-                number = self._new_number()
-                self.games.deal(number, self.table, self.remembered.opponents)
+                save(number := self._new_number())
                 self._just_dealt = page, number
             return self._just_dealt[1]
+
+    def deal(self, page: str) -> int:
+        """Deal a game at today's table, and give its number."""
+        return self._begin(
+            page, lambda n: self.games.deal(n, self.table, self.remembered.opponents)
+        )
+
+    def begin_following(self, game: Followed, page: str) -> int:
+        """Store a game from a real table, and give its number."""
+        return self._begin(
+            page and page + written(game.notes), lambda n: self.games.save_followed(n, game)
+        )
+
+    def follow(self, number: int, game: Followed) -> None:
+        """Save a game from a real table, with its notes as they are now."""
+        with self.lock:
+            self._just_dealt = None
+            self.games.save_followed(number, game)
 
     def play(self, number: int, moves: Sequence[NamedMove], calls: bool) -> None:
         """Make the person's moves in a game, let the others answer, and save it."""
@@ -165,7 +184,10 @@ class Coach:
         players = game.sheet.players if game.sheet else len(game.strategies)
         tutor = self.tutor(fitted(game.rules, players, goal))
         opponents = game.strategies[game.strategies.index(PERSON) - 1]
-        return dataclasses.replace(tutor, opponents=opponents)
+        # As in `review`, people of whom nothing is known are taken to play as the person does.
+        return dataclasses.replace(
+            tutor, opponents=tutor.strategy if opponents == REAL else opponents
+        )
 
     def warm_up(self) -> None:
         """Load or compile all that a game and its tutor need."""

@@ -13,16 +13,20 @@ import numpy as np
 from makao_sim.coach.folder import Stamp, stamp_of
 from makao_sim.coach.table import OPPONENTS, Level, TableChoice
 from makao_sim.common.errors import InputError
+from makao_sim.engine.following import Followed, followed
 from makao_sim.engine.moves import NamedMove
+from makao_sim.engine.notes import read_notes
 from makao_sim.migrations.coach import FORMER_OPPONENTS
 from makao_sim.session.scoresheet import ScoredDeal
 from makao_sim.session.seated import SeatedSession
-from makao_sim.sim.records import PERSON, GameRecord, read_record, retraced
+from makao_sim.sim.records import PERSON, REAL, GameRecord, read_record, replay_of_notes, retraced
+from makao_sim.storage.results import to_json
 from makao_sim.storage.writing import cannot_write, save_file
 
 LATEST_CHECKED = 30  # Checking a game takes a moment, so older ones wait until they are used.
 _NUMBERED = re.compile(r"game-([0-9]{4}|[1-9][0-9]{4,})\.json")
 _LEVELS: dict[str, str] = {name: level for level, name in OPPONENTS.items()} | FORMER_OPPONENTS
+_LEVELS[REAL] = REAL
 
 
 def game_name(number: int) -> str:
@@ -55,6 +59,11 @@ class StoredGame:
         return self.record.places[self.seat]
 
     @property
+    def is_over(self) -> bool:
+        """Say whether it has ended. A game from notes does so when the person is out."""
+        return bool(self.place if self.record.notes else all(self.record.places))
+
+    @property
     def players(self) -> int:
         """Count the players, with any who have been knocked out of its match."""
         return sheet.players if (sheet := self.record.sheet) else len(self.record.hands)
@@ -76,6 +85,7 @@ class StoredGame:
     def identity(self) -> str:
         """Name this very game, as its number would not if its file were replaced by hand."""
         played = " ".join([str(self.record.seed), *(step.move for step in self.record.steps)])
+        played += " ".join(self.record.hands[self.seat]) if self.record.notes else ""
         return f"{game_name(self.number)}/{hashlib.sha256(played.encode()).hexdigest()[:8]}"
 
     def puzzle_name(self, step: int) -> str:
@@ -118,6 +128,7 @@ def _read_a_coachs_record(path: Path) -> GameRecord:
         names.count(PERSON) != 1
         or not 1 < len(names) == len(record.places)
         or ({*names} - {PERSON, *_LEVELS})
+        or (REAL in names) != bool(record.notes)
     ):
         raise InputError(f"{path} is not a game of the coach. `makao-sim review` may read it.")
     return record
@@ -132,6 +143,7 @@ class GameStore:
     def __init__(self, folder: Path) -> None:
         self._folder, self._read = folder, dict[int, StoredGame]()
         self._in_play: _InPlay | None = None
+        self._followed: tuple[Stamp, Followed] | None = None  # This one was used last.
 
     def _path(self, number: int) -> Path:
         return self._folder / f"{game_name(number)}.json"
@@ -182,7 +194,8 @@ class GameStore:
         """Return the session of a game, which is resumed from its file unless it is at hand."""
         if self._in_play and self._in_play[:2] == (number, stamp_of(self._path(number))):
             return self._in_play.session
-        game = self.read(number)
+        if (game := self.read(number)).record.notes:
+            raise InputError("This game was played at a real table. Open it under Follow.")
         session = SeatedSession.resumed(game.record)
         self._in_play = _InPlay(number, game.stamp, session)
         if session.to_move not in (session.seat, None):  # It was saved by `play`.
@@ -194,6 +207,19 @@ class GameStore:
         session = self.session(number)
         session.commit(moves, calls)
         self.save(number, session)
+
+    def followed(self, number: int) -> Followed:
+        """Return a game from notes, which are followed again unless it is at hand."""
+        game = self.read(number)
+        if not (self._followed and self._followed[0] == game.stamp):
+            notes = read_notes(game.record.notes or "", game.record.rules)
+            self._followed = game.stamp, followed(notes)
+        return self._followed[1]
+
+    def save_followed(self, number: int, game: Followed) -> None:
+        """Write the file of a game from notes."""
+        save_file(path := self._path(number), to_json(replay_of_notes(game).record, indent=None))
+        self._followed = stamp_of(path), game
 
     def delete(self, number: int) -> None:
         """Delete a game's file, if it is still there."""

@@ -39,7 +39,7 @@ def reviewed_games(running: Coach) -> Reviewed:
     newest_first = (
         game
         for game in running.games.all()[0]
-        if all(game.record.places) and game.players == table.players
+        if game.is_over and game.players == table.players
         if not differences(game.record.rules, table.rules) and not game.fault
     )
     games, tutor = [*itertools.islice(newest_first, MOST_GAMES)], running.tutor()

@@ -5,6 +5,7 @@ import shutil
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
 
+from makao_sim.coach.folder import stamp_of
 from makao_sim.coach.games import StoredGame, game_name
 from makao_sim.coach.tutor import Tutor
 from makao_sim.common.errors import InputError, OutsideError
@@ -37,6 +38,8 @@ class Reviews:
         """Return a game's stored review if it was judged as this tutor would, or else make one."""
         folder = self._folder / game.path.stem
         spec = read_spec(Request("review", {"file": game.path, **tutor.options}))
+        if stamp_of(game.path) != game.stamp:
+            raise InputError("This game has changed meanwhile. Open its review again.")
         stored = stored_in(folder)
         is_of_the_game = isinstance(stored, ReviewResult) and _is_a_review_of(stored, game)
         if not (stored and is_of_the_game and stored.spec == spec.arguments()):

@@ -22,7 +22,6 @@ from makao_sim.sim.execution.simulation import play_out
 from makao_sim.sim.execution.workers import Threads
 from makao_sim.sim.lineup import USUAL_PLAYER, LineUp, new_line_up
 from makao_sim.sim.measurements.rollouts import CAREFUL_PERSON, usual_turn
-from makao_sim.studies.advise import AdviceResult
 from makao_sim.studies.base.goals import GOALS, MATCH
 from makao_sim.studies.coaching.appraisal import (
     Appraisal,
@@ -310,17 +309,33 @@ class Tutor:
         departs = self.plan and hint.is_an_exception and self._departs(view, moves_of(hint.turn))
         return ["This is an exception to your plan."] if departs else []
 
-    def hint(self, view: State, so_far: Moves = ()) -> list[str]:
-        """Say which turn to make from `view`, once the moves `so_far` of it have been made.
+    def hinted(self, view: State, so_far: Moves = ()) -> list[NamedMove]:
+        """Return the moves that the hint adds to those made `so_far` from `view`.
 
         A hint stands for as long as the person follows it. Only a move that leaves it gets another.
         """
-        hint, rules = self._hint_for(view), self.table.rules
-        turn = moves_of(hint.turn)
+        view, so_far = self._since_leaving_a_hint(view, so_far)
+        return moves_of(self._hint_for(view).turn)[len(so_far) :]
+
+    def _since_leaving_a_hint(self, view: State, so_far: Moves) -> tuple[State, Moves]:
+        """Return the position after the last move that left a hint, and the moves since."""
+        turn = moves_of(self._hint_for(view).turn)
         for made, (move, hinted) in enumerate(zip(so_far, turn, strict=False), 1):
             if move != hinted:
-                return self.hint(transitions_of(view, so_far[:made])[-1].after, so_far[made:])
-        advice = capitalised(self._in_words(view, turn, as_advice=True))
+                after = transitions_of(view, so_far[:made])[-1].after
+                return self._since_leaving_a_hint(after, so_far[made:])
+        return view, so_far
+
+    def should_undo(self, view: State, so_far: Moves) -> list[str]:
+        """Word the warning that a turn would get even if it went on as hinted, if there is one."""
+        warning = self.warning(view, [*so_far, *self.hinted(view, so_far)]) if so_far else []
+        return ["Undo this, and begin again.", *warning] if warning else []
+
+    def hint(self, view: State, so_far: Moves = ()) -> list[str]:
+        """Say which turn to make from `view`, once the moves `so_far` of it have been made."""
+        view, _ = self._since_leaving_a_hint(view, so_far)
+        hint, rules = self._hint_for(view), self.table.rules
+        advice = capitalised(self._in_words(view, moves_of(hint.turn), as_advice=True))
         if not (decision := hint.decision):
             return [f"{advice}.", "There is no choice."]
         usual, rival = made_and_rival(decision, view)
@@ -329,19 +344,13 @@ class Tutor:
                 *reason(rival, usual, rules, decision.worlds),
                 *self._as_an_exception(view, hint),
             ]
-        steps = self._steps_behind(view, turn)
-        planned = [f"Your plan agrees: see {_steps_in_words(steps)}."] if steps else []
+        other = capitalised(self._in_words(view, rival.moves))
+        step = self._first_broken(view, rival.moves)
+        planned = [f"{other} would go against step {step.number} of your plan."] if step else []
         if not is_ahead(decision):
-            other = capitalised(self._in_words(view, rival.moves))
-            return [f"{advice}.", f"{other} is about as good.", *planned]
+            return [f"{advice}.", *(planned or [f"{other} is about as good."])]
         why = whys(usual, rival, decision.worlds)[:1]
         return [what_to_do(usual, rival, rules), *why, *planned]
-
-    def headline(self, view: State, advice: AdviceResult) -> list[str]:
-        """Say which turn leads the table of some advice, and why."""
-        words = self._in_words(view, parse_turn(advice.best.move), as_advice=True)
-        is_forced = advice.turns_found == 1
-        return [f"There is no choice: {words}." if is_forced else advice.best.reason or ""]
 
     def accepts(self, view: State, moves: Moves, mistake: Decision) -> bool:
         """Say whether a turn, made in place of a mistake, is about as good as the best one."""

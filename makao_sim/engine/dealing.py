@@ -140,6 +140,19 @@ def _empty_and_refill(state: State, seat: Seat, wanted: int) -> int:
     return min(wanted, table.stock_size)
 
 
+def refill_now(state: State) -> None:
+    """Shuffle the pile into the stock before that is empty, as a real table may."""
+    table, left = state.table, int(state.table.stock_size)
+    if size(pile_of(table)) > 1:
+        table.stock_size = 0
+        _empty_and_refill(state, table.seat, 0)
+        table.stock_size += left
+        state.stock.order[:] = [BLANK] * MOST_CARDS
+        if left:  # What is left of the old stock may be any card.
+            table.stocked, table.stocked_doubles = table.rules.deck, table.rules.doubles
+            table.known.next_drawn |= table.rules.deck
+
+
 @inlined
 def draw_cards(state: State, seat: Seat, wanted: int) -> None:
     """Make a seat draw so many cards. Those that even a refilled stock lacks are forgiven."""

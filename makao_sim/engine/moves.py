@@ -5,6 +5,7 @@ actions. A set of honest moves is two masks, one of cards and one of actions. Ch
 those, and are in no such set.
 """
 
+import re
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
@@ -18,6 +19,7 @@ from makao_sim.engine.cards import (
     SUIT_COUNT,
     SUITS,
     CardSet,
+    split_names,
     standard_name,
     suit_letter,
     why_no_card,
@@ -46,6 +48,9 @@ MAY_DEMAND = ((1 << RANK_COUNT) - 1) * MAY_DEMAND_LOWEST
 MAY_NAME_A_SUIT = (1 << SUIT_COUNT) - 1 << FIRST_SUIT - FIRST_ACTION
 MAY_NAME = MAY_DEMAND | MAY_NAME_A_SUIT
 MAY_CALL = 1 << CALL_BLUFF - FIRST_ACTION
+
+CALLS = ("makao", "macao", "mau")
+_TWO_WORDS = re.compile(r"(?i)\b(?:(demand|suit|cheat)(?:s(?=\s))?[\s:]*|(take)[\s:]+(?=[0-9]+\b))")
 
 MoveKind = Literal[
     "lay", "draw", "take", "stop", "demand", "suit", "call-bluff", "cheat", "short-take"
@@ -124,6 +129,13 @@ def standard_move_name(typed: str) -> str:
     if colon:
         return f"{word}:{(word == 'suit' and suit_letter(what)) or standard_name(what)}"
     return word if word in _BY_NAME else standard_name(typed)
+
+
+def typed_words(line: str) -> list[str]:
+    """Split a typed turn into words, with one for each move, as in "demand:7" for "demand 7"."""
+    line = re.sub(r"(?i)\bcalls?[\s_]+(?:the\s+)?bluff\b|^(call|bluff)$", "call-bluff", line)
+    line = re.sub(r"(?i)\b(jk[br]?|joker)[:=]|[()!]", lambda joker: f"{joker[1] or ''} ", line)
+    return split_names(_TWO_WORDS.sub(lambda verb: f"{verb[1] or verb[2]}:", line))
 
 
 def find_move(name: str) -> NamedMove | None:

@@ -309,7 +309,7 @@ def _why_not_the_scores(rules: Rules, scores: list[int], deals: int | None) -> s
     return ""
 
 
-def _set_the_match(rules: Rules, table: Table, seen: Seen) -> None:
+def set_the_match(rules: Rules, table: Table, seen: Seen) -> None:
     """Put the typed totals and the deals played on the table, and refuse any that cannot be."""
     if not rules.has_a_match:
         raise FieldError(
@@ -391,7 +391,7 @@ def seen_state(rules: Rules, seen: Seen) -> State:
     if seen.must_follow:
         _set_must_follow(state.table, seen)
     if seen.scores or seen.deals_played:
-        _set_the_match(rules, state.table, seen)
+        set_the_match(rules, state.table, seen)
     if state.table.known.listed + state.table.known.clues and not is_possible(state):
         raise FieldError(
             "others",

@@ -107,6 +107,7 @@ class Frame(Struct, omit_defaults=True):
     why: list[Html] = []
     made: list[str] = []  # the cards that were laid
     better: list[str] = []  # the cards of the best turn, if this one is a mistake
+    at_best: float = 0  # the chance after the best turn
     is_costly: bool = False
     is_costliest: bool = False
     link: str = ""  # to a page on which the turn can be tried again
@@ -118,6 +119,7 @@ class Walkthrough(Struct):
     graph_title: str
     frames: list[Frame]
     notes: list[str]  # what a reader should know of the players
+    knows_all_hands: bool
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """This module puts positions, turns and games into words, for the terminal and pages alike."""
 
 import itertools
+import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
@@ -92,6 +93,13 @@ def around(reader: int, players: int, sheet: ScoreSheet | None = None) -> Names:
         return "your opponent" if players == MIN_PLAYERS else f"player {number}"
 
     return name
+
+
+def by_name(names: Sequence[str], reader: int) -> Names:
+    """Return a function that calls each player by their own name, and the `reader` "you"."""
+    # An unseen joiner keeps initials such as JD from being drawn as a card.
+    kept = [re.sub(r"\b(10|[2-9JQKA])(?=[SHDCK][BR]?\b)", "\\1\u2060", name) for name in names]
+    return lambda seat: "you" if seat == reader else kept[seat]
 
 
 SEATS = by_seat()

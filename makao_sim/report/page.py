@@ -41,6 +41,9 @@ def set_up(templates: jinja2.Environment) -> jinja2.Environment:
     templates.finalize = lambda value: printable(value) if type(value) is str else value
     templates.trim_blocks = templates.lstrip_blocks = templates.keep_trailing_newline = True
     templates.filters["cards"] = lambda text: faces.with_cards(printable(text))
+    templates.filters["lines"] = lambda text: Markup("\n").join(
+        map(printable, text.expandtabs(1).split("\n"))
+    )
     templates.filters["plain"] = msgspec.to_builtins
     templates.globals |= {
         "with_code": _with_code,

@@ -71,7 +71,7 @@ def _remark(rules: Rules, table: Table, seat: Seat) -> str:
     if not (table.run_length or table.has_drawn) and has_drawn_on_the_top(table, seat):
         return "Drew on this card"
     suits = suits_drawn_on(rules, table.passed_on[seat])
-    return f"Drew on {listed(suits)}" if suits else ""
+    return f"May lack {listed(suits)}" if suits else ""
 
 
 def _tag(table: Table, seat: Seat) -> str:

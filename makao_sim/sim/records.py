@@ -4,6 +4,7 @@ A record comes from replaying a game of a line-up, or from a person's session. T
 game can be worked out again from the record alone.
 """
 
+import functools
 import json
 import re
 from collections.abc import Iterator, Mapping
@@ -22,8 +23,11 @@ from makao_sim.common.formats import checked_format, refuse_newer_format
 from makao_sim.common.seeds import MAX_SEED
 from makao_sim.engine.cards import MOST_CARDS, Card, card_name, each_copy
 from makao_sim.engine.dealing import deal, drawn_between, stack_up, stock_in_order
+from makao_sim.engine.events import events_of
+from makao_sim.engine.following import Followed, followed
 from makao_sim.engine.legal import legal_moves, possible_cheats
 from makao_sim.engine.moves import FIRST_CHEAT, Move, find_move, move_name, move_names, parse_move
+from makao_sim.engine.notes import ME, read_notes, written
 from makao_sim.engine.position import Deck
 from makao_sim.engine.rules.ruleset import Rules, check_player_count
 from makao_sim.engine.rules.settings import MAX_MATCH_POINTS, MAX_PLAYERS
@@ -40,11 +44,13 @@ from makao_sim.sim.game_loop import GameContext, play_move, start_numbered_game
 from makao_sim.sim.lineup import LineUp
 from makao_sim.version import __version__
 
-RECORD_FORMAT = 1
+RECORD_FORMAT, NOTED_FORMAT = 1, 2  # Only the record of a game from notes needs the second.
 MOST_GAMES = MAX_GAMES + MAX_PLAYERS + 1  # A run is rounded up to whole rotations.
 LOG_STEPS = 64
 PERSON = "you"  # A record names the person so among its strategies.
 MOST_TRIES_A_STEP = 20  # After more, on average, a record is taken to be wrong.
+REAL = "real"  # This stands for each other player of a game from notes.
+UNKNOWN = "?"  # This stands for a card that the writer of the notes never saw.
 GAME_FILE = "game.json"
 LONGEST_NAME = 2000  # It counts characters.
 _NOT_BLANK = re.compile(r"\S")
@@ -134,10 +140,15 @@ class GameRecord(msgspec.Struct, kw_only=True):
     scores: list[Score] | UnsetType = UNSET
     deals_played: Annotated[int, Meta(ge=0, le=MAX_MATCH_POINTS)] | UnsetType = UNSET
     match: ScoreSheet | UnsetType = UNSET
+    # These are left out, unless it is a game from notes. All else then follows from its notes.
+    names: list[str] | UnsetType = UNSET
+    notes: str | UnsetType = UNSET
 
     def __post_init__(self) -> None:
         if len(self.hands) != len(self.strategies):
             raise ValueError("there must be a hand and a strategy for each seat")
+        if len(self.names or ()) != (len(self.hands) if self.notes else 0):
+            raise ValueError("there must be a name for each seat if there are notes, and else none")
         self.standing.check(self.rules, len(self.hands))
 
     @property
@@ -340,6 +351,64 @@ class Replayer:
         return interruptibly(lambda: _replay(self._line_up, context, int(game), variant))
 
 
+# Notes: the record of a game of which one player wrote down what they saw.
+
+
+def replay_of_notes(game: Followed) -> Replay:
+    """Make the record of a followed game, without any turn that is still being written."""
+    notes, seat = game.notes, game.notes.seat
+    if game.earlier and notes.lines[-1].is_open:
+        game = game.earlier
+    states = np.array([*(made.before for made in game.made), game.state])
+    steps, drawn = list[RecordedMove](), list[str]()
+    for before, move, after in game.made:
+        mover = int(before.table.seat)
+        legal = [*map(str, open_moves(before))] if mover == seat else []
+        caught = bool(after.cheats_caught > before.cheats_caught) if move.is_a_cheat else None
+        has_missed = bool(after.missed_calls > before.missed_calls)
+        steps.append(RecordedMove(mover, legal, str(move), caught, has_missed))
+        if number := after.cards_drawn - before.cards_drawn:
+            events = events_of([Transition(before, move, after)])
+            own = [name for e in events if (e.kind, e.seat) == ("got", seat) for name in e.names]
+            drawn += own + [UNKNOWN] * (number - len(own))
+    fields = {
+        "format": NOTED_FORMAT,
+        "command": "notes",
+        "seed": 0,
+        "game": 0,
+        "rules": notes.rules,
+    }
+    record = record_of(
+        game.start,
+        game.state,
+        **fields,
+        strategies=[PERSON if name == ME else REAL for name in notes.players],
+        steps=steps,
+        drawn=drawn,
+        names=[*notes.players],
+        notes=written(notes),
+    )
+    record.points = None  # They would need the others' cards.
+    for each, hand in enumerate(record.hands):
+        hand += [UNKNOWN] * (game.start.table.hand_size[each] - len(hand))
+    return Replay(record, states)
+
+
+@functools.lru_cache(maxsize=2)  # A review asks for one game several times.
+def _followed_text(text: str, rules_as_json: bytes) -> Replay:
+    return replay_of_notes(
+        followed(read_notes(text, msgspec.json.decode(rules_as_json, type=Rules)))
+    )
+
+
+def _retraced_from_its_notes(record: GameRecord, notes: str) -> Replay:
+    """Follow a record's notes again, and refuse it if they give another game."""
+    replay = _followed_text(notes, msgspec.json.encode(record.rules))
+    if msgspec.structs.replace(replay.record, version=record.version) != record:
+        raise InputError("Its moves are not those of its notes.")
+    return replay
+
+
 # Retracing: the positions of a game, worked out from its record alone.
 
 
@@ -416,6 +485,8 @@ def retraced(record: GameRecord) -> Replay:
 
     The record may stop before the game's end.
     """
+    if record.notes:
+        return _retraced_from_its_notes(record, record.notes)
     path: list[State] = []
     untried, furthest = [(0, _dealt(record))], 0
     for _ in range(MOST_TRIES_A_STEP * (len(record.steps) + 1)):
@@ -463,7 +534,7 @@ def _within_limits(record: GameRecord, source: str) -> GameRecord:
 
 def _decoded(path: Path, text: str) -> GameRecord:
     """Decode the JSON of one record, and check its format and its limits."""
-    refuse_newer_format(path, text, RECORD_FORMAT)
+    refuse_newer_format(path, text, NOTED_FORMAT)
     return _within_limits(msgspec.json.decode(text, type=GameRecord), str(path))
 
 
@@ -506,7 +577,7 @@ def _checked_by_retracing(record: GameRecord, name: str) -> GameRecord:
 
 def checked_record(fields: Mapping[str, Any]) -> GameRecord:
     """Turn a dict into a game record, with the same checks as for a file."""
-    checked_format(fields.get("format", RECORD_FORMAT), RECORD_FORMAT)
+    checked_format(fields.get("format", RECORD_FORMAT), NOTED_FORMAT)
     try:
         return _checked_by_retracing(
             _within_limits(msgspec.convert(fields, GameRecord), "This"), "This"

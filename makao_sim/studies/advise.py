@@ -1,21 +1,29 @@
 """This module is the study `advise`, which ranks a player's possible turns in a position."""
 
+import contextlib
 import dataclasses
-from typing import Annotated, Any, Self
+import functools
+import os
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple, Self
 
 import msgspec
 from msgspec.structs import replace
 
 from makao_sim.agents.bases import HAND_WRITTEN
+from makao_sim.common.errors import InputError
 from makao_sim.common.words import counted, listed
 from makao_sim.engine.calling import may_call
+from makao_sim.engine.determinization import seat_view
+from makao_sim.engine.following import Followed, followed
 from makao_sim.engine.moves import parse_turn
+from makao_sim.engine.notes import Notes, SlipError, blaming
 from makao_sim.engine.seen import Seen, seen_state
 from makao_sim.engine.state import State, under_penalty
 from makao_sim.report.cells import cells, percents, sentences, texts
 from makao_sim.report.charts import Bar, NamedBars
 from makao_sim.report.document import Document, Section, basis, flat
-from makao_sim.report.narration import describe_position
+from makao_sim.report.narration import SEATS, by_name, describe_position
 from makao_sim.report.phrases import UNITS
 from makao_sim.report.result import NOT_EMPTY, Positive, StudyResult
 from makao_sim.sim.candidates import CandidateTurn, is_worth_trying_a_call
@@ -34,7 +42,7 @@ from makao_sim.studies.base.goals import (
     GoalName,
     implied_goal,
 )
-from makao_sim.studies.base.options import option
+from makao_sim.studies.base.options import Reading, ValueType, option
 from makao_sim.studies.base.study import Study
 from makao_sim.studies.base.values import FLAG, TEXT
 from makao_sim.studies.coaching.afterstates import Afterstate
@@ -49,6 +57,7 @@ from makao_sim.studies.coaching.appraisal import (
     best_place_open,
     is_surely_best,
     names_of_the_others,
+    notes_in,
     outlook,
 )
 from makao_sim.studies.coaching.merits import going_out
@@ -120,12 +129,48 @@ def _rated(appraisal: Appraisal, turn: CandidateTurn, moments: Moments, column: 
     )
 
 
-def _position_option(
-    metavar: str, meaning: str, is_needed: bool = False, is_joined: bool = False
-) -> Any:
+class NotedPosition(NamedTuple):
+    """This is the value of the option `notes`: a game at one of its writer's turns."""
+
+    as_written: str
+    game: Followed
+    can_be_named: bool = True
+
+
+def _at_the_writers_turn(notes: Notes) -> Followed:
+    """Follow notes to their end, where a turn that the writer has begun is taken to go on."""
+    game, lines = followed(dataclasses.replace(notes, lines=notes.lines[:-1])), notes.lines[-1:]
+    if lines and lines[0].seat == notes.seat:
+        with contextlib.suppress(SlipError):
+            if (begun := game.then(lines[0]._replace(is_open=True))).is_the_writers_turn:
+                return begun
+    game = functools.reduce(Followed.then, lines, game).after_any_turn_sat_out()
+    if game.is_the_writers_turn:
+        return game
+    table = game.state.table
+    if game.state.over or table.place[notes.seat]:
+        raise SlipError(0, "The game is over for you by the end of these notes. Try `review`.")
+    if game.unnamed:
+        raise SlipError(0, "Name the cards that you have just got, as in `Me: draw 9C`.")
+    whose = notes.players[table.seat]
+    raise SlipError(0, f"These notes end at {whose}'s turn. Add the turns up to your own.")
+
+
+def _read_notes(given: Any, reading: Reading) -> NotedPosition:
+    """Read the option `notes`. Their rules become those of the request."""
+    if not (isinstance(given, str | os.PathLike) and os.fspath(given).strip()):
+        raise reading.wrong(given)
+    path = Path(reading.origin.located(os.fspath(given))).expanduser()
+    notes = notes_in(path, reading)
+    reading.values["rules"] = notes.rules
+    with blaming(path):
+        return NotedPosition(str(path), interruptibly(lambda: _at_the_writers_turn(notes)))
+
+
+def _position_option(metavar: str, meaning: str, is_joined: bool = False) -> Any:
     """Declare an option that describes the position. Its text is read later, by `seen_state`."""
     value_type = dataclasses.replace(TEXT, metavar=metavar, is_joined=is_joined)
-    return option(value_type, meaning, is_needed=is_needed)
+    return option(value_type, meaning)
 
 
 class Advise(PlayingOn):
@@ -133,19 +178,21 @@ class Advise(PlayingOn):
     or by another goal.
 
     makao-sim advise --hand "7S 8S AH" --top 7H --others 3,5
+    makao-sim advise --notes examples/notes.txt
     """
 
     kind = "advise"
 
-    hand: str = _position_option("CARDS", 'Your cards, as in "7S 8S AH".', is_needed=True)
-    top: str = _position_option(
+    notes: NotedPosition | None = option(
+        ValueType("FILE", "the name of a file", _read_notes),
+        "Notes of a real game, up to your turn. They take the place of --hand, --top and the rest.",
+    )
+    hand: str | None = _position_option("CARDS", 'Your cards, as in "7S 8S AH".')
+    top: str | None = _position_option(
         "CARD",
         "The card in force. Under a Joker the one below, or JK:8D if it stands for 8D.",
-        is_needed=True,
     )
-    others: str = _position_option(
-        "N,N", "The other hands' sizes, in order of play.", is_needed=True
-    )
+    others: str | None = _position_option("N,N", "The other hands' sizes, in order of play.")
     pile: str | None = _position_option(
         "CARDS", "Cards that you know lie under the top one, or a Joker on it."
     )
@@ -187,7 +234,16 @@ class Advise(PlayingOn):
         typed: Any = {
             each.name: getattr(self, each.name) or "" for each in dataclasses.fields(Seen)
         }
-        self.view = interruptibly(lambda: seen_state(self.rules, Seen(**typed)))
+        if self.notes:
+            if key := next((key for key, value in typed.items() if value), None):
+                raise InputError(
+                    f"The notes give the position. Leave out --{key.replace('_', '-')}."
+                )
+            self.view = seat_view(self.notes.game.state)
+        elif key := next((k for k in ("hand", "top", "others") if getattr(self, k) is None), None):
+            raise InputError(f"--{key} is needed, unless --notes gives the position.")
+        else:
+            self.view = interruptibly(lambda: seen_state(self.rules, Seen(**typed)))
         players = seated(self.participants, int(self.view.table.players))
         self.line_up = LineUp(players, self.rules, self.seed)
 
@@ -272,7 +328,8 @@ def limits_of(result: AdviceResult, spec: Advise) -> list[str]:
         if result.goal == "match":
             slow = "The match takes long to play out, so the figures are rough:"
         limits.append(f"{slow} only {result.worlds} deals were tried.")
-    if result.goal == "match" and spec.hand and not spec.scores:
+    has_scores = spec.notes.game.notes.start.scores if spec.notes else spec.scores or not spec.hand
+    if result.goal == "match" and not has_scores:
         limits.append("No scores were given, so everyone is taken to be on 0.")
     limits += matches_cut_off(turn.outlook for turn in result.moves)
     if spec.demand and not spec.demander and spec.view.table.demand and spec.line_up.players > 2:
@@ -298,7 +355,9 @@ def _explain(result: AdviceResult, spec: Advise) -> AdviceResult:
     """Add the position in words, and each turn's reason, to a result."""
     reasons = zip(result.moves, _reasons(result, spec), strict=True)
     moves = [replace(rated, reason=why) for rated, why in reasons]
-    position, table = describe_position(spec.view), spec.view.table
+    notes = spec.notes and spec.notes.game.notes
+    who = by_name(notes.players, notes.seat) if notes else SEATS
+    position, table = describe_position(spec.view, who=who), spec.view.table
     if result.goal == "match":
         seats = [(table.seat + n * table.direction) % table.players for n in range(table.players)]
         own, *others = (str(table.scores[seat]) for seat in seats)

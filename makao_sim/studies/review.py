@@ -14,11 +14,16 @@ from msgspec.structs import replace
 
 from makao_sim.agents.specs import StrategySpec, built_in_strategy
 from makao_sim.common.errors import InputError
+from makao_sim.common.files import read_text
 from makao_sim.common.words import capitalised, counted, listed, uncapitalised
 from makao_sim.engine.determinization import seat_view
 from makao_sim.engine.events import Event
+from makao_sim.engine.following import followed
+from makao_sim.engine.hidden_moves import hold
 from makao_sim.engine.moves import parse_turn
+from makao_sim.engine.notes import blaming, looks_like_notes
 from makao_sim.engine.rules.ruleset import Rules
+from makao_sim.engine.state import State, names_held
 from makao_sim.report.cells import Cell, cells, sentences, texts
 from makao_sim.report.charts import GroupedBars
 from makao_sim.report.document import Document, Section, basis, flat
@@ -30,6 +35,7 @@ from makao_sim.report.phrases import UNITS
 from makao_sim.report.result import Count, StudyResult
 from makao_sim.sim.candidates import CandidateTurn, turn_of
 from makao_sim.sim.execution.simulation import Simulation, together
+from makao_sim.sim.execution.workers import interruptibly
 from makao_sim.sim.hand_fitting import hand_models
 from makao_sim.sim.lineup import LineUp
 from makao_sim.sim.records import (
@@ -40,6 +46,7 @@ from makao_sim.sim.records import (
     choices,
     game_files,
     read_record,
+    replay_of_notes,
     retraced,
 )
 from makao_sim.studies.base.goals import MATCH, POINTS, WIN, Goal, GoalName, goal_option
@@ -52,6 +59,7 @@ from makao_sim.studies.coaching.appraisal import (
     PlayingOn,
     best_place_open,
     names_of_the_others,
+    notes_in,
     unit_of_loss,
 )
 from makao_sim.studies.coaching.decisions import Decision, costliest, judged
@@ -123,6 +131,15 @@ class ReviewedGames(NamedTuple):
     can_be_named: bool
 
 
+def _game_in(path: Path, reading: Reading) -> GameRecord:
+    """Read a file of notes or a game record, whichever it is."""
+    if not looks_like_notes(read_text(path)):
+        return read_record(path, reading.values["game"])
+    notes = notes_in(path, reading)
+    with blaming(path):
+        return interruptibly(lambda: replay_of_notes(followed(notes))).record
+
+
 def _read_games(given: Any, reading: Reading) -> ReviewedGames:
     """Read the games that were given as files, folders, dicts or replays."""
     written, games, can_be_named = list[str](), list[Path | GameRecord](), True
@@ -141,11 +158,14 @@ def _read_games(given: Any, reading: Reading) -> ReviewedGames:
         if len(games) > MOST_GAMES:
             raise InputError(f"A review takes at most {MOST_GAMES} games.")
     read = [
-        Recorded(str(each), read_record(each, reading.values["game"]))
+        Recorded(str(each), _game_in(each, reading))
         if isinstance(each, Path)
         else Recorded(_Unnamed.RECORD.value, each)
         for each in games
     ]
+    has_its_rules = (not isinstance(g, Path) or not looks_like_notes(read_text(g)) for g in games)
+    if (reading.values["named_rules"] or reading.values["set"]) and any(has_its_rules):
+        raise InputError("A game record has its own rules. --rules and --set are for notes.")
     return ReviewedGames(written if len(written) > 1 else written[0], read, can_be_named)
 
 
@@ -157,8 +177,8 @@ def _goal_of_the_games(values: Mapping[str, Any]) -> str:
     return (POINTS if all(rules.counts_points for rules in rule_sets) else WIN).name
 
 
-def choices_of(replay: Replay, seat: int) -> Iterator[tuple[int, CandidateTurn]]:
-    """Yield each turn that a seat chose, with its first step.
+def choices_of(replay: Replay, seat: int) -> Iterator[tuple[int, State, CandidateTurn]]:
+    """Yield each turn that a seat chose, with its first step and what the seat then saw.
 
     A cheat is left out, since what it is worth depends on who notices.
     """
@@ -167,7 +187,9 @@ def choices_of(replay: Replay, seat: int) -> Iterator[tuple[int, CandidateTurn]]
         turn = steps[span.start : span.stop]
         had_a_choice = any(len(step.legal) > 1 for step in turn)
         if turn[0].seat == seat and had_a_choice and all(step.caught is None for step in turn):
-            yield span.start, turn_of(states[span.start], [step.move for step in turn])
+            view = seat_view(states[span.start])
+            hold(view, seat, names_held(view, seat))  # The seat cannot tell two Jokers apart.
+            yield span.start, view, turn_of(view, [step.move for step in turn])
 
 
 class Review(PlayingOn):
@@ -178,6 +200,7 @@ class Review(PlayingOn):
 
       makao-sim play --out out/game
       makao-sim review out/game --out out/game
+      makao-sim review examples/notes.txt
     """
 
     kind = "review"
@@ -187,8 +210,9 @@ class Review(PlayingOn):
         ValueType(
             "FILE", "the name of a file or folder, or in Python a game record", _read_games, True
         ),
-        "A game record from `replay --json`, or the folder of `play --out` or `serve`. Give the "
-        "oldest game first. In Python it may also be a record as a dict, or what `replay` gives.",
+        "Notes of a real game, a game record from `replay --json`, or the folder of `play --out` "
+        "or `serve`. Give the oldest game first. In Python it may also be a record as a dict, "
+        "or what `replay` gives.",
         is_an_argument=True,
         is_needed=True,
     )
@@ -200,15 +224,21 @@ class Review(PlayingOn):
     )
     goal: Goal = option(_GOAL.type, _GOAL.meaning, _goal_of_the_games)
 
-    without = ("rules", "set", "games", "precision", "resume", "scheduler")
+    without = ("games", "precision", "resume", "scheduler")
 
     def seat_in(self, record: GameRecord) -> int:
         """Return the seat to review in this game: the one asked for, the person's, or seat 0."""
         usual = record.strategies.index(PERSON) if PERSON in record.strategies else 0
         return usual if self.seat is None else self.seat
 
+    def rule_arguments(self) -> dict[str, Any]:
+        """Return just the rules that were asked for, since each game may have its own."""
+        return super().rule_arguments() if self.named_rules else {"rules": None, "set": self.set}
+
     def settle(self) -> None:
         for _, record in self.file.each:
+            if record.notes and record.strategies.index(PERSON) != self.seat_in(record):
+                raise InputError("Notes show only their writer's cards. Leave out --seat.")
             if not 0 <= self.seat_in(record) < (players := len(record.hands)):
                 raise InputError(
                     f"With {players} players the seat is from 0 to {players - 1}, not {self.seat}."
@@ -235,16 +265,15 @@ class Review(PlayingOn):
 
     def _decisions(self, game: int, record: GameRecord) -> Simulation[list[Decision]]:
         """Judge each choice that the reviewed seat had in one game."""
-        replay = retraced(record)
-        states, turns = replay.states.view(np.recarray), [*choices_of(replay, self.seat_in(record))]
+        turns = [*choices_of(retraced(record), self.seat_in(record))]
         if self.goal in FOR_THE_SCORE:
-            turns = [(step, turn) for step, turn in turns if best_place_open(states[step]) == 1]
+            turns = [(step, view, turn) for step, view, turn in turns if best_place_open(view) == 1]
         share = POSITIONS_WORTH / max(len(turns), POSITIONS_WORTH)
         line_up = self.line_ups[game]
         models = hand_models(line_up)
         appraisals = {
             step: Appraisal(
-                seat_view(states[step]),
+                view,
                 line_up,
                 self.worlds,
                 turn,
@@ -253,7 +282,7 @@ class Review(PlayingOn):
                 self.goal,
                 models,
             )
-            for step, turn in turns
+            for step, view, turn in turns
         }
         return together(
             judged(each, step, game) for step, each in appraisals.items() if len(each.turns) > 1

@@ -92,13 +92,14 @@ class Seat:
     @property
     def offered(self):
         offer = self.screen["offer"]
-        buttons = [each["move"] for each in offer["buttons"] if "move" in each]
+        buttons = [each["move"] for each in offer["extras"] + offer["buttons"] if "move" in each]
         return [*offer["cards"], *offer["choices"], *buttons]
 
     @property
     def note(self):
         note = self.screen["note"] or {"title": "", "lines": [], "buttons": []}
-        labels = [each["label"] for each in note["buttons"]]
+        buttons = note["buttons"] or (self.screen["offer"]["buttons"] if note["lines"] else [])
+        labels = [each["label"] for each in buttons]
         return plain(" ".join([note["title"], *note["lines"], *labels]))
 
     @property

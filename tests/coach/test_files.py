@@ -17,7 +17,7 @@ from tests.support import refusal
 SAMPLES = Path(__file__).parents[1] / "samples"
 FOLDER = SAMPLES / "coach-folder-format-1"
 POLISH = find_rules({"preset": "polish", "hand_size": 7})
-SCREENS = ("/", "/answer", "/play", "/practice", "/progress", "/ask")
+SCREENS = ("/", "/answer", "/play", "/practice", "/progress", "/follow")
 
 
 @pytest.fixture

@@ -103,6 +103,7 @@ def test_the_call_is_asked_for_when_it_is_due(client, coach, wish, held):
 def test_thinking_again_takes_back_only_the_last_move(client, coach):
     seat = seated_with(coach, client, ["5S 6S 7S 8S", "QH 9D"], "5D").tap(do="tutor-on")
     assert "Think again" in seat.tap("5S").tap("stop").note
+    assert seat.screen["marked"] == ["5S", "6S", "7S", "8S"]
     assert seat.tap(do="tutor-off").screen["moves"] == ["5S"]
     assert (coach.games.session(1).own_moves, seat.offered) == (1, ["6S", "stop"])
 
@@ -136,6 +137,12 @@ def test_a_joker_offers_the_cards_that_it_can_stand_for():
     assert (offer.cards, offer.choices) == ([], game.play("JK").legal_moves())
 
 
+def test_a_hint_marks_its_cards_and_never_leads_into_a_warning(client, coach):
+    seat = seated_with(coach, client, ["5S 6S 7S 5H 5C", "QH 9D"], "5D").tap(do="tutor-on")
+    assert sorted(seat.tap(do="hint").screen["marked"]) == ["5C", "5H", "5S", "6S", "7S"]
+    assert seat.tap("5S").tap(do="hint").note.startswith("Undo this, and begin again.")
+
+
 def test_a_second_tab_cannot_spoil_a_game(client, coach):
     sit_down(coach, has_a_tutor=False)
     first, late = deal(client), Seat(client, "/play/1")
@@ -145,6 +152,9 @@ def test_a_second_tab_cannot_spoil_a_game(client, coach):
     assert (late.response.status_code, coach.games.saved(1).record.steps) == (409, steps)
     assert "has moved on" in late.note
     assert late.screen["beats"] == first.screen["beats"]
+    for _ in range(2):
+        first.tap(first.offered[-1])
+    assert late.tap(do="look").screen == first.screen | {"beats": []}
 
 
 def test_play_again_says_if_the_table_is_another(client, coach):
@@ -269,7 +279,7 @@ def test_no_request_names_code_or_a_path_and_none_is_too_large(client, coach):
 def test_a_name_stays_text(client, coach):
     sit_down(coach, {"name": '<b id="x">{{ 1 }}'})
     deal(client)
-    for address in ("/", "/?saved=1", "/answer", "/play", "/play/1", "/ask"):
+    for address in ("/", "/?saved=1", "/answer", "/play", "/play/1", "/follow"):
         assert '<b id="x">' not in (page := client.get(address)).text
         assert "{{ 1 }}" in page.text
 

@@ -254,21 +254,6 @@ def test_going_out_on_the_wrong_card_gets_a_warning(coach, goal):
     assert coach.tutor(TableChoice(rules, 2, "win")).warning(view, parse_turn("QS QH")) == []
 
 
-def test_ask_goes_by_the_totals(client, coach):
-    sit_down(coach, TO_101 | {"match_deals": 9}, 3)
-    asked = "/ask?hand=7S&hand=QS&top=9S&others=0&others=3&sitting_out=0&sitting_out=0"
-    page = client.get(f"{asked}&scores=12&scores=120&scores=95&deals_played=4")
-    assert "your total is 12, against 95" in text(page) or page.status_code == 200
-    assert client.get(f"{asked}&scores=500&scores=0&scores=0").status_code == 422
-
-
-def test_ask_knows_that_you_must_follow_your_own_card(client, coach):
-    sit_down(coach, {"again_cards": "8", "again_draws": "until-able", "runs": "none"})
-    asked = "/ask?hand=7S&hand=5D&top=8S&others=3&sitting_out=0"
-    assert "There is no choice" not in text(client.get(asked))
-    assert "There is no choice: lay 7" in text(client.get(f"{asked}&must_follow=on"))
-
-
 def test_a_deal_is_reviewed_for_the_match_and_leads_back_to_it(client, coach):
     sit_down(coach, KNOCKOUT, 3)
     shutil.copy(SAMPLE, coach.folder / "game-0001.json")

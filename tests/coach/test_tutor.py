@@ -1,8 +1,6 @@
 import random
 import re
 
-import pytest
-
 from makao_sim import Game
 from makao_sim.coach.board import Board
 from makao_sim.coach.table import OPPONENTS
@@ -18,8 +16,7 @@ from makao_sim.sim.measurements.rollouts import usual_turn
 from makao_sim.sim.stats.estimates import Estimate
 from makao_sim.studies.coaching.appraisal import moves_of
 from makao_sim.studies.coaching.decisions import Decision
-from tests.coach.pages import deal, once_ready, sit_down, text
-from tests.support import FAMILY, cli_json
+from tests.coach.pages import deal, once_ready, sit_down
 
 
 def seen(hand, other="QS QD 10C 9C", top="5D"):
@@ -128,35 +125,6 @@ def test_a_missed_call_makes_the_turn_whole_only_where_it_is_due():
     assert not session.preview(parse_turn("5S"), calls=False).is_whole
 
 
-def test_a_position_gets_the_figures_of_advise(client):
-    page = client.get("/ask?hand=7S&hand=8S&hand=AH&top=7H&others=3&sitting_out=0&penalty=4")
-    typed = "--hand", "7S 8S AH", "--top", "7H", "--others", 3, "--opponents", "reader+keep-wilds"
-    _, *turns = cli_json("advise", *typed, "--seed", 1)["moves"]  # The first goes out.
-    assert turns
-    assert all(f"{100 * turn['win_rate']['value']:.1f}%" in text(page) for turn in turns)
-
-
-@pytest.mark.parametrize(
-    ("asked", "answer"),
-    [
-        ("hand=7S&top=2H&others=3", "2♥ is in force. Is its penalty pending?"),
-        ("hand=7S&hand=7S&hand=9C&top=7H&joker=JK&others=3&just_drew=", "Calling the draw a bluff"),
-        ("hand=5S&hand=5S&top=5S&others=3", "more often than two decks hold"),
-        ("hand=9C&top=5S&others=3", "There is no choice: draw."),
-        ("hand=7S&top=JH&others=3", "J♥ is in force. What was demanded?"),
-        ("hand=7S&top=7H&others=x", "These answers do not fit together."),
-        ("top=7H&others=3", "Tap your cards"),
-        ("hand=7S&top=7H&others=0", "how many cards the others hold"),
-        ("hand=bots.py&top=7H&others=3", "bots.py"),
-    ],
-)
-def test_what_is_asked_is_understood_or_explained_without_options(client, coach, asked, answer):
-    sit_down(coach, FAMILY)
-    page = text(client.get(f"/ask?{asked}&sitting_out=0"))
-    assert answer in page
-    assert "--" not in page
-
-
 def test_a_hint_is_worked_out_once_while_the_person_thinks(coach, start, monkeypatch):
     judged, judge = [], Tutor._work_out_a_hint
     monkeypatch.setattr(Tutor, "_work_out_a_hint", lambda *given: judged.append(1) or judge(*given))
@@ -197,22 +165,3 @@ def test_the_tutor_and_the_review_play_on_with_the_opponents_of_the_game(client,
     once_ready(client, "/progress")
     [result] = coach.reviews.of([(coach.games.saved(1), coach.tutor())], 0)
     assert result.opponents == [OPPONENTS["casual"]]
-
-
-def test_ask_is_told_who_demanded_and_who_drew_and_its_headline_is_its_tables(client, coach):
-    sit_down(coach, players=4)
-    hand = "&".join(f"hand={card}" for card in ("2D", "8S", "9D", "10S", "JH"))
-    others = "&".join(f"others={cards}&sitting_out=0" for cards in (0, 1, 4))
-    page = text(client.get(f"/ask?{hand}&top=JC&demand=9&{others}&demander=2&drew=3"))
-    typed = "--hand", "2D 8S 9D 10S JH", "--top", "JC", "--demand", 9, "--others", "1,4"
-    typed += "--demander", 1, "--passed-on", "2:JC", "--opponents", "reader+keep-wilds"
-    result = cli_json("advise", *typed, "--seed", 1)
-    assert {each["move"]: each["win_rate"]["value"] for each in result["moves"]}["draw"] == 0
-    assert all(f"{100 * turn['win_rate']['value']:.1f}%" in page for turn in result["moves"])
-    assert f"Lay J♥ and demand {result['best']['move'].partition(':')[2]}." in page
-
-
-def test_ask_gives_the_caveats_of_advise(client, coach):
-    sit_down(coach, {"after_drawing": "until-able"}, players=10)
-    others = "&".join(["others=4&sitting_out=0"] * 9)
-    assert "deals were tried" in text(client.get(f"/ask?hand=7S&hand=9C&top=7H&{others}"))

@@ -9,7 +9,16 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge, SecurityEr
 
 from makao_sim.coach.coach import Coach, coach
 from makao_sim.coach.web.access import TokenCheck, refuse_other_sites
-from makao_sim.coach.web.pages import answer, ask, play, practice, progress, review, table, waiting
+from makao_sim.coach.web.pages import (
+    answer,
+    follow,
+    play,
+    practice,
+    progress,
+    review,
+    table,
+    waiting,
+)
 from makao_sim.coach.web.rule_form import rules_in_words
 from makao_sim.common.errors import InputError, OutsideError
 from makao_sim.common.words import counted, ordinal
@@ -22,7 +31,7 @@ from makao_sim.report.page import STATIC, TEMPLATES, scripts, set_up
 LOOPBACK = "127.0.0.1"
 MOST_BYTES = 100_000  # This limits a request's body.
 READY_WITHIN_SECONDS = 0.3
-_NEED_THE_ENGINE = ("play", "review", "practice", "progress", "ask")
+_NEED_THE_ENGINE = ("play", "review", "practice", "progress", "follow")
 _POLICY = (
     "default-src 'none'; script-src 'self' 'nonce-{}'; style-src 'self' 'unsafe-inline'; "
     "img-src 'self' data:; connect-src 'self'; form-action 'self'; frame-ancestors 'none'; "
@@ -102,7 +111,7 @@ def new_app(running: Coach) -> Flask:
     app.after_request(_with_headers)
     for kind in (HTTPException, InputError, OutsideError):
         app.register_error_handler(kind, _error_page)
-    for page in (table, answer, play, review, practice, progress, ask):
+    for page in (table, answer, play, review, practice, progress, follow):
         app.register_blueprint(page.pages)
     app.register_blueprint(Blueprint("felt", __name__, STATIC, "/felt"))
     return app

@@ -263,12 +263,12 @@ def _set_tables_by_card(tables: RuleTables, rules: Rules) -> None:
         answers = _answers(rules, tables, card)
         tables.opening_after[card] = tables.answers[card] = answers and answers | tables.stand_ins
     for card in members(tables.demand_cards):
-        tables.prompts[card] = deck if rules.demand_any_rank else tables.demandable
+        tables.prompts[card] = ALL_CARDS if rules.demand_any_rank else tables.demandable
         if tables.open_demand:
             tables.demands[card] = tables.open_demand
             tables.opening_after[card] = tables.open_demand | tables.demand_cards
     for card in members(tables.naming_cards):
-        tables.prompts[card] = deck
+        tables.prompts[card] = ALL_CARDS
     for card in members(tables.barrable):
         for follower in members(tables.follows[card] & tables.barrable & ~(1 << card)):
             tables.linked[card] |= 1 << follower

@@ -12,10 +12,15 @@ export function drawGraph(area, frames, go) {
   );
   const line = points.map(({ x, y }) => `${x},${y}`).join(" ");
   const ground = points.length ? `${points[0].x},100 ${line} ${points.at(-1).x},100` : "";
-  area.innerHTML = `<svg viewBox="0 0 100 100" preserveAspectRatio="none">
-    <polygon points="${ground}"/><path d="M0 50H100"/><polyline points="${line}"/></svg>`;
-  const cursor = element("i", { className: "cursor" });
   const mistakes = points.filter(({ index }) => frames[index].is_costly);
+  // Each mistake hangs from where the better turn would have left the line.
+  const drops = mistakes.map(
+    ({ index, x, y }) => `M${x} ${y}V${100 - 100 * (frames[index].at_best ?? 0)}`,
+  );
+  area.innerHTML = `<svg viewBox="0 0 100 100" preserveAspectRatio="none">
+    <polygon points="${ground}"/><path d="M0 50H100"/><polyline points="${line}"/>
+    <path class="drop" d="${drops.join("")}"/></svg>`;
+  const cursor = element("i", { className: "cursor" });
   for (const { x, y } of mistakes) {
     area.append(element("i", { className: "mistake", style: `left: ${x}%; top: ${y}%` }));
   }

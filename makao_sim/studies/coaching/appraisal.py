@@ -8,14 +8,18 @@ import dataclasses
 import functools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Literal, get_args
 
 import msgspec
 
 from makao_sim.agents.specs import StrategySpec
 from makao_sim.common.errors import InputError
+from makao_sim.common.files import read_text
 from makao_sim.engine.determinization import HandModel
 from makao_sim.engine.moves import NAMED_MOVES, NamedMove
+from makao_sim.engine.notes import Notes, blaming, read_notes
+from makao_sim.engine.rules.reading import changed
 from makao_sim.engine.rules.ruleset import Rules
 from makao_sim.engine.rules.settings import MIN_PLAYERS
 from makao_sim.engine.state import State
@@ -93,6 +97,14 @@ def names_of_the_others(line_ups: Iterable[LineUp]) -> list[str]:
     return [*{strategy.name: None for each in line_ups for strategy in each.strategies[1:]}]
 
 
+def notes_in(path: Path, reading: Reading) -> Notes:
+    """Read a file of notes, under the rules of `--rules` or else its own, with any `--set`."""
+    values = reading.values
+    with blaming(path):
+        notes = read_notes(read_text(path), values["rules"] if values["named_rules"] else None)
+    return dataclasses.replace(notes, rules=changed(notes.rules, values["set"].items()))
+
+
 class PlayingOn(StudySpec):
     """This base has the options that say who plays a position on, and how often."""
 
@@ -103,6 +115,10 @@ class PlayingOn(StudySpec):
         dataclasses.replace(NUMBER, read=_read_worlds),
         "Deals of the hidden cards. More narrow the ranges.",
     )
+
+    def rule_arguments(self) -> dict[str, Any]:
+        """Name even the default rules if they were asked for, since notes may name others."""
+        return super().rule_arguments() | ({"rules": self.rules.preset} if self.named_rules else {})
 
     @classmethod
     def options(cls) -> list[Any]:

@@ -1,25 +1,29 @@
 """This module lays a reviewed game out as frames, for stepping through it on the card table."""
 
+import statistics
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from makao_sim.agents.networks.players import MASTER
-from makao_sim.common.words import capitalised, listed
+from makao_sim.common.words import capitalised, counted, listed
 from makao_sim.engine.events import as_seen_by, events_of_turn
 from makao_sim.engine.moves import parse_turn
 from makao_sim.engine.state import State
 from makao_sim.report.document import Frame, Walkthrough
-from makao_sim.report.narration import Names, around, by_seat, events_in
+from makao_sim.report.narration import Names, around, by_name, by_seat, events_in
 from makao_sim.report.scenes import HOARD, WHY_IT_HOARDS, acts_of, html, scene_of, turn_told
 from makao_sim.sim.records import PERSON, GameRecord, Replay, choices, retraced
 from makao_sim.studies.base.goals import GoalName
+from makao_sim.studies.coaching.appraisal import FEWEST_WORLDS
 from makao_sim.studies.coaching.decisions import Decision, costliest
 from makao_sim.studies.coaching.reasons import loss_in_words
 
 
 def names_in(record: GameRecord, seat: int) -> Names:
     """Return a function that names the seats of a game, for a reader who sat in `seat`."""
+    if record.names:
+        return by_name(record.names, seat)
     is_a_person = record.strategies[seat] == PERSON
     return around(seat, len(record.hands), record.sheet) if is_a_person else by_seat()
 
@@ -63,6 +67,8 @@ def _frames(
         if decision:
             frame.verdict, frame.why = _verdict(decision, goal), [html(decision.reason)]
             frame.chance = decision.chance.value if decision.chance else None
+            rival = decision.rival_outlook
+            frame.at_best = rival.next_out if rival else frame.chance or 0
             frame.made = _cards_laid(before, decision.move)
             frame.is_costly = decision.is_costly
             frame.is_costliest = decision.is_costly and decision is worst
@@ -98,6 +104,11 @@ def walkthrough_of(
         for each, name in enumerate(record.strategies)
         if name == MASTER.name and most_held[each] >= HOARD
     ]
+    if decisions and (worlds := statistics.median_low(d.worlds for d in decisions)) < FEWEST_WORLDS:
+        notes.append(
+            f"These figures are rough, and can miss a mistake. Games are slow here, so a turn was "
+            f"played on only about {counted(worlds, 'time')}."
+        )
     whose = "Your" if record.strategies[seat] == PERSON else f"{capitalised(who(seat))}'s"
     what = "the deal" if record.rules.has_a_match else "the game"
-    return Walkthrough(f"{whose} chance of winning {what}", frames, notes)
+    return Walkthrough(f"{whose} chance of winning {what}", frames, notes, not record.notes)

@@ -1,5 +1,7 @@
 """This module serves the screen Play: the list of games, and one game with its tutor."""
 
+from collections.abc import Sequence
+
 from flask import Blueprint, abort, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
@@ -10,7 +12,9 @@ from makao_sim.coach.table import OPPONENTS, WHOLE_PLAN
 from makao_sim.coach.tutor import Tutor
 from makao_sim.coach.web.pages import reply, tapped
 from makao_sim.common.words import capitalised, counted, ordinal
+from makao_sim.engine.moves import NamedMove
 from makao_sim.engine.rules.presets import differences
+from makao_sim.engine.state import State
 from makao_sim.report.faces import html_table
 from makao_sim.report.narration import Names, around, columns_of
 from makao_sim.report.scenes import HOARD, WHY_IT_HOARDS, Html, acts_of, html, scene_of, turn_told
@@ -81,8 +85,10 @@ def delete(number: int) -> ResponseReturnValue:
 @pages.get("/<int:number>")
 def game(number: int) -> ResponseReturnValue:
     """Show the card table, whose script then asks for the game."""
+    if coach().games.read(existing(number)).record.notes:
+        return redirect(url_for("follow.game", number=number))
     with coach().lock:
-        session = coach().games.session(existing(number))
+        session = coach().games.session(number)
     return render_template(
         "play.html", number=number, rules=session.rules, tutor=coach().tutor_for(session)
     )
@@ -106,6 +112,8 @@ def _beats(session: SeatedSession, at: int | None) -> list[Beat]:
         )
         for events, after in session.turns_after(-1 if at is None else at)
     ]
+    if sum(beat.is_own for beat in beats) > 1:  # The game went on somewhere else.
+        return []
     if at is None:
         dealt = scene_of(session.dealt, session.rules, seat, who)
         beats.insert(0, Beat(False, [], html(f"{dealt.pile[0]} is turned up."), dealt))
@@ -158,7 +166,7 @@ def _aside(session: SeatedSession, board: Board, tutor: Tutor) -> list[Html]:
     steps = tutor.applying(board.state) if coach().remembered.has_a_tutor else []
     lines = [f"Step {step.number}: {step.text}" for step in steps[:1]]
     others = board.scene.seats[1:]
-    if OPPONENTS["hoarder"] in session.strategies and max(each.cards for each in others) >= HOARD:
+    if OPPONENTS["hoarder"] in session.strategies and 0 <= max(e.cards for e in others) - HOARD < 5:
         lines.append("The hoarder draws on purpose, to lay all its cards in one long attack.")
     return [*map(html, lines)]
 
@@ -185,6 +193,13 @@ def _screen(number: int, session: SeatedSession, board: Board | None, at: int | 
     if board and coach().remembered.has_a_tutor:
         tutor.think_ahead(board.view)
     return screen
+
+
+def add_a_hint(screen: Screen, tutor: Tutor, view: State, so_far: Sequence[NamedMove]) -> None:
+    """Lay a hint on a screen, and mark its cards."""
+    undo = tutor.should_undo(view, so_far)
+    screen.note = Note("good", "", [*map(html, undo or tutor.hint(view, so_far))])
+    screen.marked = [move.what for move in tutor.hinted(view, () if undo else so_far)]
 
 
 def _question(board: Board, tutor: Tutor, tap: Tap) -> Note | None:
@@ -232,8 +247,11 @@ def move(number: int) -> ResponseReturnValue:
                 running.play(number, board.moves, calls or board.moves[-1].is_a_cheat)
                 return reply(_screen(number, running.games.session(number), None, tap.at))
             board = Board(session, board.moves[:-1], calls)
-        if tap.do == "hint" and not note:
-            note = Note("good", "", [*map(html, tutor.hint(board.view, board.moves))])
         screen = _screen(number, session, board, tap.at)
         screen.note, screen.has_called = note, calls and tap.do != "undo"
+        if note and note.tone == "warning":  # Under the hand, its buttons leave the pile in sight.
+            screen.offer.buttons, note.buttons = note.buttons, []
+            screen.marked = [move.what for move in tutor.hinted(board.view)]
+        elif tap.do == "hint" and not note:
+            add_a_hint(screen, tutor, board.view, board.moves)
         return reply(screen)

@@ -23,10 +23,10 @@ READY_WITHIN_SECONDS = 1.5
 def reviewed(number: int) -> tuple[StoredGame, Tutor, ReviewResult]:
     """Return a game with its tutor and review, or answer with a waiting page.
 
-    A review shows every hand, so a game that goes on is sent back to its table.
+    A review shows every hand, so a game that is still being played is sent back to its table.
     """
     game = coach().games.saved(existing(number))
-    if not all(game.record.places):
+    if not (game.record.notes or all(game.record.places)):
         abort(redirect(url_for("play.game", number=number)))
     tutor = coach().tutor_for(game.record)
     [result] = coach().reviews.of([(game, tutor)], READY_WITHIN_SECONDS)

@@ -4,8 +4,6 @@ import { spoken } from "makao/cards.js";
 import { all, byId, element, fromHtml } from "makao/dom.js";
 import { picker } from "./picker.js";
 
-const FEW_BUTTONS = 3; // More do not fit under the hand, and go above it.
-
 function post(action) {
   const form = element("form", { method: "post", action });
   document.body.append(form);
@@ -40,13 +38,16 @@ export class Controls {
     if (document.activeElement.closest("#hand, .moves, #note, #choices")) {
       byId("talk").focus({ preventScroll: true });
     }
-    this.#offer({ cards: [], choices: [], buttons: [], cheats: [], stock: "" });
+    this.#offer({ cards: [], choices: [], buttons: [], extras: [], cheats: [], stock: "" });
     byId("side").replaceChildren();
     this.note(null);
   }
 
-  #offer({ cards, choices, buttons, cheats, stock }) {
-    byId("hand").classList.toggle("is-asked", Boolean(cards.length || buttons.length));
+  #offer({ cards, choices, buttons, extras, cheats, stock }) {
+    byId("hand").classList.toggle(
+      "is-asked",
+      Boolean(cards.length || buttons.length) && !choices.length,
+    );
     for (const each of this.felt.hand.cards) {
       const move = each.dataset.card;
       const isOpen = cards.includes(move);
@@ -58,11 +59,9 @@ export class Controls {
     }
     byId("stock").classList.toggle("is-open", Boolean(stock));
     byId("stock").onclick = stock ? () => this.act({ move: stock }) : null;
-    const names = buttons.filter((each) => each.move?.includes(":"));
-    const above = buttons.length > FEW_BUTTONS ? names : [];
-    byId("choices").replaceChildren(...above.map(this.#button));
-    if (choices.length) byId("choices").append(picker(choices, (move) => this.act({ move })));
-    byId("buttons").replaceChildren(...buttons.filter((e) => !above.includes(e)).map(this.#button));
+    const pickers = choices.length ? [picker(choices, (move) => this.act({ move }))] : [];
+    byId("choices").replaceChildren(...pickers, ...extras.map(this.#button));
+    byId("buttons").replaceChildren(...buttons.map(this.#button));
     for (const area of all("#cheats")) {
       area.hidden = !cheats.length;
       area.lastElementChild.replaceChildren(...cheats.map(this.#button));

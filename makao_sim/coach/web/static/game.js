@@ -11,7 +11,7 @@ const SLOW_MS = 500; // After so long, the table says that it is waiting.
 const PATIENCE_MS = 60_000;
 const felt = new Felt();
 const controls = new Controls(felt, act);
-const remembered = `turn ${location.pathname}`;
+const remembered = `turn ${location.pathname}${location.search}`;
 let turn = JSON.parse(sessionStorage.getItem(remembered)) ?? {}; // It outlives a reload.
 let isBusy = false;
 let isSkipping = false;
@@ -56,11 +56,12 @@ async function playOut(beats) {
 
 function show(screen) {
   const { at, moves, has_called, offer, note } = screen;
-  const isMidTurn = Boolean(moves.length || turn.moves?.length) && !screen.beats.length;
   turn = { at, moves, has_called };
   sessionStorage.setItem(remembered, JSON.stringify(turn));
-  felt.show(screen.scene, { keepsGaps: isMidTurn });
+  if (screen.link) return location.replace(screen.link);
+  felt.show(screen.scene, { keepsGaps: screen.is_mid_turn });
   felt.hand.mark("is-new", justGot);
+  felt.hand.mark("is-better", screen.marked);
   const latest = moves.length || note?.buttons.length ? [] : screen.log.slice(-1);
   talk(
     ...latest.map((line) => fromHtml("p", line, "latest")),
@@ -105,6 +106,7 @@ async function act({ move, do: wish = "" }, card = null) {
     for (const panel of all(":popover-open")) panel.hidePopover();
   }
   controls.close();
+  felt.hand.mark("is-better");
   const laying = card && felt.lay(move, card, moves.length === 1, OWN_CARD_MS);
   const slow = setTimeout(() => talk(element("p", { className: "prompt" }, "Thinking…")), SLOW_MS);
   const screen = await ask({ ...turn, moves, do: wish }).catch(() => ({ error: GONE }));
@@ -123,7 +125,7 @@ async function act({ move, do: wish = "" }, card = null) {
     isBusy = false;
     return act({ move: screen.offer.forced });
   }
-  byId("felt").ariaBusy = isBusy = false;
+  byId("felt").ariaBusy = isBusy = Boolean(screen.link);
 }
 
 document.addEventListener("keydown", (event) => {

@@ -1,6 +1,6 @@
 // This module lets the person name a card that is not in their hand: a rank, and then a suit.
 
-import { card, rankOf, smallCard, spoken } from "makao/cards.js";
+import { card, rankOf, smallCard } from "makao/cards.js";
 import { element } from "makao/dom.js";
 
 const FEW = 5; // So many cards are shown as they are.
@@ -18,16 +18,10 @@ export function picker(names, pick) {
 
   function rankButton(rank) {
     const [first, ...others] = withRank(rank);
-    const back = element("button", { ariaLabel: "Another rank", onclick: showRanks }, "‹");
+    const back = element("button", { onclick: showRanks }, "Back");
     const onclick = () => (others.length ? show(...withRank(rank).map(face), back) : pick(first));
-    const label = rank.startsWith("JK") ? spoken(rank) : rank;
-    const button = element("button", { ariaLabel: spoken(rank), onclick }, label);
     // A rank that has just one card to offer is that card, and says so.
-    if (!others.length && first !== rank) {
-      button.replaceChildren(smallCard(first));
-      button.ariaLabel = spoken(first);
-    }
-    return button;
+    return element("button", { onclick }, others.length ? rank : smallCard(first));
   }
 
   function showRanks() {
