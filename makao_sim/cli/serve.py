@@ -1,6 +1,8 @@
 """This module defines `makao-sim serve`, which starts the coach."""
 
 import functools
+import io
+import sys
 import threading
 import webbrowser
 from pathlib import Path
@@ -17,9 +19,11 @@ from makao_sim.common.words import printable
 if TYPE_CHECKING:
     from makao_sim.coach.coach import Coach
     from makao_sim.coach.table import TableChoice
-    from makao_sim.coach.web.running import Address
+    from makao_sim.coach.web.access import Address
 
 BROWSER_SECONDS = 5
+QR_BORDER = 2  # With the usual 4 modules, the code and the warning would not fit on 24 lines.
+WHITE, BLACK = 231, 16  # A terminal's theme changes only the first 16 of its 256 colours.
 
 
 def _changed(
@@ -50,6 +54,24 @@ def _changed(
     )
 
 
+def _invite_a_phone(best: "Address", *others: "Address") -> None:
+    """Print the addresses on the home network, the likeliest with its QR code."""
+    from makao_sim.coach.web.pages.phone import NOT_ENCRYPTED, qr_code
+
+    click.echo(f"On your phone, open {best}")
+    for address in others:
+        click.echo(f"If that does not open, try {address}")
+    qr_code(best).terminal(drawn := io.StringIO(), border=QR_BORDER, compact=True)
+    try:
+        drawn.getvalue().encode(getattr(sys.stdout, "encoding", None) or "ascii")
+    except UnicodeEncodeError:
+        click.echo('Its QR code cannot be drawn here. See "On your phone", under Play.')
+    else:
+        for line in drawn.getvalue().splitlines():
+            click.secho(line, fg=WHITE, bg=BLACK)  # Segno draws the light modules.
+    click.echo(NOT_ENCRYPTED)
+
+
 @click.command(short_help="Open the coach in a browser.")
 @click.option(
     "--port",
@@ -59,6 +81,17 @@ def _changed(
     help="By default 8642. With 0, any that is free.",
 )
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
+@click.option(
+    "--lan",
+    is_flag=True,
+    help="Also listen on your home network, and show a QR code for your phone. "
+    "The connection is not encrypted.",
+)
+@click.option(
+    "--new-token",
+    is_flag=True,
+    help="Replace the token in the address, even of a running coach. That signs every browser out.",
+)
 @click.option(
     "--out",
     type=options.user_path,
@@ -76,6 +109,8 @@ def _changed(
 def serve(
     port: int,
     no_browser: bool,
+    lan: bool,
+    new_token: bool,
     out: Path | None,
     players: int | None,
     goal: str | None,
@@ -84,9 +119,9 @@ def serve(
 ) -> None:
     """Set up your table, get its plan, play with a tutor, and practise, in a browser.
 
-    It answers only on this computer, at the address that it prints. If the coach is already
-    running, it opens that one. Your table is remembered. --rules, --set, --players and --goal
-    change it, and leave the rest of it as it is.
+    Without --lan it answers only on this computer, at the address that it prints. If the coach is
+    already running, it opens that one. Your table is remembered. --rules, --set, --players and
+    --goal change it, and leave the rest of it as it is.
     """
     with importing("web"):
         from makao_sim.coach.web import running
@@ -96,18 +131,30 @@ def serve(
     has_changes = rules is not None or set or goal or players is not None
     change = functools.partial(_changed, source=rules, changes=set, players=players, goal=goal)
 
-    def announce(address: "Address", coach: "Coach | None") -> None:
+    def announce(addresses: "list[Address]", coach: "Coach | None") -> None:
+        address, *at_home = addresses
         click.echo(f"The coach is {'at' if coach else 'already running at'} {address}")
         if coach:
             click.echo(printable(f"Your table and games are kept in {folder}. Ctrl-C ends it."))
             warn(*filter(None, [coach.notice]))
         elif has_changes:
             click.echo("Your table there is changed as you asked.")
+        if new_token:
+            click.echo("The token is new. Every browser is signed out, and old links do not work.")
+        if at_home:
+            _invite_a_phone(*at_home)
         if not no_browser:
             entrance = f"{address.home}?ticket={new_ticket(folder)}"
             opening = threading.Thread(target=webbrowser.open, args=(entrance,), daemon=True)
             opening.start()
             opening.join(0 if coach else BROWSER_SECONDS)  # Some browsers do not return.
 
-    running.serve(folder, port, change if has_changes else None, announce)
+    running.serve(
+        folder,
+        port,
+        change if has_changes else None,
+        announce,
+        lan=lan,
+        replaces_the_token=new_token,
+    )
     leave_at_once(0)

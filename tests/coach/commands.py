@@ -7,10 +7,19 @@ import sys
 
 import psutil
 
+HOME = "127.0.0.2"  # It stands for the home network, so that no test listens on a real one.
+_AT_HOME = f"""
+from makao_sim.cli import main
+from makao_sim.coach.web import running
+running.home_hosts = lambda: [{HOME!r}]
+main()
+"""
+
 
 def _command(folder, port, options):
     place = "--port", str(port), "--out", folder
-    return [sys.executable, "-m", "makao_sim", "serve", "--no-browser", *place, *options]
+    program = ("-c", _AT_HOME) if "--lan" in options else ("-m", "makao_sim")
+    return [sys.executable, *program, "serve", "--no-browser", *place, *options]
 
 
 @contextlib.contextmanager
@@ -21,7 +30,8 @@ def serving(folder, *options, port=0):
         try:
             address = re.search(r"http\S+", server.stdout.readline())[0]
             listening = psutil.Process(server.pid).net_connections()
-            assert {each.laddr.ip for each in listening} == {"127.0.0.1"}
+            hosts = {"127.0.0.1", HOME} if "--lan" in options else {"127.0.0.1"}
+            assert {each.laddr.ip for each in listening} == hosts
             yield address
         finally:
             for process in (*psutil.Process(server.pid).children(recursive=True), server):

@@ -1,6 +1,7 @@
 """This module makes the Flask application, with the checks and headers that all pages share."""
 
 import secrets
+from collections.abc import Sequence
 
 import jinja2
 from flask import Blueprint, Flask, Response, g, render_template, request, url_for
@@ -12,6 +13,7 @@ from makao_sim.coach.web.access import TokenCheck, refuse_other_sites
 from makao_sim.coach.web.pages import (
     answer,
     follow,
+    phone,
     play,
     practice,
     progress,
@@ -66,7 +68,7 @@ def _with_headers(response: Response) -> Response:
 def _error_page(error: Exception) -> ResponseReturnValue:
     """Turn an error into a page with its message and a fitting status."""
     if isinstance(error, SecurityError):  # No page can be made for a foreign host.
-        return f"The coach answers only at {LOOPBACK}.", 400, {"Content-Type": "text/plain"}
+        return "Use an address that the coach printed.", 400, {"Content-Type": "text/plain"}
     if isinstance(error, RequestEntityTooLarge):
         error.description = f"That is over the limit of {MOST_BYTES // 1000} kB."
     message, status = str(error), 400 if isinstance(error, InputError) else 507
@@ -83,11 +85,15 @@ def _rules_by_topic(rules: Rules) -> dict[str, list[str]]:
     return {question: sentences for question, sentences in answers.items() if sentences}
 
 
-def new_app(running: Coach) -> Flask:
-    """Make the application that serves a running coach."""
+def new_app(running: Coach, home_hosts: Sequence[str] = ()) -> Flask:
+    """Make the application that serves a running coach, on loopback and at these hosts."""
     app = Flask(__package__)
     app.extensions["coach"] = running
-    app.config.update(TRUSTED_HOSTS=[LOOPBACK, "localhost"], MAX_CONTENT_LENGTH=MOST_BYTES)
+    app.config.update(
+        HOME_HOSTS=home_hosts,
+        TRUSTED_HOSTS=[LOOPBACK, "localhost", *home_hosts],
+        MAX_CONTENT_LENGTH=MOST_BYTES,
+    )
     templates = set_up(app.jinja_env)
     templates.loader = jinja2.ChoiceLoader([jinja2.PackageLoader(__package__), TEMPLATES])
     templates.globals |= {
@@ -111,7 +117,7 @@ def new_app(running: Coach) -> Flask:
     app.after_request(_with_headers)
     for kind in (HTTPException, InputError, OutsideError):
         app.register_error_handler(kind, _error_page)
-    for page in (table, answer, play, review, practice, progress, follow):
+    for page in (table, answer, play, review, practice, progress, follow, phone):
         app.register_blueprint(page.pages)
     app.register_blueprint(Blueprint("felt", __name__, STATIC, "/felt"))
     return app
