@@ -144,23 +144,31 @@ def choice_so_far(game: Followed) -> tuple[State, list[NamedMove]]:
     return seat_view(state), moves
 
 
+def _is_a_short_take(game: Followed) -> bool:
+    """Say whether the last word of the notes is the number of a cheat's take."""
+    return game.notes.lines[-1].words[-1].isdigit() and game.made[-1].move.kind == "short-take"
+
+
 def _amendments(game: Followed) -> list[Button]:
     """Make the buttons that add to a turn which was taken to be over."""
     lines, table, buttons = game.notes.lines, game.state.table, []
-    if not lines or lines[-1].is_open or lines[-1].seat == NOBODY:
+    if not lines or lines[-1].seat == NOBODY:
         return []
     line = lines[-1]
     name = html(capitalised(by_name(game.notes.players, game.notes.seat)(line.seat)))
+    if line.words and (line.words[-1].startswith("cheat") or _is_a_short_take(game)):
+        buttons.append(Button(f"{name} got caught", "caught"))
+    if line.is_open:
+        return buttons
     with contextlib.suppress(SlipError):
         if line.seat != game.notes.seat and _goes_on(_with_the_last_line(game, line.words)):
             did = "then laid" if game.made[-1].move.kind in ("draw", "take") else "laid more"
             buttons.append(Button(f"{name} {did}", MORE))
-    if table.hand_size[line.seat] <= 1 and "missed" not in line.words:
+    # A pair may have cost a card after the call was due.
+    if table.hand_size[line.seat] <= 2 and "missed" not in line.words:
         with contextlib.suppress(SlipError):
             if _with(game, "missed").state.missed_calls > game.state.missed_calls:
                 buttons.append(Button(f"{name} forgot “Makao”", "missed"))
-    if game.made and game.made[-1].move.is_a_cheat and "caught" not in line.words:
-        buttons.append(Button(f"{name} got caught", "caught"))
     if table.stock_size <= LOW_STOCK and not (game.unnamed or game.state.over):
         buttons.append(Button("We reshuffled", RESHUFFLE))
     return buttons

@@ -33,17 +33,18 @@ Reviewed = list[tuple[StoredGame, ReviewResult | None]]
 def reviewed_games(running: Coach) -> Reviewed:
     """Return the finished games at today's table, the oldest first, with any review that is ready.
 
-    All are judged at today's stage, so that they can be compared.
+    All are judged at today's stage, so that they can be compared. A game from a real table counts
+    whoever came to it.
     """
     table = running.table
-    newest_first = (
-        game
-        for game in running.games.all()[0]
-        if game.is_over and game.players == table.players
-        if not differences(game.record.rules, table.rules) and not game.fault
-    )
-    games, tutor = [*itertools.islice(newest_first, MOST_GAMES)], running.tutor()
-    results = running.reviews.of([(game, tutor) for game in games], READY_WITHIN_SECONDS)
+
+    def counts(game: StoredGame) -> bool:
+        is_here = game.players == table.players and not differences(game.record.rules, table.rules)
+        return game.is_over and (is_here or bool(game.record.notes)) and not game.fault
+
+    games = [*itertools.islice(filter(counts, running.games.all()[0]), MOST_GAMES)]
+    tutors = [running.tutor_for(g.record) if g.record.notes else running.tutor() for g in games]
+    results = running.reviews.of([*zip(games, tutors, strict=True)], READY_WITHIN_SECONDS)
     return [*zip(games, results, strict=True)][::-1]
 
 

@@ -409,9 +409,9 @@ class _LineFollower:
                 is_a_name = not is_a_name and bool(table.rules.stand_ins >> parse_card(what) & 1)
         if is_a_take:  # It brings cards from the pile, if the stock has to be refilled.
             unseen += each_copy(*pile_of(table))
-        held = named_among(unseen, names)[: table.hand_size[table.seat]]
-        if len(held) == table.hand_size[table.seat] and not is_a_take:
-            return held
+        held = named_among(unseen, names)
+        if len(held) >= (room := table.hand_size[table.seat]) and not is_a_take:
+            return held[:room]
         if self._line.is_open:
             return [*held, *(card for card in unseen if card not in held)]  # Any may come next.
         if "missed" in words and table.rules.pairs == FORBIDDEN and held:

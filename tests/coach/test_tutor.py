@@ -95,7 +95,7 @@ def test_a_warning_names_the_turn_of_the_hint(coach):
             turn = moves_of(tutor._hint_for(view).turn)
             advised = turn_in_words(turn, DEFAULT_RULES, as_advice=True)
             for words in (warning, tutor.hint(view)):
-                assert uncapitalised(words[0]).startswith(advised)
+                assert uncapitalised(words[0]).replace("a Joker", "JK").startswith(advised)
             warned += 1
     assert warned
 
@@ -104,7 +104,7 @@ def test_a_hint_tells_of_the_joker_that_is_being_laid(coach):
     sit_down(coach, "polish-two-decks")
     game = Game(["JK 6S 6H 9C", "QS QD"], "5D", rules=coach.table.rules)
     board = Board(Session(game._state, coach.table.rules), parse_turn("JK"))
-    assert re.search(r"lay(ing)? JK \(as \w+\)", coach.tutor().hint(board.state)[0], re.I)
+    assert re.search(r"lay(ing)? a Joker as \w+", coach.tutor().hint(board.state)[0], re.I)
 
 
 def test_any_turn_that_is_about_as_good_is_accepted(coach):

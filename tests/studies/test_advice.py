@@ -340,7 +340,8 @@ def test_each_turn_has_a_reason_that_is_true_of_the_games():
     reasons = {turn["move"]: turn["reason"] for turn in result["moves"]}
     assert reasons["draw"] == (
         "Lay 4S, instead of drawing. That attacks your opponent, who holds only 1 card and must "
-        "answer or sit out 1 turn. This raises your chance of going out next turn from 0% to 100%."
+        "sit out 1 turn unless they can fight back. This raises your chance of going out next turn "
+        "from 0% to 100%."
     )
 
 

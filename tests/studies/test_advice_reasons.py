@@ -9,10 +9,11 @@ import numpy as np
 import pytest
 
 from makao_sim import Game, review
-from makao_sim.engine.cards import CARD_NAMES, card_names
+from makao_sim.engine.cards import CARD_NAMES, JOKERS, card_names, cards
 from makao_sim.engine.determinization import seat_view
 from makao_sim.engine.moves import parse_turn
 from makao_sim.engine.rules.presets import DEFAULT_RULES
+from makao_sim.engine.rules.reading import find_rules
 from makao_sim.engine.state import names_held
 from makao_sim.engine.transitions import transitions_of
 from makao_sim.engine.turns import hand_points
@@ -23,7 +24,7 @@ from makao_sim.studies.coaching.afterstates import Afterstate
 from makao_sim.studies.coaching.appraisal import moves_of
 from makao_sim.studies.coaching.decisions import Decision
 from makao_sim.studies.coaching.merits import merits_of
-from makao_sim.studies.coaching.reasons import NO_SIMPLE_RULE, why_better
+from makao_sim.studies.coaching.reasons import NO_SIMPLE_RULE, what_to_do, why_better
 from makao_sim.studies.review import choices_of
 from tests.drawn_rules import drawn_table
 
@@ -63,10 +64,8 @@ def claims_of(state, turns):
         r"down to (\d+) card": lambda n: int(n) == len(hand),
         r"down to \d+ cards? rather than (\d+)": lambda n: len(hand) < int(n) == size[1][seat],
         r"who holds (?:only )?(\d+) card": lambda n: int(n) == size[0][mine.table.seat],
-        r"must (?:answer or )?take (\d+) card": lambda n: int(n) == mine.table.penalty_cards,
-        rf"must hold {CARDS}": lambda name: any(
-            name in names_held(state, each) for each in range(state.table.players) if each != seat
-        ),
+        r"must take (\d+) card": lambda n: int(n) == mine.table.penalty_cards,
+        rf"(?:get to|which you can) lay {CARDS}": lambda name: name.strip() in hand,
         rf"stopped when {CARDS}": lambda names: (
             {*names.split()} <= {*card_names(state.table.passed_on[turns[0].next])}
         ),
@@ -75,13 +74,13 @@ def claims_of(state, turns):
         r"your hand costs (\d+) point": lambda n: (
             int(n) == hand_points(rules, (mine.hands[seat], mine.doubles[seat]))
         ),
-        rf"(?:you keep|that keeps|what is left,|left with just) {CARDS}": lambda names: (
+        rf"(?:you keep|save|what is left,|left with just) {CARDS}": lambda names: (
             {*names.split()} <= {*hand}
         ),
         rf"^{CARDS} can go on almost": lambda names: (
             {*names.split()} <= {*hand} & {*card_names(rules.wilds | rules.stand_ins)}
         ),
-        rf"that keeps {CARDS} together": lambda names: all(
+        rf"but later {CARDS}can go in one turn": lambda names: all(
             rules.follows[CARD_NAMES.index(a)] >> CARD_NAMES.index(b) & 1
             for a, b in itertools.pairwise(names.split())
         ),
@@ -137,7 +136,7 @@ def test_the_reason_of_a_mistake_advises_the_best_turn_with_figures_that_favour_
                 continue
             reasons.append(each.reason)
             best = Afterstate(states[each.step], parse_turn(each.best))
-            assert {*card_names(sum({1 << card for card in best.laid}))} <= {
+            assert {*card_names(sum({1 << card for card in best.laid}) & ~JOKERS)} <= {
                 *re.findall(r"\w+", each.reason.split(",")[0])
             }
             assert "last places" not in each.reason
@@ -156,13 +155,20 @@ def test_the_reason_of_a_mistake_advises_the_best_turn_with_figures_that_favour_
             "5D QD QS",
             "5D",
             "QD stop",
-            "That keeps QS QD together, to go in one turn, while 5D can only go alone.",
+            "Laying QD now leaves QS behind, but later QS QD can go in one turn.",
         ),
         (
             "5D AH 9C",
             "5D",
             "AH stop",
             "AH can go on almost any card, so save it for when you are stuck or can go out.",
+        ),
+        (
+            "5D JD 6C 9H",
+            "5D",
+            "JD demand:6",
+            "Save JD for your last two cards: demanding the rank of the other one, such as 6C, "
+            "sets you up to go out.",
         ),
         (
             "5D 6D 9C",
@@ -175,3 +181,21 @@ def test_the_reason_of_a_mistake_advises_the_best_turn_with_figures_that_favour_
 def test_the_cards_alone_give_a_reason(hand, better, worse, why):
     view = seat_view(Game([hand, "7C 8C 10H JH"], "10D")._state)
     assert why_better(view, parse_turn(better), parse_turn(worse), DEFAULT_RULES)[1] == why
+
+
+def test_a_joker_is_spelt_out_and_a_shorter_run_says_what_to_keep():
+    rules = find_rules("polish-two-decks")
+    view = seat_view(Game(["JK 5D 5C 8S", "7C 8C"], "10D", rules=rules)._state)
+    short, long, joker = (Afterstate(view, parse_turn(t)) for t in ("5D stop", "5D 5C", "JK 9D"))
+    assert what_to_do(short, long, rules) == "Lay only 5D, and keep 5C in your hand."
+    assert what_to_do(joker, short, rules).startswith("Lay a Joker as 9D, instead of")
+
+
+def test_a_card_is_known_to_be_held_once_the_stock_is_empty():
+    game = Game(["5D 6D 9C", "5H 8C"], "10D")
+    view = seat_view(game._state)
+    view.table.stock_size, view.table.pile = 0, view.table.rules.deck & ~cards("5D 6D 9C 5H 8C")
+    assert why_better(view, parse_turn("6D stop"), parse_turn("5D stop"), DEFAULT_RULES)[1:] == [
+        "Your opponent holds 5H, which fits on 5D but not on 6D.",
+        "With the stock empty, every card that you cannot see is in their hand.",
+    ]

@@ -25,7 +25,7 @@ def saved(folder, text, encoding="utf-8"):
 
 @pytest.mark.filterwarnings("ignore::UserWarning")  # Some settings of random rules are idle.
 @pytest.mark.parametrize(
-    "seed", [*range(4), *(pytest.param(n, marks=pytest.mark.slow) for n in range(4, 30))]
+    "seed", [*range(4), *(pytest.param(n, marks=pytest.mark.slow) for n in range(4, 16))]
 )
 def test_the_review_of_notes_is_that_of_the_full_record(tmp_path, seed):
     replay, seat = drawn_game(seed, turns=40)

@@ -8,6 +8,7 @@ from makao_sim.engine.copies import Copies
 from makao_sim.engine.determinization import seat_view
 from makao_sim.engine.moves import NamedMove
 from makao_sim.engine.rules.compiled import FREE, RuleTables
+from makao_sim.engine.rules.settings import MIN_PLAYERS
 from makao_sim.engine.state import State, Table, hand_of, under_penalty, unseen_by
 from makao_sim.engine.transitions import transitions_of
 from makao_sim.studies.coaching.appraisal import Outlook, as_candidate
@@ -107,8 +108,32 @@ class Afterstate:
         return int(rules.opens[table.top])
 
     @property
+    def playable(self) -> list[Card]:
+        """List the cards that it keeps which fit on what it leaves."""
+        return self.among(self.opening)
+
+    @property
+    def is_duel(self) -> bool:
+        return int(self.view.table.players_left) == MIN_PLAYERS
+
+    @property
     def unseen(self) -> list[Card]:
         return each_copy(*unseen_by(self.view.table, hand_of(self.view, self.seat)))
+
+    @property
+    def replies(self) -> list[Card]:
+        """List the unseen cards that fit on what it leaves."""
+        return [card for card in self.unseen if self.opening >> card & 1]
+
+    def followed(self, held: Sequence[Card], tops: Sequence[Card]) -> int:
+        """Count the `tops` on which one of the `held` cards may open a turn."""
+        return sum(any(self.rules.opens[top] >> card & 1 for card in held) for top in tops)
+
+    @property
+    def known(self) -> list[Card]:
+        """List the cards that the opponent in a duel must hold, as they cannot be in the stock."""
+        stocked = self.view.table.stocked if self.view.table.stock_size else 0
+        return [card for card in self.unseen if self.is_duel and not stocked >> card & 1]
 
     @property
     def loners(self) -> list[Card]:

@@ -19,7 +19,6 @@ from makao_sim.engine.cards import (
     suit_mask,
 )
 from makao_sim.engine.match import after_any_reset, is_over_the_limit
-from makao_sim.engine.rules.settings import MIN_PLAYERS
 from makao_sim.engine.state import top_of_the_pile
 from makao_sim.engine.turns import hand_points
 from makao_sim.sim.candidates import as_last_card
@@ -40,6 +39,7 @@ class Merit(NamedTuple):
     weight: float  # How much it tends to decide. At 0 it is told only if the rollouts bear it out.
     words: str  # It has no capital, since it may come second.
     promises: tuple[Outcome, ...] = ()  # The rollouts can bear these out, or belie the first.
+    then: str = ""  # This sentence follows in place of a figure, and tells how to spot the case.
 
 
 Merits = Iterator[Merit]
@@ -47,10 +47,17 @@ Merits = Iterator[Merit]
 
 def spelt(cards: Iterable[Card]) -> str:
     """Name some cards as in "7S 8S", or only the first few of many."""
-    names = [*map(card_name, cards)]
+    every = [*cards]
+    names = [card_name(card) for card in every if card < FIRST_JOKER]
     if len(names) > MOST_NAMED + 1:
-        return f"{' '.join(names[:MOST_NAMED])} and {len(names) - MOST_NAMED} more"
-    return " ".join(names)
+        return f"{' '.join(names[:MOST_NAMED])} and {len(every) - MOST_NAMED} more"
+    jokers = len(every) - len(names)
+    parts = " ".join(names), {0: "", 1: "a Joker"}.get(jokers, f"{jokers} Jokers")
+    return " and ".join(filter(None, parts))
+
+
+def _it(cards: list[Card]) -> str:
+    return "them" if cards[1:] else "it"
 
 
 def kept_by(turn: Afterstate, other: Afterstate, among: int = -1) -> list[Card]:
@@ -111,7 +118,7 @@ def _penalty(turn: Afterstate) -> str:
 def _who_is_next(turn: Afterstate) -> str:
     """Name the player who moves after a turn, as in "the next player"."""
     table = turn.view.table
-    if table.players_left == MIN_PLAYERS:
+    if turn.is_duel:
         return "your opponent"
     return (
         "the next player" if turn.next == table.next_in[turn.seat] else "the player who moves next"
@@ -127,11 +134,20 @@ def _attacks(better: Afterstate, worse: Afterstate) -> Merits:
     is_close, who = better.next_holds <= NEARLY_OUT, _who_is_next(better)
     holds = f"{'only ' * is_close}{counted(better.next_holds, 'card')}"
     promises: tuple[Outcome, ...] = "beaten_to_it", "out_next_turn", "next_is_held_up"
-    must = f"must {'answer or ' * bool(better.table.opening)}{_penalty(better)}"
-    hit = f"that attacks {who}, who holds {holds} and {must}"
+    must = f"must {_penalty(better)}"
+    follow_up = spelt([card for card in better.playable if card in better.tame][:1])
+    forced = sum(better.table.hand_size) + len(better.laid) - sum(better.view.table.hand_size)
+    is_tame = worse.passes or not worse.rules.attacks >> worse.table.last_laid & 1
     if better.hits and not worse.hits:
-        if worse.passes or not worse.rules.attacks >> worse.table.last_laid & 1:
-            yield Merit("penalty", 7 if is_close else 3.5, f"{hit}.", promises)
+        if is_tame:
+            words = f"that attacks {who}, who holds {holds} and {must}"
+            words += " unless they can fight back" * bool(better.table.opening)
+            then = f"If they lose their turn, you get to lay {follow_up} straight after."
+            then *= bool(follow_up and better.is_duel and not is_close)
+            yield Merit("penalty", 7 if is_close else 3.5, f"{words}.", promises, then)
+    elif forced > 0 and better.size == len(better.held) and is_tame:
+        words = "a player who is sitting out cannot fight back, so your attack is sure to cost "
+        yield Merit("penalty", 6, f"{words}them {counted(forced, 'card')}.")
     elif better.hits and better.next_holds < worse.next_holds:
         words = f"that hits the player with {holds}, not the one with {worse.next_holds}."
         yield Merit("penalty", 6, words, promises)
@@ -143,7 +159,9 @@ def _attacks(better: Afterstate, worse: Afterstate) -> Merits:
             words = f"that hits harder: {who} {must}, rather than {_penalty(worse)}."
             yield Merit("penalty", 3.5, words)
     elif better.next == better.seat != worse.next and not better.passes:
-        yield Merit("penalty", 6, "that gives you another turn at once.", promises[1:2])
+        words = "that gives you another turn at once"
+        words += f", in which you can lay {follow_up}" * bool(follow_up)
+        yield Merit("penalty", 6, f"{words}.", promises[1:2])
     elif (
         not worse.hits
         and worse.next != worse.seat
@@ -152,6 +170,22 @@ def _attacks(better: Afterstate, worse: Afterstate) -> Merits:
     ):
         words = f"the turn then goes to a player with {holds}, not to the one with "
         yield Merit("next", 4, f"{words}{worse.next_holds}.", promises[:1])
+
+
+def _attacks_kept(better: Afterstate, worse: Afterstate, attacks: list[Card]) -> Merits:
+    """Find the merits of saving attacks that the other turn lays."""
+    cards, spends = spelt(attacks), worse.hits and not better.hits
+    save = f"so save {cards} for when someone is about to go out"
+    if spends and worse.is_duel and not worse.playable:
+        words = "an attack gains little when you have no card to lay after it, so save "
+        yield Merit("keep", 3.4, f"{words}{cards} until you have one.", ("can_lay_next_turn",))
+    elif spends and worse.next_holds > NEARLY_OUT:
+        words = f"an attack now would hit a player who still holds {worse.next_holds} cards, "
+        yield Merit("keep", 3, f"{words}{save}.")
+    elif not better.takes and any(better.rules.answers[card] >> card & 1 for card in attacks):
+        yield Merit("keep", 2.6, f"you keep {cards} to fight back with if you are attacked.")
+    elif not spends:
+        yield Merit("keep", 2.6, f"an attack can stop a player from finishing, {save}.")
 
 
 def _cards_kept(better: Afterstate, worse: Afterstate) -> Merits:
@@ -163,23 +197,33 @@ def _cards_kept(better: Afterstate, worse: Afterstate) -> Merits:
         return kept_by(better, worse, cards) if has_more else []
 
     if wilds := saved(rules.wilds | rules.stand_ins):
-        words = f"{spelt(wilds)} can go on almost any card, so save "
-        words += f"{'them' if wilds[1:] else 'it'} for when you are stuck or can go out."
+        words = f"{spelt(wilds)} can go on almost any card, so save {_it(wilds)} for when "
+        words += "you are stuck or can go out."
         yield Merit("keep", 5, words, ("can_lay_next_turn", "out_next_turn"))
-    if attacks := saved(rules.attacks & ~rules.wilds):
-        answers = any(rules.answers[card] >> card & 1 for card in attacks)
-        use = "to answer an attack, or " * answers + "to hit a player who is about to go out"
-        yield Merit("keep", 3, f"you keep {spelt(attacks)} {use}.")
+    moves_again = better.next == better.seat and not better.passes
+    if (attacks := saved(rules.attacks & ~rules.wilds)) and not moves_again:
+        yield from _attacks_kept(better, worse, attacks)
     if better.hits and (replies := saved(rules.attacks & better.table.opening)):
-        words = f"you keep {spelt(replies)} to answer with, in case the attack comes back to you."
+        words = f"you keep {spelt(replies)} to fight back with, in case the attack returns to you."
         yield Merit("keep", 4.1, words, ("can_lay_next_turn",))
-    if (demands := saved(rules.demand_cards)) and better.among(rules.demandable):
-        yield Merit("keep", 2.5, f"you keep {spelt(demands)}, to demand a rank you hold later on.")
-    again = rules.again_in_a_duel if better.table.players_left == MIN_PLAYERS else rules.again_cards
-    if extra := saved(again & ~rules.attacks):
-        yield Merit("keep", 2, f"you keep {spelt(extra)}, for an extra turn when it counts.")
-    if namers := saved(rules.naming_cards & ~rules.wilds):
-        yield Merit("keep", 2.5, f"you keep {spelt(namers)}, to name a suit you hold later on.")
+    too_soon = f"Used now, it still leaves you {len(worse.held)} cards to get rid of."
+    is_early = len({card // SUIT_COUNT for card in worse.held}) > 1
+    wanted, demands = better.among(rules.demandable), better.among(rules.demand_cards)
+    if wanted and is_early and (jack := spelt(saved(rules.demand_cards)[:1])):
+        words = f"save {jack} for your last two cards: demanding the rank of the other one, such "
+        yield Merit(
+            "keep", 2.5, f"{words}as {spelt(wanted[:1])}, sets you up to go out.", then=too_soon
+        )
+    elif wanted and {*demands} & {*worse.held} and not worse.among(rules.demandable):
+        words = f"you keep {spelt(wanted)}, so that {spelt(demands[:1])} can demand a rank that "
+        yield Merit("keep", 2.5, f"{words}you hold and give you a card to lay after it.")
+    if is_early and (namer := spelt(saved(rules.naming_cards & ~rules.wilds)[:1])):
+        words = f"save {namer} for your last two cards: naming the suit of the other one sets you "
+        yield Merit("keep", 2.5, f"{words}up to go out.", then=too_soon)
+    again = rules.again_in_a_duel if better.is_duel else rules.again_cards
+    if (extra := saved(again & ~rules.attacks)[:1]) and is_early:
+        words = f"save the extra turn of {spelt(extra)} until it lets you lay your last card "
+        yield Merit("keep", 2, f"{words}before anyone can stop you.", then=too_soon)
     if _is_for_the_score(better) and (finishers := saved(rules.finishers)):
         worth = as_the_last_card(better, finishers[0])
         yield Merit("points", 5.5, f"you keep {spelt(finishers[:1])} to go out on, {worth}.")
@@ -197,8 +241,13 @@ def _shape(better: Afterstate, worse: Afterstate) -> Merits:
         yield Merit("shape", 6.5 if worse.passes else 3, words, soon)
     joining = [card for card in better.unseen if better.partners(card)]
     if better.moves[0].kind == "draw" and worse.laid and len(joining) > len(better.unseen) / 2:
-        words = f"a new card may well go in one turn with a card of yours: {len(joining)} of the "
-        yield Merit("draw", 1.5, f"{words}{len(better.unseen)} that you have not seen would.")
+        words = f"a draw may well cost you no extra turn: {len(joining)} of the "
+        words += f"{len(better.unseen)} unseen cards can be laid together with a card of yours."
+        yield Merit("draw", 1.5, words)
+    if better.moves[0].kind == "draw" and worse.laid and better.playable and not worse.playable:
+        words = f"nothing of yours fits after {spelt(worse.laid)}, so you may have to draw anyway."
+        then = f"Drawing first keeps {spelt(better.playable)} in hand for your next turn."
+        yield Merit("draw", 0, words, ("can_lay_next_turn",), then)
     if worse.laid and worse.size > len(worse.held) and better.size == len(better.held):
         yield Merit("draw", 3, "that saves you from having to draw.")
     if (
@@ -215,40 +264,45 @@ def _runs(better: Afterstate, worse: Afterstate) -> Merits:
     """Find the merits of the runs and the single cards that are left, and of their suits."""
     kept, shed = kept_by(better, worse), kept_by(worse, better)
     soon: tuple[Outcome, ...] = ("out_next_turn",)
+    can_wait = "can still go in one turn later, and until then you have more cards to follow with."
     if better.runs is None or worse.runs is None:
-        if linked := [card for card in kept if card in better.tame and better.partners(card)]:
-            card = max(linked, key=lambda each: len(better.partners(each)))
-            words = f"you keep {card_name(card)}, to lay in one turn with "
-            yield Merit("shape", 3, f"{words}{spelt(better.partners(card)[:1])}.")
+        for card in [card for card in kept if card in better.tame and better.partners(card)][:1]:
+            if left := [each for each in better.partners(card) if each in worse.held][:1]:
+                words = f"you keep {card_name(card)}, to lay in one turn with {spelt(left)}."
+                yield Merit("shape", 3, words)
+            elif better.size > worse.size:
+                yield Merit("shape", 2, f"{spelt([card, better.partners(card)[0]])} {can_wait}")
         return
     runs = [run for run in better.runs if run[1:] and {*run} & {*kept}]
     singles = [card for card in shed if (card,) in worse.runs and not worse.partners(card)]
     is_shorter = len(better.runs) < len(worse.runs) and not worse.passes
     wilds, other_wilds = (len(each.held) - len(each.tame) for each in (better, worse))
-    broken = [run for run in runs if {*run} & {*worse.held}]
+    broken = [run for run in runs if {*run} - {*kept}]
     if broken and (is_shorter or better.passes or singles):
         run = max(broken, key=len)
-        words = f"that keeps {spelt(run)} together, to go in one turn"
-        words += f", while {spelt(singles)} can only go alone." if len(singles) == 1 else "."
-        yield Merit("shape", 6 if is_shorter else 3.2, words, soon)
+        split, rest = ([c for c in run if (c in kept) == is_laid] for is_laid in (True, False))
+        words = f"laying {spelt(split)} now leaves {spelt(rest)} behind, but later "
+        then = f"{spelt(singles)} can only go alone, so shed it first." * (len(singles) == 1)
+        words += f"{spelt(run)} can go in one turn."
+        yield Merit("shape", 6 if is_shorter else 3.2, words, soon, then)
     elif is_shorter and better.held and not better.tame and better.size <= worse.size:
         words = f"you are left with just {spelt(better.held)}, which can go on almost any card."
         yield Merit("keep", 7, words, soon)
     elif is_shorter and better.tame and not better.passes and wilds <= other_wilds:
         words = f"what is left, {spelt(sum(better.runs, ()))}, can go in "
         words += f"{counted(len(better.runs), 'turn')} instead of {len(worse.runs)}"
-        yield Merit("shape", 5.5, f"{words}{', wild cards aside' * bool(other_wilds)}.", soon)
+        words += ", wild cards aside" * bool(other_wilds)
+        yield Merit("shape", 5.5, f"{words}.", soon)
     elif runs and len(singles) == 1:
         words = f"{spelt(singles)} can only go alone, so shed it while it fits: {spelt(runs[0])} "
         yield Merit("shape", 4.5, f"{words}can go together later.", ("can_lay_next_turn", *soon))
     elif runs and better.size > worse.size:
-        words = f"{spelt(runs[0])} can wait, since they go together in one turn."
-        yield Merit("shape", 2, words, soon)
+        yield Merit("shape", 2, f"{spelt(runs[0])} {can_wait}", ("can_lay_next_turn", *soon))
     mine, other = ({card % SUIT_COUNT for card in each.tame} for each in (better, worse))
-    if mine > other and wilds >= other_wilds:
+    if mine > other and wilds >= other_wilds and not better.passes:
         suits = listed([SUIT_WORDS[suit] for suit in sorted(mine - other)])
-        words = f"you then still hold {suits}, so you can follow more suits."
-        yield Merit("top", 1.8, words, ("can_lay_next_turn",))
+        words = f"the other choice leaves you with no {suits}, so you are more easily stuck."
+        yield Merit("top", 1.8 * (better.size <= worse.size), words, ("can_lay_next_turn",))
 
 
 def _left_on_top(turn: Afterstate) -> str:
@@ -262,7 +316,8 @@ def _left_on_top(turn: Afterstate) -> str:
         suits = {bool(suit_mask(n) & table.barred): word for n, word in enumerate(SUIT_WORDS)}
         is_named = turn.rules.naming_cards
         return f"with {suits[False]} named" if is_named else f"with {suits[True]} barred"
-    return f"on {card_name(table.top)}"
+    is_covered = not turn.passes and turn.rules.transparent >> table.last_laid & 1
+    return f"on {'a Joker that covers ' * bool(is_covered)}{card_name(table.top)}"
 
 
 def _own_chances(better: Afterstate, worse: Afterstate) -> Merits:
@@ -270,39 +325,75 @@ def _own_chances(better: Afterstate, worse: Afterstate) -> Merits:
     top, other, rules = _left_on_top(better), _left_on_top(worse), better.rules
     mine, theirs = ([c for c in each.tame if each.opening >> c & 1] for each in (better, worse))
     names, also_names = (each.moves[-1].kind in ("suit", "demand") for each in (better, worse))
-    if len(mine) > len(theirs) and top != other:
+    # A wild card that only the other turn keeps would follow as well as any of these.
+    spare, other_spare = len(better.playable) - len(mine), len(worse.playable) - len(theirs)
+    has_more = len(mine) > len(theirs) and spare >= other_spare
+    if has_more and top != other:
         rest = f"only {spelt(theirs)}" if theirs else "nothing"
-        rest += " besides wild cards" * bool(worse.among(worse.opening) != theirs)
+        rest += " besides wild cards" * (worse.playable != theirs)
         words = f"you hold {spelt(mine)} to lay {top}, but {rest} to lay {other}."
-        weight = 0 if better.passes else 2.6 if theirs else 4
-        yield Merit("top", weight, words, ("can_lay_next_turn", "out_next_turn"))
-    elif names and mine and not also_names:
-        yield Merit("top", 2.5, f"{top}, you have {spelt(mine)} to lay next.")
-    elif names and (later := [card for card in theirs if card not in mine]):
-        first = [card for card in mine if card in better.loners and card not in theirs]
+        if not better.passes:
+            yield Merit("top", 1 if theirs else 4, words, ("can_lay_next_turn", "out_next_turn"))
+    elif names and mine and (later := [card for card in theirs if card not in mine]):
+        ties = {card: len(better.partners(card) + better.followers(card)) for card in mine + later}
+        first = [c for c in mine if c not in theirs and ties[c] < min(map(ties.__getitem__, later))]
         attacks = better.among(rules.attacks & worse.opening)
-        if first and not {*later} & {*better.loners}:
-            words = (
-                f"that helps you shed {spelt(first)}, which is harder to lay than {spelt(later)}"
-            )
-            yield Merit("top", 2, f"{words}: no other card of yours has its suit or rank.")
-        elif mine and attacks and not better.among(rules.attacks & better.opening):
-            words = (
-                f"you can then lay {spelt(mine)} next, and save {spelt(attacks)} to attack with."
-            )
+        ease, other_ease = (better.followed(each, better.unseen) for each in (mine, later))
+        if first and also_names:
+            words = f"that helps you shed your awkward card first: {spelt(first[:1])} goes with "
+            yield Merit("top", 2, f"{words}fewer of your other cards than {spelt(later[:1])} does.")
+        elif attacks and not better.among(rules.attacks & better.opening):
+            words = f"you can then follow with {spelt(mine)}, and need not spend the attack of "
+            words += f"{spelt(attacks)} just to have a card to lay."
             yield Merit("top", 1, words)
+        elif also_names and len(mine) == len(later) and ease < other_ease:
+            words = f"that helps you shed your awkward card first: {spelt(mine)} can go on {ease} "
+            yield Merit(
+                "top", 0.3, f"{words}of the unseen cards, and {spelt(later)} on {other_ease}."
+            )
     kept, shed = kept_by(better, worse), kept_by(worse, better)
-    fit, fewer = (sum(bool(e.among(rules.opens[c])) for c in e.unseen) for e in (better, worse))
-    if fit > fewer and kept and not (better.passes or better.hits):
-        words = f"keeping {spelt(kept)} lets you follow {fit} of the cards you have not seen, "
-        yield Merit("top", 0, f"{words}rather than {fewer}.", ("can_lay_next_turn",))
+    fit, fewer = (each.followed(each.held, each.unseen) for each in (better, worse))
+    if kept and fit > 1.1 * fewer:
+        words = f"with {spelt(kept)} in hand you are stuck less often: you can follow {fit} of "
+        words += f"the unseen cards, rather than {fewer}."
+        yield Merit("top", 0, words, ("can_lay_next_turn",))
     if len(kept) == len(shed) == 1:
         after, others = better.followers(*kept), worse.followers(*shed)
         if len(after) > len(others):
             words = (
-                f"you keep {spelt(kept)}, which more of your cards can follow than {spelt(shed)}"
+                f"shed your awkward card first: {spelt(kept)} leads on to {spelt(after)} later, "
             )
-            yield Merit("top", 0.5, f"{words}: {spelt(after)}.")
+            yield Merit("top", 0.5, f"{words}and {spelt(shed)} to {spelt(others) or 'nothing'}.")
+
+
+def _replies(better: Afterstate, worse: Afterstate) -> Merits:
+    """Find the merit of inviting a card from the next player that the hand can follow."""
+    fit, more = ([c for c in e.replies if e.rules.plain >> c & 1] for e in (better, worse))
+    mine, other = better.followed(better.held, fit), worse.followed(worse.held, more)
+    if fit and more and mine / len(fit) > other / len(more) + 0.1:
+        words = f"think one card ahead: you can follow {mine} of the {len(fit)} unseen ordinary "
+        words += f"cards that fit {_left_on_top(better)}, but {other} of the {len(more)} that fit "
+        yield Merit("top", 0.1, f"{words}{_left_on_top(worse)}.", ("can_lay_next_turn",))
+
+
+def _known_hand(better: Afterstate, worse: Afterstate) -> Merits:
+    """Find the merits of playing against cards that the opponent is known to hold."""
+    if not (known := better.known) or worse.hits or worse.next == worse.seat:
+        return
+    tell = "With the stock empty, every card that you cannot see is in their hand."
+    if better.view.table.stock_size:
+        tell = "Any card that you could not see when the stock last ran out is in their hand "
+        tell += "until they lay it."
+    fit, more = ([c for c in known if each.opening >> c & 1] for each in (better, worse))
+    risk, worse_risk = (e.outlook.beaten_to_it if e.outlook else 0 for e in (better, worse))
+    if len(known) == better.next_holds > NEARLY_OUT and risk < worse_risk == 1:
+        words = f"your opponent holds {spelt(known)} and would go out {_left_on_top(worse)}, so "
+        words += "attack first." if better.hits else "do not give them that chance."
+        yield Merit("next", 9, words, ("beaten_to_it",), tell)
+    elif more and not fit and not better.hits and better.next != better.seat:
+        words = f"your opponent holds {spelt(more[:1])}, which fits {_left_on_top(worse)} but not "
+        words += f"{_left_on_top(better)}."
+        yield Merit("next", 4.5, words, ("next_is_held_up", "beaten_to_it"), tell)
 
 
 def _next_player(better: Afterstate, worse: Afterstate) -> Merits:
@@ -310,30 +401,34 @@ def _next_player(better: Afterstate, worse: Afterstate) -> Merits:
     top, other = _left_on_top(better), _left_on_top(worse)
     if better.hits or worse.hits or top == other or not better.seat != better.next == worse.next:
         return
+    if not worse.passes:
+        yield from _replies(better, worse)
     table, who = better.view.table, _who_is_next(better)
-    is_duel, passed = table.players_left == MIN_PLAYERS, int(table.passed_on[better.next])
-    fit, more = ([c for c in each.unseen if each.opening >> c & 1] for each in (better, worse))
+    passed, attacks = int(table.passed_on[better.next]), int(better.rules.attacks)
+    fit, more = better.replies, worse.replies
     promises: tuple[Outcome, ...] = "next_is_held_up", "beaten_to_it"
-    held, also = (
-        [c for c in e if c < FIRST_JOKER and not table.stocked >> c & 1] for e in (fit, more)
-    )
     lacks, also_lacks = ([c for c in each if passed >> c & 1] for each in (fit, more))
     left, more_left = len(fit) - len(lacks), len(more) - len(also_lacks)
-    unlikely = f"less likely to have a card to lay {top} than {other}"
-    if len(held) < len(also):
-        card = card_name(next(card for card in also if card not in held))
-        words = f"{who if is_duel else 'someone'} must hold {card}, as it was not in the last "
-        words += f"reshuffle and is still unseen: it fits {other}, but not {top}."
-        yield Merit("next", 4.5 * (is_duel and not held), words, promises)
+    stuck = f"more likely to be stuck {top} than {other}"
     if len(lacks) > len(also_lacks) and left < more_left:
         cards = spelt([card for card in lacks if card not in also_lacks][:3])
-        words = f"{who} drew or stopped when {cards} would have fitted, so is {unlikely}."
+        words = f"{who} drew or stopped when {cards} would have fitted, so is {stuck}."
         is_fresh = table.drawn_since_laying[better.next] and left <= more_left / 2
-        yield Merit("next", 4.5 * bool(is_fresh), words, promises)
+        yield Merit("next", 4.5 if is_fresh else 0.2, words, promises)
+    saved, more_saved = ([c for c in each if attacks >> c & 1] for each in (fit, more))
+    if len(saved) < len(more_saved):
+        cards = spelt([card for card in more_saved if card not in saved][:1])
+        words = f"players tend to save their attacks, so {who} may well hold {cards} to lay "
+        yield Merit("next", 0, f"{words}{other}, but not {top}.", promises)
     if len(fit) < len(more) and left <= more_left:
-        words = f"{who} is {unlikely}: {len(fit) or 'none'} of the cards you have not seen would "
-        weight = 4 if left < more_left / 2 else 1.5 * (left < 0.8 * more_left)
-        yield Merit("next", weight, f"{words}fit, against {len(more)}.", promises)
+        count = "all" if len(more) == len(better.unseen) else len(more)
+        words = f"{who} is {stuck}: of the {len(better.unseen)} cards you have not seen, "
+        words += f"{len(fit) or 'none'} would fit rather than {count}."
+        # A narrow gap cannot account for much, so it comes last and claims no figure.
+        is_narrow = len(fit) >= 0.8 * len(more)
+        weight = -0.1 if is_narrow else 4 if left < more_left / 2 else 1.5
+        then = "In a close choice, leave the suit or rank with the fewest cards still out."
+        yield Merit("next", weight, words, promises, then * is_narrow)
 
 
 def _is_for_the_score(turn: Afterstate) -> bool:
@@ -368,5 +463,5 @@ def merits_of(better: Afterstate, worse: Afterstate) -> list[Merit]:
     """List all that the cards say for the better turn and not for the worse."""
     if (endings := [*_endings(better, worse)]) or better.turn.goes_out or worse.turn.goes_out:
         return endings
-    finders = _attacks, _cards_kept, _shape, _runs, _own_chances, _next_player, _points
+    finders = _attacks, _cards_kept, _shape, _runs, _own_chances, _known_hand, _next_player, _points
     return [merit for find in finders for merit in find(better, worse)]

@@ -5,13 +5,14 @@ A reason says what to do, then gives the weightiest merits that the rollouts do 
 
 import math
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 
 from makao_sim.common.words import capitalised, listed
+from makao_sim.engine.cards import JOKER_NAME
 from makao_sim.engine.moves import NamedMove, parse_turn
 from makao_sim.engine.rules.ruleset import Rules
-from makao_sim.engine.rules.settings import MIN_PLAYERS
 from makao_sim.engine.state import State
-from makao_sim.report.narration import turn_from, turn_in_words
+from makao_sim.report.narration import turn_in_words
 from makao_sim.report.phrases import UNITS, players_called
 from makao_sim.report.result import Source
 from makao_sim.sim.execution.tasks import TOLERATED
@@ -22,6 +23,7 @@ from makao_sim.studies.coaching.afterstates import Afterstate
 from makao_sim.studies.coaching.appraisal import Cost, Outlook
 from makao_sim.studies.coaching.decisions import Decision
 from makao_sim.studies.coaching.merits import (
+    NEARLY_OUT,
     Merit,
     Outcome,
     going_out,
@@ -31,7 +33,7 @@ from makao_sim.studies.coaching.merits import (
 )
 
 _IN_A_MATCH = {"win": "chances in 100 of winning this deal", "points": "points in this deal"}
-NO_SIMPLE_RULE = "It did better in the games played on from here, but no simple rule explains why."
+NO_SIMPLE_RULE = "It did better when both were tried many times, but no simple rule explains why."
 # Each outcome has its words, and how much it tends to decide, which is below zero if it is bad.
 _OUTCOMES: dict[Outcome, tuple[str, int]] = {
     "out_next_turn": ("raises your chance of going out next turn", 3),
@@ -39,6 +41,7 @@ _OUTCOMES: dict[Outcome, tuple[str, int]] = {
     "next_is_held_up": ("raises the chance that {next} lays nothing", 1),
     "can_lay_next_turn": ("raises your chance of having a card to lay next turn", 1),
 }
+LARGE_LOSS = 0.1  # Where a turn may have lost this share of a win, it is not called as good.
 TELLING = 0.08  # A difference between two turns, times its weight, is told only from this size.
 WORTH_ADDING = 2.5  # A second merit needs this weight.
 
@@ -112,8 +115,7 @@ def _lead_in(outcome: Outcome, better: Afterstate, worse: Afterstate, worlds: in
 def _figures(outcome: Outcome, better: Afterstate, worse: Afterstate) -> list[str]:
     """Say how often an outcome followed each of two turns, unless that rounds to the same."""
     mine, other = (percent(getattr(each.outlook, outcome)) for each in (better, worse))
-    is_duel = better.view.table.players_left == MIN_PLAYERS
-    someone, after = ["your opponent"] * 2 if is_duel else ("someone", "the next player")
+    someone, after = ["your opponent"] * 2 if better.is_duel else ("someone", "the next player")
     does = _OUTCOMES[outcome][0].format(someone=someone, next=after)
     return [] if mine == other else [f"This {does} from {other}% to {mine}%."]
 
@@ -138,11 +140,23 @@ def whys(better: Afterstate, worse: Afterstate, worlds: int = 0) -> list[str]:
     first = merits[0]
     more = [m for m in merits if m.topic != first.topic and weight(m) >= WORTH_ADDING]
     also = [f"Also, {merit.words}" for merit in more]
-    return [capitalised(first.words), *(figures + also if first.promises else also)][:2]
+    others = [n for seat, n in enumerate(better.view.table.hand_size) if n and seat != better.seat]
+    then = [first.then] if first.then else figures if first.promises else []
+    if better.moves[0].kind == "draw" and first.topic == "keep" and min(others) > NEARLY_OUT:
+        then = [f"Nobody else is below {min(others)} cards, so you can afford the draw."]
+    return [capitalised(first.words), *then, *also][:2]
 
 
-def _worded(turn: Afterstate, rules: Rules, as_advice: bool = False) -> str:
-    return turn_from(turn.view, turn.moves, rules, as_advice)
+def _worded(turn: Afterstate, rules: Rules, as_advice: bool = False, only: bool = False) -> str:
+    """Word a turn with any Joker spelt out, since "JK" in a sentence looks like two cards."""
+    moves = [NamedMove("lay", JOKER_NAME)] * bool(turn.view.table.joker_to_name) + [*turn.moves]
+    spoken = [NamedMove("lay", "only")] * only
+    for move, following in zip_longest(moves, moves[1:]):
+        stands_in = rules.joker_stands_in and following and following.kind == "lay"
+        joker = NamedMove("lay", "a Joker as" if stands_in else "a Joker")
+        if not (only and move.kind == "stop"):
+            spoken.append(joker if move.lays_a_joker else move)
+    return turn_in_words(spoken, rules, as_advice)
 
 
 def what_to_do(better: Afterstate, worse: Afterstate, rules: Rules) -> str:
@@ -155,17 +169,16 @@ def what_to_do(better: Afterstate, worse: Afterstate, rules: Rules) -> str:
     )
     rest = f"instead of {_worded(worse, rules)}"
     both_name = last.kind == other.kind in ("demand", "suit") and last != other
+    lays_fewer = bool(better.laid and kept and not shed and not both_name)
     if both_name and better.laid and better.moves[:-1] == worse.moves[:-1]:
         rest = f"instead of {turn_in_words([other], rules)}"
-    elif kept and not (better.laid or better.passes) and last.kind == "stop":
+    elif lays_fewer or (kept and not (better.laid or better.passes) and last.kind == "stop"):
         rest = f"and keep {spelt(kept)} in your hand"
-    elif better.laid and kept and not shed and not both_name:
-        rest = f"instead of laying {spelt(kept)} too"
     elif worse.laid and shed and not kept and not both_name:
         rest = f"instead of holding {spelt(shed)} back"
     elif better.laid and not (kept or shed) and last.kind == other.kind == "lay":
         rest = f"so that you end on {last} and not on {other}"
-    return f"{capitalised(_worded(better, rules, as_advice=True))}, {rest}."
+    return f"{capitalised(_worded(better, rules, as_advice=True, only=lays_fewer))}, {rest}."
 
 
 def reason(
@@ -217,6 +230,9 @@ def judgement(decision: Decision, view: State, rules: Rules) -> str:
     other = _worded(rival, rules)
     if made.turn.goes_out and (is_ahead(decision) or decision.best == decision.move):
         return f"That {going_out(made)}."
+    is_in_points = made.outlook and made.outlook.points_left is not None
+    if decision.loss.high > LARGE_LOSS * (rules.dearest_card if is_in_points else 1):
+        return f"We played too few games on from here to tell whether {other} is better."
     if not is_ahead(decision):
         return f"{capitalised(other)} is about as good."
     ahead = f"{capitalised(_worded(made, rules))} did better than {other}."

@@ -36,7 +36,7 @@ def _lobby(errors: dict[str, str]) -> ResponseReturnValue:
     """Show the ways to begin, and the games that were followed."""
     games = [game for game in coach().games.all()[0] if game.record.notes]
     usual = [ME, *(f"Player {n}" for n in range(2, coach().table.players + 1))]
-    names = next((game.record.names for game in games if game.players == len(usual)), None) or usual
+    names = (games and games[0].record.names) or usual
     page = render_template("follow_lobby.html", games=games, names=", ".join(names), errors=errors)
     return page, 422 if errors else 200
 
