@@ -120,7 +120,7 @@ def button_for(move: NamedMove, table: Table) -> Button:
         case "cheat":
             label = f"Lay {move.what}"
         case "demand":
-            label = {"J": "Jack", "Q": "Queen", "K": "King", "A": "Ace"}.get(move.what, move.what)
+            label = move.what
         case "suit":
             label = capitalised(SUIT_WORDS[SUITS.index(move.what)])
         case "call-bluff":

@@ -5,6 +5,8 @@ import dataclasses
 from collections.abc import Generator, Sequence
 from typing import Any
 
+import msgspec
+
 from makao_sim.coach.board import Button, Offer
 from makao_sim.common.errors import InputError
 from makao_sim.common.words import capitalised
@@ -20,6 +22,7 @@ from makao_sim.report.scenes import Scene, SeatScene, html, scene_of
 Questions = Generator[Offer, str, None]
 NUMBERS_AT_A_TIME = 12
 MOST_PENALTY = 40
+_HEADING = "The position"
 _DONE, _HIGHER = "done", "higher"
 _PENDING = ("penalty", "demand", "barred", "named")
 
@@ -164,12 +167,10 @@ class Start:
         for seat in range(1, len(self.notes.players)):
             name, drew = self._who(seat), f"{seat}:{start.top.rpartition(':')[2]}"
             if drew not in start.passed_on.split() and start.penalty in ("", NOTHING):
-                facts[f"{name} drew on this card"] = {
-                    "passed_on": f"{start.passed_on} {drew}".strip()
-                }
+                facts[f"{name} just drew"] = {"passed_on": f"{start.passed_on} {drew}".strip()}
             if self._tables.sit_out_cards:
                 more = [turns + (n == seat) for n, turns in enumerate(turns_out, 1)]
-                label = f"{name} sits out {'another' if turns_out[seat - 1] else 'a'} turn"
+                label = f"{name} sits out{' longer' * bool(turns_out[seat - 1])}"
                 facts[label] = {"sitting_out": " ".join(map(str, more))}
         if not start.just_drew:
             facts["I may call a bluff now"] = {"just_drew": True}
@@ -183,7 +184,8 @@ class Start:
         notes, seat = self.notes, self.notes.seat
         with contextlib.suppress(InputError):
             if notes.start.top and bool(notes.start.others) == self._is_in_the_middle:
-                return scene_of(begun(notes).state, notes.rules, seat, self._who)
+                scene = scene_of(begun(notes).state, notes.rules, seat, self._who)
+                return msgspec.structs.replace(scene, heading=_HEADING)
         hand, players = sorted(self._hand, key=CARD_NAMES.index), len(notes.players)
         sizes = [len(hand), *self._sizes, *[0] * players]
         seats = [
@@ -194,6 +196,4 @@ class Start:
                 ((seat + n) % players for n in range(players)), sizes, strict=False
             )
         ]
-        return Scene(
-            seats, self._pile, len(self._deck.unused) - sum(self._sizes), [], 0, "The start"
-        )
+        return Scene(seats, self._pile, len(self._deck.unused) - sum(self._sizes), [], 0, _HEADING)

@@ -89,7 +89,7 @@ def answer() -> ResponseReturnValue:
         number = coach().begin_following(followed(position.notes), request.args.get("page", ""))
         screen.moves, screen.link = [], url_for(".game", number=number)
     elif answers:
-        screen.offer.buttons.append(_UNDO)
+        screen.side_button = _UNDO
     return reply(screen)
 
 
@@ -138,13 +138,16 @@ def _screen(number: int, game: Followed, new: Sequence[Transition] = ()) -> Scre
     if events := as_seen_by(seat, events_of(new)):
         screen.beats = [Beat(True, [*acts_of(events, who)], screen.log[-1], scene)]
     if game.is_the_writers_turn:
-        screen.side_button = Button("Hint", do="hint")
+        offer.buttons.append(Button("Hint", do="hint"))
         screen.is_mid_turn = bool(game.state.table.run_length)
     elif not offer.prompt:
         screen.note = _result(number, game)
         screen.note.buttons += offer.extras
         offer.extras = []
-    offer.buttons += [_UNDO] if game.earlier else []
+    screen.side_button = _UNDO if game.earlier else None
+    if line := game.open_line:  # The engine may have passed the turn on already.
+        for each in scene.seats:
+            each.is_to_move = each.seat == line.seat
     return screen
 
 

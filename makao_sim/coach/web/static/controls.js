@@ -46,7 +46,7 @@ export class Controls {
   #offer({ cards, choices, buttons, extras, cheats, stock }) {
     byId("hand").classList.toggle(
       "is-asked",
-      Boolean(cards.length || buttons.length) && !choices.length,
+      Boolean(cards.length || stock || extras.length) && !choices.length,
     );
     for (const each of this.felt.hand.cards) {
       const move = each.dataset.card;

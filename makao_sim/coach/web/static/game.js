@@ -36,7 +36,8 @@ function skip() {
 
 async function playOut(beats) {
   isSkipping = false;
-  if (beats.length) byId("side").replaceChildren(element("button", { onclick: skip }, "Skip"));
+  if (beats.some((beat) => !beat.is_own))
+    byId("side").replaceChildren(element("button", { onclick: skip }, "Skip"));
   for (const beat of beats) {
     const own = beat.scene.seats[0].seat;
     if (!beat.is_own && beat.acts.length) await felt.pause(paceNow());
