@@ -21,7 +21,7 @@ IN_A_BROWSER = [
 ]
 PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
-PATIENCE = int(os.environ.get("PAT", 200_000))  # ms, for a first compile
+PATIENCE = 200_000  # ms, for a first compile
 
 
 @contextlib.contextmanager

@@ -19,6 +19,11 @@ def deals_repeat(monkeypatch):
     )
 
 
+@pytest.fixture(autouse=True)
+def few_games_for_a_yardstick(monkeypatch):
+    monkeypatch.setattr("makao_sim.coach.yardsticks.REVIEWED_GAMES", 2)
+
+
 @pytest.fixture
 def start(tmp_path):
     """Starts a coach on the test's folder, as often as it is called."""

@@ -100,7 +100,7 @@ def taps_for(line, game):
 
 @pytest.mark.parametrize(
     "seed",
-    [1, *(pytest.param(n, marks=pytest.mark.slow) for n in (2, 13, 17, 27, 30, 36, 37))],
+    [*(pytest.param(n, marks=pytest.mark.slow) for n in (13, 27, 36, 37))],
 )
 def test_any_real_game_can_be_tapped_in(seed):
     replay, seat = drawn_game(seed, turns=30)

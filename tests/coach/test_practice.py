@@ -13,7 +13,6 @@ import pytest
 from msgspec.structs import replace
 
 from makao_sim import Game
-from makao_sim.coach import yardsticks
 from makao_sim.coach.drill_words import why_it_applies
 from makao_sim.coach.drills import drill_for
 from makao_sim.coach.games import StoredGame
@@ -74,11 +73,6 @@ def whole_turns(session, begun=()):
 
 def planned(coach, name):
     return " ".join(map(str, coach.drills[name].planned))
-
-
-@pytest.fixture
-def few_yardstick_games(monkeypatch):
-    monkeypatch.setattr(yardsticks, "REVIEWED_GAMES", 2)
 
 
 def test_with_no_games_and_no_plan_it_says_what_to_do_first(client):
@@ -192,7 +186,6 @@ def test_a_solved_puzzle_of_format_1_stays_with_its_game(tmp_path, start):
     assert "Solved." not in page(client, "/practice")
 
 
-@pytest.mark.usefixtures("few_yardstick_games")
 def test_progress_has_the_figures_of_the_commands(client, coach, plan):
     play_badly(coach, 2)
     shown = page(client, "/progress")

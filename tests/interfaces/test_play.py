@@ -47,7 +47,7 @@ def test_typos_a_hint_and_the_end_of_input():
     outcome = cli("play", "--seed", 3, typed=b"9c\n10s\n7x\n\xff\n\ndemand\nhint\ndraw draw\n")
     assert outcome.exit_code == 0
     assert outcome.stdout.count("neither a card nor a move") == 3
-    assert "You cannot play 10S now." in outcome.stdout
+    assert "10S does not fit on 3D." in outcome.stdout
     assert "You do not hold 9C." in outcome.stdout
     assert "Your turns, best first" in outcome.stdout
     assert "Why" in outcome.stdout
@@ -205,7 +205,7 @@ def test_you_are_told_to_follow_your_own_card_and_what_you_drew(monkeypatch):
     assert "8S in force, you must follow your own card" in said
     assert "You drew 6C 7S 10H." in said
     assert "you drew 7S, which fits" in said
-    assert "You cannot play stop now: you must follow your own card." in said
+    assert "You must follow your own card." in said
 
 
 def test_games_with_drawing_until_able_are_retraced():

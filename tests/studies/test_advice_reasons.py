@@ -39,7 +39,7 @@ def pairs():
     found = []
     for table, name in [*itertools.product(TABLES, ["casual"]), (PRESETS[0], "master")]:
         replay = Replayer(new_line_up([name], table[1], 1, table[0])).replay(0)
-        for step, _ in itertools.islice(choices_of(replay, 0), 16):
+        for step, *_ in itertools.islice(choices_of(replay, 0), 16):
             state = replay.states.view(np.recarray)[step]
             turns = [Afterstate(state, moves_of(t)) for t in candidate_turns(seat_view(state))[:4]]
             found += [(state, *pair) for pair in itertools.permutations(turns, 2)]

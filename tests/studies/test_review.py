@@ -158,7 +158,7 @@ def test_a_record_of_the_first_release():
         (lambda r: r["hands"].pop(), "a hand and a strategy for each seat"),
         (lambda r: r.update(top=r["hands"][0][0]), "more often than the deck"),
         (lambda r: r.pop("steps"), "is not a game record"),
-        (lambda r: r.update(format=2), "Upgrade makao-sim"),
+        (lambda r: r.update(format=3), "Upgrade makao-sim"),
     ],
 )
 def test_a_record_that_is_wrong_is_refused_with_the_cause(tmp_path, edit, cause):
