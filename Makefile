@@ -21,13 +21,16 @@ PLAYERS := out/players
 # Version 0.1.0 had a master for each preset, and today's practised against these.
 EARLIER := $(foreach rules,bulgarian polish romanian prsi mau-mau hungarian,$(PLAYERS)/0.1.0/master-$(rules).npz)
 
-.PHONY: run serve hold reports $(REPORTS) $(GAME) $(FAMILY) $(SCORE) docs notebook players test test-slow test-pythons test-oldest lint bench strength clean
+.PHONY: run serve serve-lan hold reports $(REPORTS) $(GAME) $(FAMILY) $(SCORE) docs notebook players test test-slow test-pythons test-oldest lint bench strength clean
 
 run: $(VENV)/installed
 	$(BIN)/makao-sim run --seed 1 --out out/default --force
 
 serve: $(VENV)/serving
 	$(BIN)/makao-sim serve
+
+serve-lan: $(VENV)/serving
+	$(BIN)/makao-sim serve --lan
 
 hold: $(VENV)/installed
 	$(BIN)/makao-sim hold --seed 1 --out out/hold --force

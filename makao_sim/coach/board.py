@@ -16,7 +16,7 @@ from makao_sim.engine.listing import MAX_TURN_MOVES
 from makao_sim.engine.moves import NamedMove, parse_move
 from makao_sim.engine.state import DREW, State, Table, under_penalty
 from makao_sim.engine.transitions import open_moves
-from makao_sim.report.narration import Names, around
+from makao_sim.report.narration import Names, around, by_name
 from makao_sim.report.scenes import Act, Html, Scene, html, scene_of
 from makao_sim.session.session import Session
 
@@ -202,16 +202,13 @@ class Board:
     """
 
     def __init__(
-        self,
-        session: Session,
-        moves: Sequence[NamedMove] = (),
-        calls: bool = True,
-        who: Names | None = None,
+        self, session: Session, moves: Sequence[NamedMove] = (), calls: bool = True
     ) -> None:
         preview = session.preview(moves[:MAX_TURN_MOVES], calls)
         self.view, self.moves, self.state, self.is_whole, self.misses_the_call = preview
         self.rules, self.seat = session.rules, int(self.view.table.seat)
-        self.who = who or around(self.seat, int(self.view.table.players), session.sheet)
+        unnamed = around(self.seat, int(self.view.table.players), session.sheet)
+        self.who = by_name(session.names, self.seat) if session.names else unnamed
 
     @property
     def is_forced(self) -> bool:

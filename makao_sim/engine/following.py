@@ -42,7 +42,7 @@ from makao_sim.jit.records import copy_record, new_record
 
 _DRAW, _TAKE, _STOP = NamedMove("draw"), NamedMove("take"), NamedMove("stop")
 _CARDS, _VERDICTS = {*CARD_NAMES}, ("caught", "wrong")
-_PASSES = ("draw", "take", "skip")
+_PASSES = ("draw", "take", "skip", "pass")
 _FROM_THE_DEAL = ("hand", "top", "scores", "deals_played")  # Only these keys go with a fresh deal.
 
 
@@ -250,7 +250,11 @@ class _LineFollower:
         events = events_of(self._game.made[-1:])
         return any(
             e.seat == self._line.seat and e.kind in ("was-skipped", "got") for e in events[1:]
-        ) and (self._line.seat != self._game.last.before.table.seat or "skip" in self._words)
+        ) and (
+            self._line.seat != self._game.last.before.table.seat
+            or "skip" in self._words
+            or any(e.kind == "missed-call" for e in events)
+        )
 
     def _follow_the_words(self) -> None:
         """Make the line's moves, and check that the hidden cards can still lie somehow."""
@@ -311,7 +315,7 @@ class _LineFollower:
             self._pass(word)
         elif move := find_move(word):
             self._play(move)
-        elif word != "makao" and not (word.isdigit() and self._last):
+        elif word != "makao" and not (word.isdigit() and {"got", "missed"} & {*self._line.words}):
             raise self._slip(
                 f"{word!r} makes no sense there. A card has a rank and a suit, as in 7S."
             )

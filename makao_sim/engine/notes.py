@@ -12,15 +12,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from makao_sim.common.errors import InputError, suggest
+from makao_sim.common.errors import InputError
 from makao_sim.common.formats import checked_format
 from makao_sim.common.words import listed
-from makao_sim.engine.cards import suit_letter, why_no_card
+from makao_sim.engine.cards import CARD_NAMES, RANKS, suit_letter, why_no_card
 from makao_sim.engine.moves import CALLS, find_move, standard_move_name, typed_words
-from makao_sim.engine.rules.presets import DEFAULT_RULES
+from makao_sim.engine.rules.presets import DEFAULT_RULES, PRESET_TITLES
 from makao_sim.engine.rules.reading import changed, find_rules, parse_change
 from makao_sim.engine.rules.ruleset import Rules
-from makao_sim.engine.rules.settings import MAX_PLAYERS, MIN_PLAYERS
+from makao_sim.engine.rules.settings import MAX_PLAYERS, MIN_PLAYERS, SETTINGS
 from makao_sim.engine.rules.values import as_text
 from makao_sim.engine.rules.writing import own_keys
 from makao_sim.engine.seen import Seen
@@ -32,19 +32,27 @@ MOST_LINES, LONGEST_LINE, LONGEST_NAME = 5000, 1000, 30
 GOES_ON = "..."  # It ends a line whose turn is not over.
 POSITION_KEYS = tuple(each.name for each in dataclasses.fields(Seen))
 _KEYS = ("format", "players", "rules", "set", *POSITION_KEYS)
+_OTHER_KEYS = {
+    "hand": "my_hand cards my_cards dealt",
+    "top": "top_card first_card start_card turned_up",
+    "players": "order",
+}
+_KEY_MEANT = {typed: key for key, others in _OTHER_KEYS.items() for typed in others.split()}
 _FLAGS = ("just_drew", "must_follow")
 # These are the words of a turn that are no moves, each with other ways in which people write it.
 _WORDS = {
     "draw": "draws drew",
-    "take": "takes took",
-    "skip": "skips skipped sits sit sat waits wait pass passes",
+    "take": "takes took picks picked pick",
+    "pass": "passes passed",
+    "skip": "skips skipped sits sit sat waits wait",
     "got": "gets get",
     "caught": "right",
     "wrong": "",
     "missed": "misses forgot forgets missed-call",
     "makao": " ".join(CALLS),
     "stop": "stops stopped",
-    "": "lay lays laid play plays played then and a card cards out turn turns the call calls goes",
+    "": "lay lays laid play plays played then and a card cards out turn turns the call calls "
+    "goes up - \u2013",
 }
 _MEANT = {typed: word for word, others in _WORDS.items() for typed in (word, *others.split())}
 _BULLET = re.compile(r"^(?:[-*•>]+|\d+[.)])\s*")
@@ -100,7 +108,9 @@ def looks_like_notes(text: str) -> bool:
 
 
 def _key(label: str) -> str:
-    return re.sub(r"[\s-]+", "_", label.strip().lower())
+    """Return the key that a line's label gives, if it is one of the heading."""
+    key = re.sub(r"[\s-]+", "_", label.strip().lower())
+    return _KEY_MEANT.get(key, key)
 
 
 def player_names(typed: str) -> tuple[str, ...]:
@@ -115,7 +125,7 @@ def player_names(typed: str) -> tuple[str, ...]:
             raise InputError(f"Two players are called {name}. Give each a name of their own.")
         if len(name) > LONGEST_NAME:
             raise InputError(f"A name can have at most {LONGEST_NAME} letters.")
-        if _key(name) in _KEYS or re.search("[:#=]", name) or _BULLET.match(name):
+        if _key(name) in (*_KEYS, *SETTINGS) or re.search("[:#=]", name) or _BULLET.match(name):
             raise InputError(f"Notes cannot have a player called {name!r}. Choose another name.")
     if ME not in names:
         raise InputError(f"Call yourself {ME}, so that we know whose cards these are.")
@@ -125,15 +135,20 @@ def player_names(typed: str) -> tuple[str, ...]:
 def _words_of(text: str) -> Iterator[str]:
     """Yield the words of a turn in their standard spelling."""
     text = re.sub(r"(?i)\bno\s+(?:makao|call)\b|\bforgot\s+makao\b", "missed", text)
-    for typed in typed_words(re.sub(r"[()\[\]]|\.(?=\s|$)", " ", text)):
+    text = re.sub(r"(?i)\b(?:asks? for|asked for|wants?|wanted|demanded)\b", "demand", text)
+    text = re.sub(r"(?i)(demands?\s+(?:\d+|[a-z]{2,}?|[jqk]))'?s\b", r"\1", text)
+    name = ""
+    for typed in typed_words(re.sub(r"[()\[\]]|\.(?=\s|$)", " ", text.replace("+", " take "))):
         verb, _, what = typed.partition(":")
-        name = standard_move_name(typed)
+        follows_a_card, name = name in CARD_NAMES, standard_move_name(typed)
         if typed == "as":  # Only the rules can tell whether this is the Ace of spades.
             yield typed
         elif typed.lower() in _MEANT:
             yield from filter(None, [_MEANT[typed.lower()]])
         elif verb.lower() == "take":
             yield from ("take", *_words_of(what))
+        elif follows_a_card and name in RANKS:
+            yield f"demand:{name}"
         elif re.fullmatch("[0-9]{1,3}", typed):
             yield str(int(typed))
         elif find_move(name):
@@ -157,8 +172,10 @@ def _turn(text: str, players: tuple[str, ...], number: int) -> Line:
             words = (*_words_of(parts[1].removesuffix(GOES_ON)),)
             return Line(players.index(name), words, parts[1].endswith(GOES_ON), number)
     label = re.split("[:=]", text)[0].strip()
-    near = suggest(label, [*players, "hand", "top", "rules"])
-    raise InputError(f"{label!r} is none of the players, who are {listed(players)}. {near}")
+    raise InputError(
+        f"{label!r} is none of the players, who are {listed(players)}. If the line is only a "
+        "remark, begin it with #."
+    )
 
 
 def _numbered(text: str) -> Iterator[tuple[int, str]]:
@@ -173,16 +190,23 @@ def _numbered(text: str) -> Iterator[tuple[int, str]]:
             yield number, line
 
 
+def _preset_meant(typed: str) -> str:
+    """Return the name of a preset that may be typed as the coach shows it, as in Polish rules."""
+    title = typed.lower().removesuffix(" rules")
+    return next((name for name, its in PRESET_TITLES.items() if its.title.lower() == title), title)
+
+
 def read_notes(text: str, rules: Rules | None = None, usual: Rules = DEFAULT_RULES) -> Notes:
     """Read notes under these `rules`, or else under those that they name, or else the `usual`."""
     heading, places, turns, changes = dict[str, str](), dict[str, int](), [], []
     for number, line in _numbered(text):
         label, *value = re.split("[:=]", line, maxsplit=1)
-        if not value or (key := _key(label)) not in _KEYS:
-            turns.append((number, line))
-        elif key == "set":
-            changes.append(value[0].strip())
-            places[key] = number
+        key = _key(label) if value else ""
+        if key == "set" or key in SETTINGS:
+            changes.append(value[0].strip() if key == "set" else f"{key}={value[0]}")
+            places["set"] = number
+        elif key not in _KEYS:
+            turns += [(number, line)] if value or heading else []  # Before that it is a title.
         elif key in heading:
             raise SlipError(number, f"Line {places[key]} has given the {key} already.")
         else:
@@ -197,7 +221,7 @@ def read_notes(text: str, rules: Rules | None = None, usual: Rules = DEFAULT_RUL
         players = player_names(heading.pop("players"))
         preset, number = heading.pop("rules", ""), places.get("rules", 0)
         if not rules:  # As a dict, the name can only be a preset, and never opens a file.
-            named = find_rules({"preset": preset}) if preset else usual
+            named = find_rules({"preset": _preset_meant(preset)}) if preset else usual
             number = places.get("set", 0)
             rules = changed(named, map(parse_change, changes))
         lines = []

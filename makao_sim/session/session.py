@@ -33,6 +33,7 @@ class Session:
     def __init__(self, state: State, rules: Rules, sheet: ScoreSheet | None = None) -> None:
         self.state, self.rules = state, rules
         self.sheet = sheet  # A deal of a match has one, which ends before this deal.
+        self.names: Sequence[str] = ()  # Only the players at a real table have any.
         self._called_in_turn = 0
 
     @property

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from makao_sim.agents.specs import StrategySpec, built_in_strategy
 from makao_sim.common.errors import InputError
 from makao_sim.common.files import read_text
-from makao_sim.common.words import capitalised, counted, listed, uncapitalised
+from makao_sim.common.words import capitalised, counted, listed
 from makao_sim.engine.determinization import seat_view
 from makao_sim.engine.events import Event
 from makao_sim.engine.following import followed
@@ -336,14 +336,16 @@ def _costliest_turn(result: ReviewResult, record: GameRecord) -> list[str]:
 
 
 def _with_any_missed_call(why: str, happened: list[Event]) -> str:
-    """Put the price of a missed "Makao" call before a reason, if that is what happened."""
+    """Add the price of a missed "Makao" call to a reason, if that is what happened."""
     kinds = [event.kind for event in happened]
     if "missed-call" not in kinds:
         return why
     drawn = sum(
         each.number for each in happened[kinds.index("missed-call") :] if each.kind == "got"
     )
-    return f"The call was missed, for {counted(drawn, 'card')}. With it: {uncapitalised(why)}"
+    return (
+        f"{why} Forgetting the call cost {counted(drawn, 'card')}, which these figures leave out."
+    )
 
 
 def _explain(result: ReviewResult, spec: Review) -> ReviewResult:

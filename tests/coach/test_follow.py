@@ -132,7 +132,7 @@ def test_it_can_begin_in_the_middle(client, coach, rules, taps, heading):
     seat = started(client, taps, players="Bob, Me, Ana", **{"from": "middle"})
     assert "players: Me, Ana, Bob\n" in notes(client)
     assert heading in notes(client)
-    assert seat.tap(do="hint").note
+    assert seat.note.startswith(("Lay", "Draw", "Take"))
 
 
 def test_only_a_penalty_that_can_be_is_offered(client):
@@ -205,7 +205,8 @@ def test_following_on_a_phone_that_loses_its_connection(tmp_path):
         tap("Draw")
         expect(page.locator("#note")).to_contain_text("Nothing is lost")
         page.context.set_offline(False)
-        tap("Draw", "10♠\ufe0e")
+        expect(page.locator("#talk")).to_contain_text("What did Cvetan do?")
+        tap("10♠\ufe0e")
         expect(page.locator("#talk")).to_contain_text("Your turn")
         page.goto(urljoin(address, "follow/1/notes"))
         assert page.input_value("#notes").endswith("Ana: 9S\nBob: draw\nCvetan: 10S\n")

@@ -103,9 +103,8 @@ def test_each_turn_is_watched_and_a_reload_or_a_kill_loses_nothing(tmp_path, coa
         expect(page.locator("#note")).to_contain_text("Nothing is lost")
         with serving(tmp_path, port=re.search(r":(\d+)", address)[1]):
             page.get_by_role("button", name="Try again").tap()
-            at_rest(page)
-            assert [card for card, *_ in hand_of(page)] == [card for card, *_ in mid_turn]
-            assert own_moves(path) == []
+            page.get_by_role("button", name="Skip").wait_for()
+            assert own_moves(path) == [*{c for c, *_ in before} - {c for c, *_ in mid_turn}, "stop"]
 
 
 @pytest.mark.usefixtures("plan")

@@ -210,7 +210,7 @@ def test_both_pages_show_what_is_known_while_games_are_reviewed(client, coach, p
     play_badly(coach, 1)
     monkeypatch.setattr(coach.reviews, "of", lambda games, seconds: [None] * len(games))
     monkeypatch.setattr(coach.yardsticks, "_figure", lambda key, work: None)
-    for address, known in (("/practice", "Practise step 1"), ("/progress", "of your last 1 game")):
+    for address, known in (("/practice", "Practise step 1"), ("/progress", "your first game")):
         shown = client.get(address).text
         assert "data-waiting" in shown
         assert known in plain(shown)

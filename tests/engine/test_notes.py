@@ -58,8 +58,10 @@ def test_one_seats_notes_give_all_that_it_saw_of_a_game(seed):
         "- Me: laid 7♠, 8♠\n- Ana: plays 8 of diamonds\n- Bob: drew a card\n- Me: 2♦️\n"
         "- Ana: took 2 cards\n- Bob: jack of diamonds, demands 9\n- Me: drew (9♣)",
         TURNS.replace("take", "draw 2").replace("demand 9", "demand:9").replace("8S", "8S stop"),
+        TURNS.replace("demand 9", "(9)").replace("Bob: draw", "Bob: pass").replace("take", "+2"),
+        TURNS.replace("demand 9", "- wants 9s").replace("take", "picks up 2"),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_notes_as_people_type_them_read_like_clean_ones(typed):
     assert game(typed).state == game(TURNS).state
@@ -72,6 +74,7 @@ def test_notes_as_people_type_them_read_like_clean_ones(typed):
         ("Me: 7S; Ana: 4S; Bob: sits out; Me: 8S", (), [3, 4, 5]),
         ("Me: 7S; Ana: 4S 4H; Bob: skip; Me: AH; Ana: 9S; Bob: skip; Me: 8S", (), [2, 2, 5]),
         ("Me: 7S; Ana: 7D 8D 9D 10D missed", (), [4, 2, 5]),
+        ("Me: 7S; Ana: 7D 8D 9D 10D - forgot makao; Ana: draw; Bob: 5D", (), [4, 2, 4]),
         ("Me: 7S; Ana: 7D 8D 9D 10D makao!", (), [4, 1, 5]),
         ("Me: 7S; Ana: JK as 8S; Bob: JK:AS", ("joker_stands_in=true",), [4, 4, 4]),
         ("Me: draw 9H 9H; Ana: draw 3 2H", ("after_drawing=until-able",), [5, 7, 5]),
@@ -87,6 +90,13 @@ def test_notes_as_people_type_them_read_like_clean_ones(typed):
 )
 def test_what_the_notation_can_say(turns, changes, then):
     assert sizes(game(turns, *changes)) == then
+
+
+def test_a_heading_as_people_write_it():
+    text = "Sunday's game\nRules: Two-deck Polish rules\nhand size: 4\nPlayers: me, Ana\n"
+    notes = read_notes(text + "My cards: 7S 8S 9S 2H\nTop card: 7H")
+    assert (notes.rules.preset, notes.rules.hand_size) == ("polish-two-decks", 4)
+    assert (notes.start.hand, notes.start.top, notes.lines) == ("7S 8S 9S 2H", "7H", ())
 
 
 def test_an_early_reshuffle_lets_a_card_come_round_again():
@@ -140,7 +150,7 @@ def test_notes_may_begin_in_the_middle_and_guess_no_card():
             "Ana cannot hold 8D. By these rules, line 5 shows that it is elsewhere.",
         ),
         ("Me: 7X", 4, "'7X' is neither a card nor a move."),
-        ("Me: 7S; Anna: 7D", 5, "'Anna' is none of the players, who are Me, Ana and Bob. Did you"),
+        ("Me: 7S; Anna: 7D", 5, "'Anna' is none of the players, who are Me, Ana and Bob."),
         ("Me:", 4, "This line does not say what you did."),
         ("top: 8H", 4, "Line 3 has given the top already."),
         ("rules: /etc/rules.toml", 4, "There are no rules"),

@@ -133,7 +133,9 @@ def test_a_missed_last_call_is_not_told_as_going_out(tmp_path):
     )
     result = cli_json("review", path, *QUICKLY)
     reasons = [each["reason"] for each in result["decisions"]]
-    assert "The call was missed, for 2 cards. With it: that goes out." in reasons
+    assert (
+        "That goes out. Forgetting the call cost 2 cards, which these figures leave out." in reasons
+    )
     assert "That goes out." not in reasons
 
 

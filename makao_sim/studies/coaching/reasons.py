@@ -154,7 +154,10 @@ def _worded(turn: Afterstate, rules: Rules, as_advice: bool = False, only: bool 
     for move, following in zip_longest(moves, moves[1:]):
         stands_in = rules.joker_stands_in and following and following.kind == "lay"
         joker = NamedMove("lay", "a Joker as" if stands_in else "a Joker")
-        if not (only and move.kind == "stop"):
+        if move.kind == "lay" and spoken and spoken[-1].what == "a Joker as":
+            more = following and following.kind == "lay"
+            spoken.append(NamedMove("lay", f"{move.what}, then" if more else move.what))
+        elif not (only and move.kind == "stop"):
             spoken.append(joker if move.lays_a_joker else move)
     return turn_in_words(spoken, rules, as_advice)
 
@@ -218,8 +221,10 @@ def _score(outlook: Outlook | None) -> float:
 
 
 def is_ahead(decision: Decision) -> bool:
-    """Say whether the turn that was made did better than all the others."""
-    return decision.loss.value <= 0 and _score(decision.outlook) > _score(decision.rival_outlook)
+    """Say whether the turn that was made did better than all the others, by more than chance."""
+    own, other = _score(decision.outlook), _score(decision.rival_outlook)
+    by_chance = max(abs(own), 1) / math.sqrt(decision.worlds)  # This is about two standard errors.
+    return decision.loss.value <= 0 and own - other > by_chance
 
 
 def judgement(decision: Decision, view: State, rules: Rules) -> str:

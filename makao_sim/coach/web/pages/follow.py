@@ -19,7 +19,7 @@ from makao_sim.common.files import decoded
 from makao_sim.common.words import ordinal
 from makao_sim.engine.events import as_seen_by, events_of
 from makao_sim.engine.following import Followed, followed
-from makao_sim.engine.notes import ME, Notes, player_names, read_notes, written
+from makao_sim.engine.notes import ME, Notes, SlipError, player_names, read_notes, written
 from makao_sim.engine.rules.ruleset import check_player_count
 from makao_sim.engine.seen import Seen, set_the_match
 from makao_sim.engine.state import new_state
@@ -28,7 +28,7 @@ from makao_sim.report.narration import by_name
 from makao_sim.report.scenes import acts_of, scene_of, turn_told
 
 pages = Blueprint("follow", __name__, url_prefix="/follow")
-MOVES_TOLD = 60
+MOVES_TOLD, LONGEST_QUOTE = 60, 80
 _UNDO = Button("Undo", do="undo")
 
 
@@ -131,6 +131,8 @@ def _screen(number: int, game: Followed, new: Sequence[Transition] = ()) -> Scre
         by_name(game.notes.players, game.notes.seat),
     )
     scene, offer = scene_of(game.state, rules, seat, who), follow.offer_for(game)
+    if game.notes.start.others and not rules.has_a_match:
+        scene.heading = "Under way"  # Nobody has counted its turns.
     screen = Screen(at=_version(game), scene=scene, offer=offer)
     turns = itertools.groupby(game.made[-MOVES_TOLD:], lambda made: made.before.table.turns)
     seen = (as_seen_by(seat, events_of(made), shows_cheats=True) for _, made in turns)
@@ -172,7 +174,8 @@ def tap(number: int) -> ResponseReturnValue:
         if game.is_the_writers_turn:
             view, moves = follow.choice_so_far(game)
             tutor.think_ahead(view)
-            if sent.do == "hint":
+            is_asked = game.notes.start.others and not game.notes.lines and sent.do == "look"
+            if sent.do == "hint" or is_asked:
                 add_a_hint(screen, tutor, view, moves)
         return reply(screen)
 
@@ -207,6 +210,9 @@ def notes(number: int | None = None) -> ResponseReturnValue:
                     running.follow(number, game)
                 number = number or running.begin_following(game, request.form.get("page", ""))
                 return redirect(url_for(".game", number=number), 303)
+            except SlipError as slip:
+                typed = text.split("\n")[slip.line - 1].strip()[:LONGEST_QUOTE]
+                error = f"Line {slip.line}, “{typed}”: {slip.cause}" if slip.line else slip.cause
             except InputError as wrong:
                 error = str(wrong)
     at = game and _version(game)

@@ -76,6 +76,7 @@ def _mistake(game: int, step: int) -> Puzzle | None:
         return Verdict(False, why_better(view, best, turn, rules) or [worse, *answer()[:1]])
 
     session = Session(view, rules, stored.record.sheet)
+    session.names = stored.record.names or ()
     task = f"Game {game}, turn {made.turn}: find a better turn than you did."
     return Puzzle(stored.puzzle_name(step), session, task, verdict, answer)
 

@@ -16,6 +16,7 @@ let turn = JSON.parse(sessionStorage.getItem(remembered)) ?? {}; // It outlives 
 let isBusy = false;
 let isSkipping = false;
 let hasFailed = false;
+let unsent = null; // This tap may not have reached the coach.
 let justGot = [];
 
 const paceNow = () => (isSkipping || document.hidden ? 0 : pace());
@@ -114,12 +115,19 @@ async function act({ move, do: wish = "" }, card = null) {
   clearTimeout(slow);
   await laying;
   hasFailed = "error" in screen;
+  const again = !hasFailed && screen.at === turn.at && unsent;
+  if (!hasFailed) unsent = null;
+  if (screen.error === GONE && wish !== "look") unsent = { move, do: wish };
   if (hasFailed) {
     complain(screen.error);
   } else {
     if (screen.beats.length && !byId("pile").children.length) felt.show(screen.beats[0].scene);
     await playOut(screen.beats);
     show(screen);
+  }
+  if (again) {
+    isBusy = false;
+    return act(again);
   }
   if (screen.offer?.forced && makesForcedMoves() && !screen.note) {
     await felt.pause(2 * paceNow());
