@@ -108,6 +108,7 @@ lint: $(VENV)/installed-dev node_modules
 	$(BIN)/lint-imports
 	node_modules/.bin/biome ci --error-on-warnings
 
+# A whole run writes the tables of docs/reference/performance.md. PARTS="rates coach" only prints those.
 bench: $(VENV)/installed-bench $(VENV)/release-$(RELEASE)
 	$(BIN)/python -m benchmarks $(VENV)/release-$(RELEASE) $(PARTS)
 

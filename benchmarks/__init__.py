@@ -1,1 +1,1 @@
-"""Speed and memory against their targets. Run with `make bench` on an idle machine."""
+"""This package measures speed and memory. Run it with `make bench` on an idle machine."""

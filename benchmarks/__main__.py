@@ -1,256 +1,149 @@
-"""Prints each measure beside its target, as a Markdown table. Exits with 1 if one is missed.
+"""This module runs the benchmark, and writes its tables into docs/reference/performance.md.
 
 Its first argument is the folder in which the last release is installed. Any others name the parts
-to run, such as `chances`.
+to run, whose tables are then only printed. It exits with 1 if a row fails or a part breaks.
 """
 
+import datetime
 import itertools
-import math
 import os
 import platform
+import re
 import sys
-from collections.abc import Callable, Iterator
-from functools import partial
+import time
+import traceback
+import warnings
+from collections.abc import Callable, Iterable, Iterator
 from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks import analysis, calibration, cluster, coach, processes, release
-from benchmarks.throughput import (
-    deals_a_second,
-    games_a_second,
-    in_plain_python,
-    makao,
-    open_spiel,
-    plug_in,
-    side_by_side,
-    with_decks,
-)
-from makao_sim import game_log, move_log
-from makao_sim.agents.contract import BaseStrategy
-from makao_sim.engine.rules.presets import PRESETS
-from makao_sim.engine.rules.settings import MAX_PLAYERS
-from makao_sim.sim.lineup import DEFAULT_TABLE
+import psutil
 
-SEVEN_HABITS = (
-    "greedy+keep-last-wild+hoard=suit-cards@groups:3-up@next:3-up+attack=3+whole-group+gather"
-    "+one-at-a-time@duel+draw@duel@demand@stuck@groups:4-up@hand:1-12"
-)
-FIVE_STEPS = (
-    "tidy+one-at-a-time@next:2-up+finish+attack=3+hoard=suit-cards@next:3-up@turns:2-up"
-    "+draw@stuck@turns:3-up@hand:1-20"
-)
-THREE_GREEDY = ("greedy+keep-wilds", "greedy+bluff=0.1", "greedy")
-CHART = Path(__file__).parents[1] / "docs" / "chances.png"
-AS_FAST = 0.95  # of the release, within what a ratio moves by
+from benchmarks import calibration, coach, peer, processes, release, tables
+from benchmarks.measuring import IS_A_TRIAL, Row, limited
+from makao_sim.report.markdown import table
+from makao_sim.version import __version__
+
+DOCS = Path(__file__).parents[1] / "docs"
+PAGE = DOCS / "reference" / "performance.md"
+BEGIN = "<!-- `make bench` writes the page from here. -->"
+END = "<!-- `make bench` writes the page up to here. -->"
+WORDY_COLUMNS = ("Table", "Command", "Request", "Memory", "Against", "Slowest table")
 
 
-class Measure(NamedTuple):
-    what: str
-    value: float
-    unit: str
-    least: float = -math.inf
-    most: float = math.inf
+class Part(NamedTuple):
+    """A part of the benchmark fills one table of the page."""
 
-    @property
-    def met(self) -> bool:
-        return self.least <= self.value <= self.most
+    title: str
+    headings: list[str]
+    rows: Callable[[], Iterable[Row]]
 
-    def __str__(self) -> str:
-        bounds = [("at least", self.least), ("at most", self.most)]
-        target = ", ".join(
-            f"{words} {limit:,.7g}" for words, limit in bounds if math.isfinite(limit)
-        )
-        missed = "" if self.met else " MISSED"
-        decimals = 2 if self.value < 30 else 0
-        return f"| {self.what} | {self.value:,.{decimals}f} {self.unit} | {target}{missed} |"
+    def section(self, rows: list[Row], is_whole: bool) -> str:
+        """Lay out the rows that have been measured, and say so if any are lacking."""
+        numeric = [heading not in WORDY_COLUMNS for heading in self.headings]
+        blocks = [table(self.headings, [row.cells for row in rows], numeric)] if rows else []
+        lack = [] if is_whole else ["**This run did not finish this table.**"]
+        return "\n\n".join([f"## {self.title}", *blocks, *lack])
 
 
-def throughput() -> Iterator[Measure]:
-    for players in (2, 4):
-        ours, peer = side_by_side(partial(makao, "random", players), partial(open_spiel, players))
-        what = f"`random`, {players} players, one core"
-        rates = f"{ours / 1e6:.1f} million moves a second against OpenSpiel's {peer / 1e6:.2f}"
-        yield Measure(f"{what}: {rates}", ours / peer, "times", least=20)
-    one = partial(makao, "random", 2)
-    two_cores, one_core = side_by_side(partial(one, jobs=2), one)
-    yield Measure("Two cores against one", two_cores / one_core, "times", least=1.8)
-    users, built_in = side_by_side(partial(makao, plug_in, 2), one)
-    yield Measure(
-        "A user's copy of `random` against the built-in", users / built_in, "times", least=0.9
-    )
-    for base in ("random", "greedy", "tidy"):
-        two, just_one = side_by_side(partial(with_decks, base, 2), partial(with_decks, base, 1))
-        yield Measure(f"Moves of four `{base}`, two decks to one", two / just_one, "times", 0.7)
-    tables: list[tuple[str, list[str | BaseStrategy], int, float]] = [
-        ("`greedy` against itself", ["greedy"], 1_000_000, -math.inf),
-        ("Three `greedy`, two with holds and twins", [*THREE_GREEDY], 200_000, -math.inf),
-        ("`run`'s default table, with its twin", [*DEFAULT_TABLE], 200_000, -math.inf),
-        (
-            "`greedy` with seven habits against `reader`, with its twin",
-            [SEVEN_HABITS, "reader"],
-            200_000,
-            -math.inf,
-        ),
-        ("`search` against `random`", ["search", "random"], 300, 30),
-        ("`search` against itself", ["search"], 100, -math.inf),
-        ("`expert` against `random`", ["expert", "random"], 20_000, 3000),
-        ("`master` against `random`", ["master", "random"], 4000, 300),
-        ("A plain Python function against `random`", [in_plain_python, "random"], 5000, -math.inf),
-    ]
-    for what, names, games, least in tables:
-        yield Measure(f"{what}, one core", games_a_second(names, games), "games a second", least)
-
-
-def matches() -> Iterator[Measure]:
-    for base, players in itertools.product(("random", "tidy"), (2, 4)):
-        kinds = (partial(deals_a_second, kind, base, players) for kind in ("match", "run"))
-        in_a_match, single = side_by_side(next(kinds), next(kinds), 9)
-        what = f"Deals of a match against single ones, `{base}`, {players} players, in CPU time"
-        yield Measure(what, in_a_match / single, "times", least=0.8)
-
-
-def from_python() -> Iterator[Measure]:
-    games = analysis.rows_a_second(game_log, 1_000_000) / 2
-    yield Measure("`game_log` of `random` duels, one core", games, "games a second", 200_000)
-    moves = analysis.rows_a_second(move_log, 200_000)
-    yield Measure("`move_log` of the same", moves, "moves a second", 1_000_000)
-    two, one = side_by_side(partial(analysis.practice, 2), partial(analysis.practice, 1), 3)
-    yield Measure("`train` of one network, one core", one, "games a second")
-    yield Measure("The same on two cores", two / one, "times", least=1.7)
-    for tables in (4096, 8192):
-        two_cores, one_core = side_by_side(analysis.stepper(tables, 2), analysis.stepper(tables, 1))
-        what = f"`vector_env({tables})` against `random`, one core"
-        yield Measure(what, one_core, "steps a second", 1_000_000)
-        yield Measure("The same on two cores", two_cores / one_core, "times", least=1.7)
-
-
-def against_the_release(folder: Path) -> Iterator[Measure]:
-    tables = {
-        "`random`, 2 players": (["random"] * 2, 300_000),
-        "`random`, 4 players": (["random"] * 4, 100_000),
-        "`greedy` against itself": (["greedy"] * 2, 100_000),
-        "Four `tidy`": (["tidy"] * 4, 30_000),
-        "A plan of five steps against itself": ([FIVE_STEPS] * 2, 600),
-        "`master` against `tidy`": (["master", "tidy"], 200),
-        "`search` against `tidy`": (["search", "tidy"], 20),
-    }
-    with release.player(None) as ours, release.player(folder) as theirs:
-        for what, (names, games) in tables.items():
-            new, old = side_by_side(partial(ours, names, games), partial(theirs, names, games))
-            yield Measure(f"{what}, against the release", new / old, "times", AS_FAST)
-    new, old = (processes.right_to_pass(own) for own in (None, folder))
-    yield Measure("`master`'s right to pass in a duel, to one win in 100", new, "s")
-    yield Measure("The same against the release", old / new, "times", AS_FAST)
-    run = f"run {' '.join(THREE_GREEDY)} --seed 1"
-    for own in (None, folder):
-        processes.wait(f"{run} --games 10", 1, release=own)
-    waits = (partial(processes.wait, run, 1, release=own) for own in (None, folder))
-    new, old = side_by_side(next(waits), next(waits), 5)
-    yield Measure("A million games of three `greedy`, two with holds", new, "s", most=20)
-    yield Measure("The same against the release", old / new, "times", AS_FAST)
-    waits = (partial(processes.first_compile, processes.SMALL_RUN, own) for own in (None, folder))
-    new, old = side_by_side(next(waits), next(waits), 3)
-    yield Measure(f"`{processes.SMALL_RUN}` with the first compile", new, "s", most=30)
-    yield Measure("The same against the release", old / new, "times", AS_FAST)
-
-
-def on_a_cluster() -> Iterator[Measure]:
-    tables = {"`random`": (["random"], 6_000_000), "the default table": ([*DEFAULT_TABLE], 500_000)}
-    costs = cluster.measure(tables)
-    yield Measure("Empty chunks through a Dask scheduler", costs.chunks_a_second, "a second")
-    for table, rate in costs.games_a_second.items():
-        yield Measure(f"One Dask worker on {table}", rate, "games a second")
-        seconds = costs.seconds_for_a_billion(table)
-        yield Measure(
-            f"So a billion games of it on {cluster.CORES} cores, worked out", seconds, "s"
-        )
-
-
-def commands() -> Iterator[Measure]:
-    processes.wait(processes.SMALL_RUN, rounds=1)
-    yield Measure("`--help`", processes.wait("--help"), "s", most=0.3)
-    yield Measure("`run`", processes.wait("run --seed 1", rounds=3), "s", most=20)
-    yield Measure(f"`{processes.SMALL_RUN}`", processes.wait(processes.SMALL_RUN), "s", most=1.5)
-    advice = "advise --hand 7S,8S,AH,2H,5C --top 7H --others 3,5"
-    processes.wait(advice, rounds=1)
-    yield Measure(f"`{advice}`", processes.wait(advice), "s", most=2.5)
-    yield Measure("The same, once loaded", analysis.seconds_to_advise(), "s", most=0.5)
-    duel = "hold --players 2 --seed 1"
-    cold = processes.first_compile(duel, None)
-    yield Measure(f"`{duel}` with the first compile", cold, "s", most=20)
-    processes.wait("hold --games 1000 --full", rounds=1)
-    yield Measure("The same after that", processes.wait(duel, rounds=3), "s", most=5)
-    yield Measure("`hold`", processes.wait("hold --seed 1", rounds=3), "s", most=70)
-    tables = [
-        f"--rules {name} --players {players}"
-        for name, rules in PRESETS.items()
-        for players in (2, 3, max(filter(rules.can_seat, range(MAX_PLAYERS + 1))))
-    ]
-    waits = {table: processes.wait(f"hold {table} --seed 1", rounds=1) for table in tables}
-    slowest = max(waits, key=waits.__getitem__)
-    yield Measure(f"The slowest short answer, `hold {slowest}`", waits[slowest], "s", most=15)
-    full = "hold --players 2 --full"
-    yield Measure(f"`{full}`", processes.wait(full, rounds=1), "s", most=40)
-    yield Measure("Ctrl-C, playing or compiling", processes.worst_interrupt_delay(), "s", most=1)
-    for command, games in (("run random", 10**6), ("hold --players 2", 10**4), ("train", 3000)):
-        few, many = (processes.peak_memory(f"{command} --games {n}") for n in (games, 10 * games))
-        what = f"Peak memory of `{command} --out` at ten times the games"
-        yield Measure(what, many / few, "times", most=1.1)
-    logging = "run random --log-moves {out}/moves.parquet --games"
-    few, many = (processes.peak_memory(f"{logging} {games}") for games in (10**5, 10**6))
-    yield Measure("The same for `run random --log-moves`", many / few, "times", most=1.1)
-
-
-def in_the_coach() -> Iterator[Measure]:
-    idle, busy = coach.waits(beside_hold=False), coach.waits(beside_hold=True)
-    yield Measure("A move in the coach, with its tutor, 19 times in 20", idle.move, "s", most=0.2)
-    yield Measure("The same while a plan is worked out", busy.move, "s", most=0.2)
-    for where, ratio in coach.cost_of_a_late_move().items():
-        yield Measure(f"A move at turn 1,000 against turn 10: {where}", ratio, "times", most=1.3)
-    yield Measure("A hint, 19 times in 20", idle.hint, "s", most=1)
-    yield Measure("The same while a plan is worked out", busy.hint, "s", most=1)
-
-
-def chances() -> Iterator[Measure]:
+def _chances() -> Iterator[Row]:
     """Compare the chances that `review` gives with how games end, and draw the manual's chart."""
     found = {}
     for opponent in calibration.OPPONENTS:
-        found[opponent] = calibration.forecasts(opponent.strategy, opponent.games, opponent.worlds)
+        games = opponent.games // (100 if IS_A_TRIAL else 1)
+        found[opponent] = calibration.forecasts(opponent.strategy, games, opponent.worlds)
         parts = [("all choices", calibration.compared(found[opponent]), opponent.most_overall)]
         if most := opponent.most_in_a_part:
             parts += [(*each, most) for each in calibration.parts_of(found[opponent]).items()]
         for name, each, limit in parts:
-            what = (
-                f"Against {opponent.label}, {name}: said {each.said:.1f}%, and "
-                f"{each.came_true:.1f}% ± {each.margin:.1f} came true"
-            )
-            yield Measure(what, each.gap, "points", most=limit)
-    calibration.draw(found, CHART)
+            came_true = f"{each.came_true:.1f} ± {each.margin:.1f}"
+            cells = [f"{opponent.label}, {name}", f"{each.said:.1f}", came_true]
+            yield limited(cells, each.gap, limit, "points")
+    if not IS_A_TRIAL:
+        calibration.draw(found, DOCS / "chances.png")
 
 
-def main() -> int:
-    libraries = ", ".join(f"{name} {version(name)}" for name in ("numba", "open_spiel"))
-    machine = f"{platform.machine()}, {os.cpu_count()} cores"
-    print(f"{machine}, Python {platform.python_version()}, {libraries}")
-    print("\n| Measure | Result | Target |\n|---|---|---|")
-    all_met = True
-    release_folder = Path(sys.argv[1]).resolve()
-    parts: dict[str, Callable[[], Iterator[Measure]]] = {
-        "release": partial(against_the_release, release_folder),
-        "throughput": throughput,
-        "matches": matches,
-        "python": from_python,
-        "commands": commands,
-        "coach": in_the_coach,
-        "cluster": on_a_cluster,
-        "chances": chances,
+def _parts(folder: Path) -> dict[str, Part]:
+    """Return the parts by name, given the folder of the last release."""
+    beside = ["Now", "Last release", "Times as fast", "Target"]
+    worst = ["Default duel", "Slowest table", "Wait there"]
+    return {
+        "rates": Part(
+            "Games a second, on one core", ["Table", *beside], lambda: release.rates(folder)
+        ),
+        "waits": Part("Waits", ["Command", *beside], lambda: release.waits(folder)),
+        "rules": Part(
+            "Waits under any rules", ["Command", *worst, "Ratio", "At most"], tables.waits
+        ),
+        "coach": Part("The coach, 19 times in 20", ["Request", *worst, "At most"], coach.waits),
+        "memory": Part(
+            "Memory at ten times the games",
+            ["Memory", "Ratio", "At most"],
+            lambda: itertools.chain(processes.memory(), coach.memory()),
+        ),
+        "peer": Part(
+            "Players' moves a second, beside OpenSpiel's in a related game",
+            ["Players", "Makao", "OpenSpiel's `crazy_eights`", "Ratio"],
+            peer.rates,
+        ),
+        "chances": Part(
+            "Chances",
+            ["Against", "Mean chance given, %", "Came true, %", "Gap", "At most"],
+            _chances,
+        ),
     }
-    for name in sys.argv[2:] or parts:
-        for measure in parts[name]():
-            print(measure, flush=True)
-            all_met &= measure.met
-    return 0 if all_met else 1
 
 
-sys.exit(main())
+def _circumstances(folder: Path) -> str:
+    """Say when and on which machine the benchmark runs, and which versions it compares."""
+    info = Path("/proc/cpuinfo")
+    model = re.search(r"model name\s*: (.+)", info.read_text()) if info.exists() else None
+    processor = model[1] if model else platform.processor() or platform.machine()
+    return (
+        f"These figures are from one run of version {__version__} on {datetime.date.today()}, "
+        f"beside the last release, which is commit {folder.name.removeprefix('release-')}.\n"
+        f"The machine had {os.cpu_count()} cores ({processor}) and "
+        f"{psutil.virtual_memory().total / 2**30:.0f} GB of memory, with {platform.system()}, "
+        f"Python {platform.python_version()}, Numba {version('numba')} and "
+        f"OpenSpiel {version('open_spiel')}."
+    )
+
+
+def _write(blocks: Iterable[str]) -> None:
+    """Put these blocks in place of all that is between the page's marks."""
+    before, rest = PAGE.read_text("utf-8").split(BEGIN)
+    _, after = rest.split(END)
+    PAGE.write_text("\n\n".join([before + BEGIN, *blocks, END + after]), "utf-8")
+
+
+def main(folder: Path, chosen: list[str]) -> int:
+    """Run the chosen parts, or else all that fit in one run, and return the exit status."""
+    parts, circumstances, has_failed = _parts(folder), _circumstances(folder), False
+    if unknown := [name for name in chosen if name not in parts]:
+        sys.exit(f"There is no part called {unknown[0]}. The parts are {', '.join(parts)}.")
+    names = chosen or [name for name in parts if name != "chances"]
+    sections = {name: parts[name].section([], is_whole=False) for name in names}
+    print(circumstances)
+    for name in names:
+        part, rows, is_whole, started = parts[name], list[Row](), False, time.monotonic()
+        print(f"\n{part.title}\n{' | '.join(part.headings)}", flush=True)
+        try:
+            for row in part.rows():
+                rows.append(row)
+                print(" | ".join(row.cells), flush=True)
+            is_whole = True
+        except Exception:  # The other parts can still be measured.
+            traceback.print_exc()
+        finally:
+            sections[name] = part.section(rows, is_whole)
+            if not (chosen or IS_A_TRIAL):
+                _write([circumstances, *sections.values()])
+        print(f"That took {time.monotonic() - started:.0f} s.")
+        has_failed |= not is_whole or any(row.fails for row in rows)
+    return int(has_failed)
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore")  # Odd rules bring warnings, which say nothing about speed.
+    sys.exit(main(Path(sys.argv[1]).resolve(), sys.argv[2:]))

@@ -1,46 +1,78 @@
-"""This module measures how soon the coach answers, and what a move costs late in a game.
+"""This module measures how soon the coach answers, and whether its memory grows.
 
 The coach is asked directly, so a browser's time is left out.
 """
 
 import contextlib
+import gc
+import itertools
+import math
+import multiprocessing
 import shutil
-import statistics
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from flask.testing import FlaskClient
+import psutil
 
-from makao_sim import Game
+from benchmarks.measuring import Row, limited, scaled
+from benchmarks.processes import FLAT
+from benchmarks.tables import DEFAULT_DUEL, Table, slowest
 from makao_sim.coach.coach import Coach
-from makao_sim.coach.table import OPPONENTS, WHOLE_PLAN, TableChoice
+from makao_sim.coach.table import OPPONENTS, WHOLE_PLAN, Level, TableChoice
 from makao_sim.coach.web.access import token_of
 from makao_sim.coach.web.server import new_app
+from makao_sim.engine.rules.reading import find_rules
 from makao_sim.session.seated import SeatedSession
-from makao_sim.storage.folder import save_record
-from makao_sim.storage.writing import save_file
+from makao_sim.studies.base.goals import implied_goal
 
 PLAN = Path(__file__).parents[1] / "reports" / "holding"
-GAMES = 8
-EARLY, LATE = range(10, 60), range(1000, 1050)  # These are numbers of turns.
-LONG_GAME = {"turn_limit": 2 * LATE.stop}
+LIMITS = {"move": 0.15, "hint": 1.0}  # These are seconds, which 19 requests in 20 must keep to.
+HINTS = 20
+PATIENCE = 30  # No more is asked at a table after these seconds, so that the benchmark ends.
+GAMES, SHORT_GAMES = 100, {"turn_limit": 10}
 
 
-class Waits(NamedTuple):
-    """These are times in seconds. 19 requests in 20 are quicker."""
+class _Person:
+    """A person plays in a coach with the whole plan, and always takes the first move on offer."""
 
-    move: float
-    hint: float
+    def __init__(self, coach: Coach, table: Table) -> None:
+        goal = implied_goal(table.rules).name
+        coach.remember(table=TableChoice(table.rules, table.players, goal), stage=WHOLE_PLAN)
+        shutil.copytree(PLAN, coach.answers.folder_of(coach.table))
+        assert coach.answers.plan(coach.table), "the tutor has a plan"
+        coach.warm_up()
+        self.coach, self.client = coach, new_app(coach).test_client()
+        self.client.get(f"/?token={token_of(coach.folder)}")
 
+    def _tap(self, number: int, screen: Any, move: str = "", do: str = "") -> tuple[Any, float]:
+        """Send a tap as the card table's script does, and return the next screen with its wait."""
+        sent = {key: screen[key] for key in ("at", "has_called") if key in screen}
+        sent |= {"moves": [*screen.get("moves", []), *move.split()], "do": do}
+        started = time.perf_counter()
+        answer = self.client.post(f"/play/{number}", json=sent)
+        assert answer.status_code == 200, answer.text
+        return answer.json, time.perf_counter() - started
 
-def _tap(client: FlaskClient, address: str, screen: Any, move: str = "", do: str = "") -> Any:
-    """Send a tap as the card table's script does, and return the next screen."""
-    sent = {key: screen[key] for key in ("at", "has_called") if key in screen}
-    moves = [*screen.get("moves", []), *move.split()]
-    return client.post(address, json=sent | {"moves": moves, "do": do}).json
+    def play(self, number: int, level: Level) -> Iterator[dict[str, float]]:
+        """Play a seeded game, and yield the wait for each hint and for the move after it.
+
+        The hint is asked for at once, so the person thinks for just as long as the tutor does.
+        """
+        table = self.coach.table
+        session = SeatedSession([OPPONENTS[level]], table.players, 0, number, table.rules)
+        self.coach.games.save(number, session)
+        screen, _ = self._tap(number, {}, do="look")
+        while offered := _offered(screen):
+            _, hint = self._tap(number, screen, do="hint")
+            screen, move = self._tap(number, screen | {"has_called": True}, offered[0])
+            if screen["moves"] and not _offered(screen):  # The tutor has warned.
+                screen, anyway = self._tap(number, screen, do="anyway")
+                move = max(move, anyway)
+            yield {"move": move, "hint": hint}
 
 
 def _offered(screen: Any) -> list[str]:
@@ -50,82 +82,61 @@ def _offered(screen: Any) -> list[str]:
     return [*offer["cards"], *offer["choices"], *buttons]
 
 
-def _play(client: FlaskClient, address: str, moves: list[float], hints: list[float]) -> None:
-    """Play a game with the first move on offer, each after a hint that is asked for at once.
-
-    So the person thinks for as long as the tutor does. It judges every whole turn.
-    """
-    screen = _tap(client, address, {}, do="look")
-    while offered := _offered(screen):
-        started = time.perf_counter()
-        _tap(client, address, screen, do="hint")
-        hinted = time.perf_counter()
-        screen = _tap(client, address, screen | {"has_called": True}, offered[0])
-        moves.append(time.perf_counter() - hinted)
-        hints.append(hinted - started)
-        if screen["moves"] and not _offered(screen):
-            screen = _tap(client, address, screen, do="anyway")
-
-
-def waits(beside_hold: bool) -> Waits:
-    """Time moves and hints in duels against the strongest opponent, with the whole plan."""
-    moves, hints = list[float](), list[float]()
+@contextlib.contextmanager
+def _seated(table: Table) -> Iterator[_Person]:
     with tempfile.TemporaryDirectory() as folder, contextlib.closing(Coach(Path(folder))) as coach:
-        shutil.copytree(PLAN, coach.answers.folder_of(coach.table))
-        coach.remember(stage=WHOLE_PLAN)
-        coach.warm_up()
-        client = new_app(coach).test_client()
-        client.get(f"/?token={token_of(coach.folder)}")
-        for number in range(1, GAMES + 1):
-            if beside_hold:
-                coach.answers.start(TableChoice(players=6))
-            session = SeatedSession([OPPONENTS["hoarder"]], 2, 0, number, coach.table.rules)
-            save_record(session.record(), coach.folder / f"game-{number:04}.json")
-            _play(client, f"/play/{number}", moves, hints)
-    return Waits(*(statistics.quantiles(each, n=20)[-1] for each in (moves, hints)))
+        yield _Person(coach, table)
 
 
-def _late_over_early(turns: Callable[[], int], move: Callable[[], object]) -> float:
-    """Make moves until `turns` is past LATE. Return a late move's time over an early one's."""
-    seconds = dict[int, float]()
-    while (turn := turns()) < LATE.stop:
-        started = time.process_time()
-        move()
-        seconds[turn] = time.process_time() - started
-    early, late = ([seconds[n] for n in span if n in seconds] for span in (EARLY, LATE))
-    return statistics.median(late) / statistics.median(early)
+def _usual_waits(table: Table, level: Level, beside_a_plan: bool = False) -> dict[str, float]:
+    """Return the seconds within which 19 moves in 20 are answered, and the same for hints."""
+    with _seated(table) as person:
+        taps, deadline = [], time.perf_counter() + PATIENCE
+        if beside_a_plan:
+            person.coach.answers.start(TableChoice(players=6), is_brief=False)
+        for tap in itertools.chain.from_iterable(person.play(n, level) for n in range(1, GAMES)):
+            taps.append(tap)
+            if len(taps) == scaled(HINTS) or time.perf_counter() > deadline:
+                break
+    rank = math.ceil(len(taps) * 19 / 20) - 1
+    return {kind: sorted(tap[kind] for tap in taps)[rank] for kind in LIMITS}
 
 
-def cost_of_a_late_move() -> dict[str, float]:
-    """Return the time of a move at turn 1,000 over that at turn 10, in each way to play.
+def waits() -> Iterator[Row]:
+    """Time moves and hints at each level, in a default duel and at the slowest tables."""
+    suspects = slowest(1, lambda each: each.advice, lambda each: each.game, lambda each: each.move)
+    for level in OPPONENTS:
+        found = {str(table): _usual_waits(table, level) for table in (DEFAULT_DUEL, *suspects)}
+        for kind, limit in LIMITS.items():
+            longest, where = max((each[kind], name) for name, each in found.items())
+            usual = f"{found[str(DEFAULT_DUEL)][kind]:.2f} s"
+            yield limited([f"A {kind}, at the level {level}", usual, where], longest, limit, "s")
+    for kind, seconds in _usual_waits(DEFAULT_DUEL, "good", beside_a_plan=True).items():
+        cells = [f"A {kind}, while a plan is worked out", "", str(DEFAULT_DUEL)]
+        yield limited(cells, seconds, LIMITS[kind], "s")
 
-    Both players draw whenever they may, so that the game lasts. Saving and the page are included.
-    """
-    game = Game.deal(2, seed=1, rules=LONG_GAME)
-    ratios = {
-        "Game": _late_over_early(lambda: game.turns, lambda: game.play(game.legal_moves()[-1]))
-    }
-    with tempfile.TemporaryDirectory() as folder, contextlib.closing(Coach(Path(folder))) as coach:
-        session = SeatedSession(["random+bluff=1"], 2, 0, 1, LONG_GAME)
 
-        def in_the_terminal() -> None:
-            session.commit(session.legal_moves()[-1:], calls=True)
-            while session.to_move != session.seat:
-                session.play_opponent()
-            save_file(coach.folder / "game.json", session.record_as_json())
+def _memory_after_each_game() -> list[int]:
+    """Play short games with hints, wait for each one's review, and note the resident memory."""
+    sizes = []
+    with _seated(Table("short games", find_rules(SHORT_GAMES), 2)) as person:
+        coach = person.coach
+        for number in range(1, scaled(GAMES) + 1):
+            for _ in person.play(number, "good"):
+                pass
+            game = coach.games.saved(number)
+            [review] = coach.reviews.of([(game, coach.tutor_for(game.record))], PATIENCE)
+            assert review, "the review has ended"
+            gc.collect()
+            sizes.append(psutil.Process().memory_info().rss)
+    return sizes
 
-        ratios["terminal"] = _late_over_early(lambda: session.turns, in_the_terminal)
-        session = SeatedSession(["random+bluff=1"], 2, 0, 1, LONG_GAME)
-        coach.games.save(1, session)
-        coach.remember(has_a_tutor=False)
-        coach.is_ready.set()
-        client = new_app(coach).test_client()
-        client.get(f"/?token={token_of(coach.folder)}")
-        screen = _tap(client, "/play/1", {}, do="look")
 
-        def in_the_coach() -> None:
-            nonlocal screen
-            screen = _tap(client, "/play/1", screen, _offered(screen)[-1])
-
-        ratios["coach"] = _late_over_early(lambda: session.turns, in_the_coach)
-    return ratios
+def memory() -> Iterator[Row]:
+    """Compare the coach's memory after 100 games and after 10."""
+    # Memory that earlier parts have freed would hide any growth, so this needs a new process.
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        sizes = process.submit(_memory_after_each_game).result()
+    early = max(1, len(sizes) // 10)
+    what = f"The coach, after {len(sizes)} short games with hints and reviews against {early}"
+    yield limited([what], sizes[-1] / sizes[early - 1], FLAT, "times")
