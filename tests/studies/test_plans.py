@@ -15,6 +15,7 @@ from makao_sim.engine.cards import card_names
 from makao_sim.engine.rules.compiled import kinds
 from makao_sim.engine.rules.presets import DEFAULT_RULES, PRESETS
 from makao_sim.engine.rules.reading import find_rules
+from makao_sim.runner.running import compute_result
 from makao_sim.sim.execution.executor import Executor
 from makao_sim.sim.execution.simulation import play_out
 from makao_sim.sim.execution.workers import Threads
@@ -22,8 +23,9 @@ from makao_sim.sim.lineup import DEFAULT_TABLE, new_line_up
 from makao_sim.sim.stats.estimates import Estimate
 from makao_sim.studies.base.comparison import against
 from makao_sim.studies.base.goals import GOALS
+from makao_sim.studies.base.request import Request, read_spec
 from makao_sim.studies.documents import document_of
-from makao_sim.studies.hold import figures, reasons, search
+from makao_sim.studies.hold import figures, pilot, reasons, search
 from makao_sim.studies.hold.figures import bluff_or_card
 from makao_sim.studies.hold.ladder import Ladder, Step
 from makao_sim.studies.hold.wording import step_sentence, terms_in, verdict
@@ -56,7 +58,9 @@ def executor():
 
 @pytest.fixture(scope="module")
 def four(executor):
-    return short_answer(executor)
+    spec = read_spec(Request("hold", {"seed": 1}, is_brief=True))
+    spec.wanted = "whole"
+    return compute_result(spec, executor)
 
 
 @pytest.fixture(scope="module")
@@ -87,7 +91,7 @@ def test_the_answer_for_four_says_yes_what_to_hold_back_and_what_not_to(four):
 def test_on_fresh_deals_the_plans_win_enough_and_their_followers_finish(
     four, players, short, whole
 ):
-    [plan] = (four if players == 4 else short_answer(players=[players])).plans
+    [plan] = (four if players == 4 else ask("hold", players=[players], seed=1)).plans
     assert plan.short == 3
     for name, least in ((plan.stages[2].strategy, short), (plan.name, whole)):
         table = run(name, "casual", players=players, games=600_000, seed=5)
@@ -155,7 +159,8 @@ def test_each_kind_is_judged_on_the_plans_player_and_agrees_with_its_steps(four)
     advice = {each.cards: each for each in four.kinds}
     assert len(advice) == len(kinds(DEFAULT_RULES))
     assert [advice[cards].advice for cards in ("A", "2", "JK")] == ["keep", "spend", "either"]
-    assert advice["A"].opposite == four.plans[0].name.replace("casual", "casual+prefer=A")
+    short_plan = four.plans[0].stages[2].strategy
+    assert advice["A"].opposite == short_plan.replace("casual", "casual+prefer=A")
     assert all(each.cost.low > 0 for each in four.kinds if each.advice != "either")
     assert all((each.advice == "keep") <= bool(each.step) for each in four.kinds)
 
@@ -277,6 +282,38 @@ def test_too_few_games_give_no_verdict_and_no_plan(is_brief):
     assert (result.plans, result.kinds) == ([], [])
 
 
+def test_a_kind_that_a_further_step_names_is_judged_on_the_whole_plan():
+    ladder = Ladder(CASUAL, (*map(Step, ("singles-first", "keep=A", "attack=3", "keep=J")),))
+    spec, [table] = spec_of("hold", games=1000, seed=1), against([CASUAL], [2], DEFAULT_RULES)
+    rows = play_out(figures.kind_by_kind(spec, ladder, table), Executor())
+    assert len(rows) == len(kinds(DEFAULT_RULES))
+    assert [(k.cards, k.advice, k.step) for k in rows if "keep=J+" in k.opposite and k.step] == [
+        ("J", "keep", 4)
+    ]
+
+
+def test_the_default_rules_afford_all_the_games_and_slower_ones_fewer():
+    def share(players, seed=1, **rules):
+        spec = spec_of("hold", seed=seed, rules=rules or None)
+        [table] = against([CASUAL], [players], spec.rules)
+        return play_out(pilot.affordable_share(spec, table), Executor())
+
+    assert share(2) > share(4) > share(6) > 1
+    assert share(2, seed=2) == share(2)
+    assert share(2, decks=2, joker_stands_in=True, hand_size=15) < 0.5
+
+
+def test_where_games_are_slow_the_default_is_fewer_and_the_answer_says_so(monkeypatch):
+    monkeypatch.setattr(pilot, "AFFORDABLE", 6)
+    shrunk, asked = short_answer(players=2), short_answer(players=2, games=2000)
+    assert (shrunk.plans[0].fewer_games, asked.plans[0].fewer_games) == (2000, None)
+    assert shrunk.plans[0].stages == asked.plans[0].stages
+    assert re.search("rests on 4% of the usual .* add --games 48000", words_of(shrunk))
+    assert "--games" not in shrunk.reproduce + words_of(asked)
+    monkeypatch.setattr(pilot, "AFFORDABLE", 0)
+    assert short_answer(players=2).plans[0].fewer_games == 1000
+
+
 def test_a_slow_player_gets_fewer_games_and_so_needs_a_larger_budget():
     assert short_answer(strategy="master", games=6000).finding.endswith("this had 200 games.")
 
@@ -308,11 +345,10 @@ def test_it_answers_under_rules_drawn_at_random(seed):
 
 def test_the_details_leave_the_answer_as_it_is_and_are_of_the_plans_player(full):
     [plan], short = full.plans, short_answer(players=2, games=4000, seed=2)
-    assert (full.summary, full.kinds, plan.steps) == (
-        short.summary,
-        short.kinds,
-        short.plans[0].steps,
-    )
+    assert (full.summary, full.kinds) == (short.summary, short.kinds)
+    assert len(plan.stages) > plan.short
+    first = [msgspec.structs.replace(each, example=None) for each in plan.stages[: plan.short]]
+    assert first == short.plans[0].stages
     assert plan.among_equals.strong_win_rate.low > 0.5
     assert [each.opponents for each in plan.against[:2]] == ["casual", "reader+keep-wilds"]
     curve = {point.rate: point.value for point in full.bluff_curve}

@@ -214,6 +214,7 @@ def compare_variants(
     to_the_end: bool = False,
     is_reported: bool = True,
     pins_every_figure: bool = False,
+    typical: int = 0,
 ) -> Simulation[list[PairedGames]]:
     """Play the variants on the same deals in each matchup. The first variant is the baseline.
 
@@ -221,7 +222,8 @@ def compare_variants(
     is otherwise `name`, play the same ones. A game stops with its winner, unless it is played
     `to_the_end`, for last places and length, or the goal needs that. What is not reported only
     guides a search. A precision applies to the gains in wins, and with `pins_every_figure` also to
-    each variant's win rate and its difference from the next.
+    each variant's win rate and its difference from the next. The others share the moves of the
+    `typical` variant until they part from it, so that choice changes the time and no figure.
     """
     to_the_end |= spec.goal == NOT_LAST
     trial_type = PairedMatches if spec.goal == MATCH else PairedTrial
@@ -229,7 +231,7 @@ def compare_variants(
     batches, seated, tasks = _batches(len(given)), [], []
     for matchup in matchups:
         adapted = [replace(each, strategy=matchup.adapted(each.strategy)) for each in given]
-        line_up = matchup.line_up(given[0].strategy, spec.seed, deals or name)
+        line_up = matchup.line_up(given[typical].strategy, spec.seed, deals or name)
         seated.append((matchup, adapted, line_up.seed))
         for number, batch in enumerate(batches):
             batched = tuple(adapted[index] for index in batch)

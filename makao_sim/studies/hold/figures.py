@@ -43,9 +43,10 @@ from makao_sim.studies.hold.result import (
     Split,
     Stage,
 )
-from makao_sim.studies.hold.search import WORTH_A_YES, WORTH_LEARNING, Search
+from makao_sim.studies.hold.search import WORTH_A_YES, WORTH_LEARNING, Part, Search
 
 USUAL_OPPONENTS = ("casual", USUAL_PLAYER, "tidy", "attacker")
+FINEST = 8  # times the games, for the stages at a large table
 AGAINST_EACH = 1 / 4  # of the games, for each further opponent
 # In wins of 100. A rate's interval is a little lopsided, so this keeps its longer side within 2.
 STRONG_PRECISION = 1.9
@@ -81,10 +82,11 @@ def _play_stages(
     stages = [ladder.first(steps) for steps in range(len(ladder.steps) + 1)]
     stages += [ladder.first(0).then(best_hold)] if best_hold and not ladder.holding else []
     # The more players there are, the less each step gains.
-    budget = finer(spec.budget, FINER * (min(table.players, 4) / 2) ** 2)
+    budget = finer(spec.budget, min(FINER * (table.players / 2) ** 2, FINEST))
     variants = [stage.strategy for stage in stages]
+    middle = (len(ladder.steps) + 1) // 2
     [played] = yield from compare_variants(
-        spec, "ladder", variants, [table], budget=budget, deals=REPORTED_DEALS
+        spec, "ladder", variants, [table], budget=budget, deals=REPORTED_DEALS, typical=middle
     )
     return played
 
@@ -109,12 +111,12 @@ def _holding(
 
 
 def plan_for(
-    spec: StudySpec, base: StrategySpec, table: Matchup
+    spec: StudySpec, base: StrategySpec, table: Matchup, wanted: Part
 ) -> Simulation[tuple[Ladder, Plan]]:
     """Search for the best ladder of steps at this table, and measure each stage of it."""
     # 1. Search, and play every stage on deals that the search never saw.
     search, goal = Search(spec, base, table), spec.goal
-    whole = yield from search.climb()
+    whole = yield from search.climb(wanted)
     best_hold = whole.steps[0] if whole.holding else search.best_hold
     played = yield from _play_stages(spec, whole, best_hold, table)
     # 2. End the ladder before the first step that hardly gains on these deals.
@@ -234,13 +236,15 @@ def _advice_on(ladder: Ladder, cards: CardSet, rules: Rules) -> tuple[Any, int]:
     return None, 0
 
 
-def kind_by_kind(spec: StudySpec, ladder: Ladder, table: Matchup) -> Simulation[list[CardAdvice]]:
-    """Say what to do with each kind of special card, and measure what the opposite costs.
+def _advice_for(
+    spec: StudySpec, ladder: Ladder, table: Matchup, judged: list[CardSet]
+) -> Simulation[list[CardAdvice]]:
+    """Tell the ladder's player what to do with these kinds, and measure what the opposite costs.
 
     A kind that no step is about is to be spent if it clearly costs to keep that one as well.
     """
     rules = table.rules
-    advised = {cards: _advice_on(ladder, cards, rules) for cards in kinds(rules)}
+    advised = {cards: _advice_on(ladder, cards, rules) for cards in judged}
     if not advised:
         return []
     keeps = (s for s in ladder.steps if s.name in ("keep", "go-out-on") and not s.breaks_ties)
@@ -273,6 +277,20 @@ def kind_by_kind(spec: StudySpec, ladder: Ladder, table: Matchup) -> Simulation[
         )
         for index, ((cards, (advice, step)), cost) in enumerate(rows, 1)
     ]
+
+
+def kind_by_kind(spec: StudySpec, ladder: Ladder, table: Matchup) -> Simulation[list[CardAdvice]]:
+    """Judge each kind of special card for the short plan's player, who is given the advice.
+
+    A kind that only a further step names is judged for the whole plan's player instead.
+    """
+    every = [*kinds(table.rules)]
+    later = [cards for cards in every if _advice_on(ladder, cards, table.rules)[1] > ladder.short]
+    first, further = yield from both(
+        _advice_for(spec, ladder.first(ladder.short), table, every),
+        _advice_for(spec, ladder, table, later),
+    )
+    return [*{row.cards: row for row in first + further}.values()]
 
 
 def _measure_extra(

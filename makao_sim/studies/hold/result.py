@@ -120,6 +120,7 @@ class Plan(msgspec.Struct, frozen=True, kw_only=True):
     opponents: str  # the strategy in the other seats
     games: Positive  # behind each figure
     match_length: Positive = 1  # how many of `--games` one match counts for: about its deals
+    fewer_games: Positive | None = None  # what the default `--games` shrank to, if games are slow
     win_rate: Estimate  # with the whole plan
     baseline_win_rate: Estimate  # without a plan
     baseline_figure: Estimate  # without a plan

@@ -11,6 +11,7 @@ import copy
 import itertools
 import math
 from collections.abc import Callable, Iterable, Sequence
+from typing import Literal
 
 from makao_sim.agents.conditions import MATCH_FIELDS
 from makao_sim.agents.modifiers import has_runs
@@ -26,7 +27,7 @@ from makao_sim.sim.stats.estimates import Measured, Pooled, pooled
 from makao_sim.studies.base.comparison import Matchup, PairedGames, compare_variants
 from makao_sim.studies.base.goals import MATCH, NOT_LAST, POINTS, Goal
 from makao_sim.studies.base.spec import StudySpec
-from makao_sim.studies.hold.ladder import MOST_STEPS, Ladder, Step, as_a_value, parsed
+from makao_sim.studies.hold.ladder import MOST_STEPS, SHORT_PLAN, Ladder, Step, as_a_value, parsed
 
 ATTACKS = (3, 2, 1, 5)  # how few cards the next player must hold for an attack
 # In a duel, two players who both pass with large hands can go round in circles for ever.
@@ -47,6 +48,7 @@ NEARLY_AS_GOOD = 0.85  # of the best gain. From there on, the step that is easie
 CLEARLY = 2  # standard errors
 MOST_STALLED = 1 / 20_000  # of games, beyond those that the player without a plan leaves unfinished
 Candidates = Callable[[Ladder, Matchup, Goal], list[Step]]
+Part = Literal["holding", "short", "whole"]  # of a ladder: its first holds, the short plan, or all
 
 
 def _possible(habits: Iterable[str], ladder: Ladder, rules: Rules) -> list[Step]:
@@ -283,11 +285,16 @@ class Search:
                 return True
         return False
 
-    def climb(self, only_the_holding: bool = False) -> Simulation[Ladder]:
-        """Add steps for as long as one pays, and return the ladder.
+    def _has_found(self, wanted: Part, candidates: Candidates) -> bool:
+        """Tell whether no step that `candidates` lists could belong to the wanted part."""
+        steps = len(self.ladder.steps)
+        if wanted == "holding":
+            return not 0 < self.ladder.holding == steps
+        is_short_no_more = steps >= SHORT_PLAN or (steps > 0 and candidates is not choosing)
+        return wanted == "short" and is_short_no_more
 
-        If `only_the_holding`, stop as soon as the first steps that hold back are known.
-        """
+    def climb(self, wanted: Part = "whole") -> Simulation[Ladder]:
+        """Add steps for as long as one pays, or until the wanted part of the ladder is known."""
         # 1. Begin with one or two ways of keeping a card, or else with a way of passing.
         if (yield from self._add_a_step(keeping)):
             yield from self._add_a_step(keeping, WORTH_A_YES)
@@ -297,10 +304,7 @@ class Search:
         for candidates in (
             [choosing, passing, cheating] if self.ladder.steps else [choosing, cheating]
         ):
-            while True:
-                only_holds_back = 0 < self.ladder.holding == len(self.ladder.steps)
-                if only_the_holding and not only_holds_back:
-                    return self.ladder
+            while not self._has_found(wanted, candidates):
                 if not (yield from self._add_a_step(candidates)):
                     break
         return self.ladder

@@ -1,5 +1,6 @@
 """This module defines the spec of `hold`, and the order in which its games are played."""
 
+import copy
 import dataclasses
 import math
 from collections.abc import Sequence
@@ -12,7 +13,7 @@ from makao_sim.agents.specs import StrategySpec, parse_strategies
 from makao_sim.agents.terms import MAX_HABITS
 from makao_sim.common.errors import InputError
 from makao_sim.report.result import Judged
-from makao_sim.sim.execution.budget import Budget
+from makao_sim.sim.execution.budget import Budget, new_budget
 from makao_sim.sim.execution.simulation import Simulation, both, together
 from makao_sim.sim.lineup import CASUAL
 from makao_sim.studies.base.comparison import Matchup, against, with_its_length
@@ -22,14 +23,15 @@ from makao_sim.studies.base.spec import StudySpec
 from makao_sim.studies.base.values import (
     COUNTS_DEALS,
     FLAG,
+    GAMES,
     OPPONENTS,
     STRATEGY,
-    games_option,
     table_sizes,
 )
 from makao_sim.studies.hold import figures
 from makao_sim.studies.hold.examples import examples
 from makao_sim.studies.hold.ladder import MOST_STEPS, Ladder
+from makao_sim.studies.hold.pilot import affordable_share
 from makao_sim.studies.hold.reasons import reasons
 from makao_sim.studies.hold.result import (
     AmongEquals,
@@ -40,7 +42,7 @@ from makao_sim.studies.hold.result import (
     Plan,
     Split,
 )
-from makao_sim.studies.hold.search import FULL_EFFORT
+from makao_sim.studies.hold.search import FULL_EFFORT, Part
 
 FEWEST_GAMES = 1000  # for each figure of an answer, which is then good to about three wins in 100
 # Games for each comparison, and how many of them a table with a slow player gets one for.
@@ -75,14 +77,14 @@ class _TableFigures(NamedTuple):
 
 class Hold(StudySpec):
     """Is holding cards back worth it? Says yes or no for your table, and gives you a plan of three
-    steps, with why each one pays. That takes 5 to 30 seconds.
+    steps, with why each one pays. That takes 3 to 10 seconds.
 
       makao-sim hold --players 3
       makao-sim hold --rules polish --players 4 --out out/ours
 
     The terminal shows the short plan for one size of table. --full adds the other sizes, the
     further steps, the strong player and more about bluffing. With it, --json or --out, and in
-    Python, all of that is played, in a minute or two.
+    Python, all of that is played, in under a minute.
     """
 
     kind = "hold"
@@ -102,10 +104,11 @@ class Hold(StudySpec):
     thorough: bool = option(
         FLAG, f"{THOROUGH_GAMES:,} games, and twice the share for slow players."
     )
-    games: int | None = games_option(
-        f"For each comparison. By default {QUICK_GAMES:,}. The steps get several times as many, "
-        f"and a slow player fewer. {COUNTS_DEALS}",
-        lambda values: THOROUGH_GAMES if values["thorough"] else QUICK_GAMES,
+    games: int | None = option(
+        GAMES,
+        f"For each comparison. By default {QUICK_GAMES:,}, or fewer where games are slow. The "
+        f"steps get several times as many, and a slow player fewer. {COUNTS_DEALS}",
+        lambda values: THOROUGH_GAMES if values["thorough"] and not values["precision"] else None,
     )
 
     has_details = True
@@ -114,11 +117,14 @@ class Hold(StudySpec):
         super().settle()
         self.base: StrategySpec = self.strategy or parse_strategies([CASUAL])[0]
         check_the_start(self.base)
+        # The short answer says whether to cheat, and that step is the last to be tried.
+        self.wanted: Part = "short" if self.is_brief and not self.rules.cheating else "whole"
 
     @property
     def budget(self) -> Budget:
         share = THOROUGH_SLOW_SHARE if self.thorough else QUICK_SLOW_SHARE
-        return dataclasses.replace(super().budget, slow_share=share)
+        budget = new_budget(self.games, self.precision, QUICK_GAMES)
+        return dataclasses.replace(budget, slow_share=share)
 
     @property
     def games_for_a_figure(self) -> int:
@@ -166,10 +172,21 @@ class Hold(StudySpec):
             against=others,
         )
 
+    def _within_budget(self, table: Matchup) -> Simulation[_TableFigures]:
+        """Answer for one size of table. If games are slow there, the default is fewer of them."""
+        table, spec = (yield from with_its_length(self, table)), copy.copy(self)
+        if not (self.games or self.precision):
+            share = yield from affordable_share(self, table)
+            share = max(share, FEWEST_GAMES / self.games_for_a_figure)
+            games = FEWEST_GAMES * round(share * QUICK_GAMES / FEWEST_GAMES)
+            spec.games = games if games < QUICK_GAMES else None
+        found = yield from spec._at_one_table(table)
+        fewer_games = None if self.games else spec.games
+        return found._replace(plan=replace(found.plan, fewer_games=fewer_games))
+
     def _at_one_table(self, table: Matchup) -> Simulation[_TableFigures]:
         """Find the plan for one size of table, and measure all else on its follower."""
-        table = yield from with_its_length(self, table)
-        ladder, plan = yield from figures.plan_for(self, self.base, table)
+        ladder, plan = yield from figures.plan_for(self, self.base, table, self.wanted)
         kinds, extras = yield from both(
             figures.kind_by_kind(self, ladder, table), figures.bluffs_and_calls(self, ladder, table)
         )
@@ -190,7 +207,7 @@ class Hold(StudySpec):
             return HoldResult(base=self.base.name, goal=self.goal.name)
         sizes = [leading_size(self.players)] if self.is_brief else self.players
         matchups = against(self.opponents[:1] or [self.base], sizes, self.rules)
-        tables = yield from together(map(self._at_one_table, matchups))
+        tables = yield from together(map(self._within_budget, matchups))
         return HoldResult(
             base=self.base.name,
             goal=self.goal.name,

@@ -35,6 +35,10 @@ from makao_sim.studies.hold.search import FULL_EFFORT
 from makao_sim.studies.hold.study import FEWEST_GAMES, Hold, leading_size
 
 FEW_GAMES = "With so few {games}, the search may have missed steps that pay."
+SLOW_GAMES = (
+    "Games are slow at this table, so this rests on {share} of the usual number, and may miss "
+    f"steps that pay. For all of them, add --games {FULL_EFFORT}."
+)
 _BLUFF_OR_CARD = "When you draw on purpose, is it the bluff that counts, or the card you keep?"
 _ZERO = Estimate(0, 0, 0)
 _LADDERS = [f"ladder_{players}" for players in range(MIN_PLAYERS, MAX_PLAYERS + 1)]
@@ -75,13 +79,20 @@ def _commands(plan: Plan, result: HoldResult) -> dict[str, str]:
     return commands
 
 
+def _about_few_games(plan: Plan, result: HoldResult) -> list[str]:
+    """Return a warning that the plan rests on fewer games than usual, or an empty list."""
+    if plan.fewer_games:
+        return [SLOW_GAMES.format(share=f"{plan.fewer_games / FULL_EFFORT:.0%}")]
+    is_hurried = plan.games * plan.match_length < FINER * FULL_EFFORT
+    return [FEW_GAMES.format(games=UNITS[result.goal].games)] if is_hurried else []
+
+
 def _sheet(plan: Plan, result: HoldResult) -> PlanSheet:
     """Put together the summary, steps, notes and tips for one size of table."""
     rules, goal, rungs = result.rules, result.goal, _rungs(plan, result)
     terms = [*wording.terms_in(plan.stages[: plan.short], plan.players, rules, goal)]
     kinds = [each for each in result.kinds if each.players == plan.players]
     extras = [each for each in result.extras if each.players == plan.players]
-    is_hurried = plan.games * plan.match_length < FINER * FULL_EFFORT
     tips = wording.card_tips(kinds, plan, rules) | wording.bluffing_tips(extras, plan, goal)
     if rules.cheating:
         tips["Cheat"] = wording.cheating_tip(plan, goal)
@@ -98,13 +109,7 @@ def _sheet(plan: Plan, result: HoldResult) -> PlanSheet:
         unit=f"{UNITS[goal].heading} against {wording.the_others(plan)}",
         short=rungs[: plan.short + 1],
         further=rungs[plan.short + 1 :],
-        note=" ".join(
-            [
-                plan.note,
-                *terms,
-                *([FEW_GAMES.format(games=UNITS[goal].games)] if is_hurried else []),
-            ]
-        ),
+        note=" ".join([plan.note, *terms, *_about_few_games(plan, result)]),
         further_note=" ".join(term for term in plan.terms if term not in terms),
         tips=tips,
         tips_in_the_summary=[wording.BLUFF_TIP] if wording.bluffing_costs(extras) else [],
@@ -206,7 +211,7 @@ def _kinds_section(result: HoldResult, kinds: list[CardAdvice], players: int) ->
         "The opposite costs": cells((kind.cost for kind in kinds), unit.scale),
     }
     lead = (
-        f"Costs are in {unit.per}, for a player of the whole plan. The opposite is to get rid of "
+        f"Costs are in {unit.per}, for a player of the plan. The opposite is to get rid of "
         "a kept card first, or to keep one of the others until nothing else fits."
     )
     return Section(f"kinds_{players}", f"Card by card, with {players} players", lead, columns)

@@ -278,7 +278,7 @@ class Sweep(StudySpec):
         """Find the best holds at a table, and return them with their games and a bluff's."""
         table = yield from with_its_length(self, table)
         search = Search(self, self.measured[0], table)
-        ladder = yield from search.climb(only_the_holding=True)
+        ladder = yield from search.climb("holding")
         steps = ladder.steps[: ladder.holding] or (*filter(None, [search.best_hold]),)
         holder = Ladder(ladder.base, steps).strategy
         pairs = {HOLDING: [ladder.base, holder], BLUFFING: [holder, holder.overruled_by(BLUFF)]}
