@@ -31,6 +31,7 @@ from makao_sim.storage.folder import stored_in
 from makao_sim.storage.resuming import has_progress
 from makao_sim.studies.base.request import Request, read_spec
 from makao_sim.studies.hold.result import HOLD_FORMAT, HoldResult, Plan
+from makao_sim.studies.hold.study import Hold
 
 HOLD_OPTIONS = {"seed": SEED}
 USUAL_GAMES, USUAL_GAMES_WITH_DETAILS = 6_000_000, 10_000_000
@@ -71,6 +72,8 @@ def _hold(request: Request, folder: Path, counts: Any, errors: Connection) -> No
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to act on.
     psutil.Process().nice(_LOW_PRIORITY)
     spec = read_spec(request)
+    assert isinstance(spec, Hold)
+    spec.wanted = "whole"  # The coach teaches the further steps too.
     try:
         with contextlib.suppress(InputError):  # It may have been begun by another version.
             if has_progress(folder):

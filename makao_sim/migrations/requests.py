@@ -22,7 +22,7 @@ from makao_sim.studies.registry import function_name, study_of
 FIRST_FORMAT_WITH_A_SPEC = 3  # of checkpoints
 _DEFAULTS_OF_0_2: dict[str, dict[str, Any]] = {
     "run": {"strategies": ["neutral+keep=suit-cards", "reader+keep-wilds"]},
-    "hold": {"opponents": ["reader+keep-wilds", "random"]},
+    "hold": {"opponents": ["reader+keep-wilds", "random"], "games": 48_000},
 }
 
 
@@ -32,7 +32,7 @@ def _given_keys(request: Request) -> dict[str, Any]:
 
 
 def _with_defaults_of_0_2(request: Request, stored: Mapping[str, Any]) -> Request:
-    """Fill in whom a request leaves unnamed, if the `stored` spec had the defaults of 0.2."""
+    """Fill in what a request leaves unnamed, if the `stored` spec had the defaults of 0.2."""
     keys, then = _given_keys(request), _DEFAULTS_OF_0_2.get(request.kind, {}).items()
     return request.giving(**{k: v for k, v in then if k not in keys and stored.get(k) == v})
 

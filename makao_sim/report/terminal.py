@@ -152,8 +152,8 @@ def print_result(console: Console, result: StudyResult, document: Document, full
         first, *others = opening.sheets
         _print_sheet(console, first, opening.caveat, full)
         if not full:
-            steps = f"{counted(len(first.further), 'more step')} and " if first.further else ""
-            more = f"--full adds {steps}the details, and --out DIR a page."
+            steps = counted(len(first.further), "more step") if first.further else "any more steps"
+            more = f"--full adds {steps} and the details, and --out DIR a page."
             console.print(f"{more} Seed {result.seed}.", style="dim")
             return
         for sheet in others:
