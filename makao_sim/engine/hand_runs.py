@@ -11,15 +11,16 @@ from makao_sim.engine.legal import cards_to_stand_for
 from makao_sim.engine.rules.compiled import FORBIDDEN
 from makao_sim.engine.runs import (
     LONGEST_RUN_STEPS,
-    count_groups,
+    group_of,
+    has_two_endings,
     longest_run_in_a_set,
     one_run_lays_all,
     reachable,
 )
 from makao_sim.engine.state import Table, same_rank, same_suit
-from makao_sim.jit.bits import lowest, unlikely, without_lowest
+from makao_sim.jit.bits import select, trailing_zeros, unlikely
 from makao_sim.jit.intrinsics import scratch
-from makao_sim.jit.kernels import inlined, kernel, noinline
+from makao_sim.jit.kernels import inlined, noinline
 from makao_sim.jit.masks import members
 
 GOING_OUT_STEPS = 3000  # The search tries so many cards from each first one.
@@ -33,82 +34,119 @@ def _is_more_than_a_set(table: Table, hand: Copies) -> bool:
     return (hand[1] | hand[0] & table.rules.stand_ins | table.joker_to_name) != 0
 
 
-@kernel
-def _can_be_joined(table: Table, hand: Copies) -> bool:
-    """Say whether a hand has enough Jokers to join its groups, where each joins two at most."""
+@inlined
+def _followers(table: Table, card: Card) -> CardSet:
+    """Return the cards that could follow `card`, where a Joker may have been laid and not named."""
     rules = table.rules
-    return count_groups(table, hand[0] & rules.barrable) <= size(within(hand, rules.stand_ins)) + 1
+    if not unlikely((1 << card) & rules.bar_cards):
+        return rules.follows[card]
+    is_settled = table.barred | laid_so_far(table)
+    return rules.follows[card] & ~(
+        table.barred if is_settled else same_suit(table.top) & rules.barrable
+    )
 
 
 @inlined
-def _most_to_follow(table: Table, rest: Copies, onward: CardSet, jokers: int) -> int:
-    """Return an upper bound on the cards of `rest` that a run can lay from one of `onward`.
-
-    With `jokers` it only tells whether all of the rest could be laid, and is otherwise 0.
-    """
-    if not jokers:
-        return size(within(rest, reachable(table, rest[0], onward & rest[0])))
-    return size(rest) if _can_be_joined(table, rest) else 0
+def _can_be_joined(table: Table, cards: CardSet, jokers: int) -> bool:
+    """Say whether so many Jokers can join the groups of these cards. Each joins two at most."""
+    left = cards & table.rules.barrable
+    while left and jokers >= 0:
+        left, jokers = left & ~group_of(table, trailing_zeros(left), left)[0], jokers - 1
+    return not left
 
 
 @noinline
-def _search_from_a_card(
-    table: Table, rest: Copies, first: Card, lays_all: bool
-) -> tuple[int, Card]:
-    """Return the length and last card of the longest run from `first`, which has left the hand.
+def _lays_all(table: Table, rest: Copies, jokers: int, starts: CardSet, names: CardSet) -> bool:
+    """Say whether a run lays `rest` and the `jokers`, from one of `starts` or a Joker as a name.
 
-    The hand's Jokers are used only in a search for a run that `lays_all`.
+    What a Joker stands for matters only to the next card, so all its names are tried as one.
     """
     rules, unlaid, unnamed, laid = table.rules, scratch(), scratch(), scratch()
-    before = laid_so_far(table)
-    barred = table.barred if table.barred | before else same_suit(table.top) & rules.barrable
-    pair = same_rank(table.last_laid if before else first)
-    no_pair = rules.pairs == FORBIDDEN or (lays_all and rules.pairs != 0)
-    most = size(rest) + 1
-    best, best_last, card, depth = most - 1 if lays_all else 0, first, first, 1
-    for _ in range(GOING_OUT_STEPS if lays_all else LONGEST_RUN_STEPS):
-        # 1. Keep the run so far if it is the longest, and may end here.
-        if depth > best and not (no_pair and before + depth == 2 and (1 << card) & pair):
-            best, best_last = depth, card
-        # 2. List what may follow, unless a bound shows that it cannot beat the best.
-        onward = rules.follows[card] & ~(barred if (1 << card) & rules.bar_cards else 0)
-        onward &= rules.last_cards if size(rest) == 1 else onward
-        jokers = size(within(rest, rules.stand_ins)) if lays_all else 0
-        if depth + _most_to_follow(table, rest, onward, jokers) <= best:
-            onward = 0
-        unlaid[depth], unnamed[depth] = onward & rest[0], onward if jokers else 0
-        # 3. Take cards back until there is something left to try.
-        while not (unlaid[depth] or unnamed[depth]):
+    length, before = size(rest) + jokers, laid_so_far(table)
+    no_pair = rules.pairs != 0 and before + length == 2
+    if length == 1:
+        return (starts | names) & ~select(no_pair, same_rank(table.last_laid), 0) != 0
+    depth, steps, unlaid[0], unnamed[0] = 0, 0, starts, names
+    while True:
+        # 1. Take cards back until there is something left to try.
+        while not (unlaid[depth] or unnamed[depth]) or (depth and steps > GOING_OUT_STEPS):
+            if not depth:
+                return False
             depth -= 1
-            if not depth or best == most:
+            rest, jokers = plus(rest, (laid[depth], 0)), jokers + (not laid[depth])
+        # 2. Lay the next card that is held, or else a Joker.
+        laid[depth] = unlaid[depth] & -unlaid[depth]
+        if laid[depth]:
+            shown, rest = laid[depth], minus(rest, (laid[depth], 0))
+            unlaid[depth] &= ~rules.alike[trailing_zeros(shown)]
+        else:
+            shown, jokers, unnamed[depth] = unnamed[depth], jokers - 1, 0
+        steps, depth = steps + 1 if depth else 0, depth + 1
+        # 3. List what may follow, unless a bound shows that it cannot lay the rest.
+        onward = 0
+        for card in members(shown):
+            onward |= _followers(table, card) & ~select(no_pair, same_rank(card), 0)
+        if depth == length - 1:
+            if onward & rules.last_cards & (rules.deck if jokers else rest[0]):
+                return True
+            onward = 0
+        elif jokers:
+            onward *= _can_be_joined(table, rest[0], jokers)
+        else:
+            onward *= reachable(table, rest[0], onward & rest[0]) == rest[0]
+        unlaid[depth], unnamed[depth] = onward & rest[0], onward if jokers else 0
+
+
+@noinline
+def _search_for_going_out(table: Table, hand: Copies, starts: CardSet) -> bool:
+    """Say whether a capped search finds a run from one of `starts` that lays the whole hand."""
+    stand_ins = table.rules.stand_ins
+    rest = within(hand, ~stand_ins)
+    jokers = cards_to_lay(table, hand) - size(rest)
+    if has_two_endings(table, rest[0]) or not _can_be_joined(table, rest[0], jokers):
+        return False
+    if table.joker_to_name:
+        return _lays_all(table, rest, jokers, 0, starts & table.fits)
+    names = cards_to_stand_for(table, hand) if starts & hand[0] & stand_ins else 0
+    return _lays_all(table, rest, jokers, starts & rest[0], names)
+
+
+@noinline
+def _longest_from_a_card(table: Table, rest: Copies, first: Card) -> tuple[int, Card]:
+    """Return the length and last card of the longest run from `first`, which has left the hand."""
+    rules, unlaid, laid, before = table.rules, scratch(), scratch(), laid_so_far(table)
+    pair = same_rank(table.last_laid if before else first) if rules.pairs == FORBIDDEN else 0
+    best, best_last, card, depth = 0, first, first, 1
+    for _ in range(LONGEST_RUN_STEPS):
+        # 1. List what may follow, unless a bound shows that it cannot beat the best.
+        onward = _followers(table, card) & rest[0]
+        onward &= rules.last_cards if size(rest) == 1 else onward
+        if depth > best and not (before + depth == 2 and (1 << card) & pair):
+            best, best_last = depth, card
+        elif depth < best and depth + size(within(rest, reachable(table, rest[0], onward))) <= best:
+            onward = 0
+        unlaid[depth] = onward
+        # 2. Take cards back until there is something left to try.
+        while not unlaid[depth]:
+            depth -= 1
+            if not depth or not rest[0]:
                 return best, best_last
             rest = plus(rest, just(laid[depth]))
-        # 4. Lay the next card that is held, or else a Joker as the next one that it could name.
-        if unlaid[depth]:
-            card = laid[depth] = lowest(unlaid[depth])
-            unlaid[depth] = without_lowest(unlaid[depth])
-        else:
-            card, laid[depth] = lowest(unnamed[depth]), lowest(rest[0] & rules.stand_ins)
-            unnamed[depth] = without_lowest(unnamed[depth])
-        rest = minus(rest, just(laid[depth]))
-        depth += 1
+        # 3. Lay the next card.
+        card = laid[depth] = trailing_zeros(unlaid[depth])
+        unlaid[depth] &= ~rules.alike[card]
+        rest, depth = minus(rest, just(card)), depth + 1
     return best, best_last
 
 
 @noinline
-def _search_from_a_move(table: Table, hand: Copies, move: Card, lays_all: bool) -> tuple[int, Card]:
-    """Return the length and last card of the longest run that begins with this move.
-
-    The move is a card to lay, a Joker, or a card for a Joker to stand for.
-    """
-    rest, best, best_last = hand if table.joker_to_name else minus(hand, just(move)), 0, FIRST_JOKER
-    is_a_joker = (1 << move) & table.rules.stand_ins
-    for card in members(cards_to_stand_for(table, hand) if is_a_joker else 1 << move):
-        length, last = _search_from_a_card(table, rest, card, lays_all)
+def _longest_from_a_joker(table: Table, hand: Copies, joker: Card) -> tuple[int, Card]:
+    """Return the length and last card of the longest run that begins with a Joker of the hand."""
+    rest, best, best_last = minus(hand, just(joker)), 0, FIRST_JOKER
+    for card in members(cards_to_stand_for(table, hand)):
+        length, last = _longest_from_a_card(table, rest, card)
         if length > best:
             best, best_last = length, last
-        if best > size(rest):
-            break
     return best, best_last
 
 
@@ -116,16 +154,6 @@ def _search_from_a_move(table: Table, hand: Copies, move: Card, lays_all: bool) 
 def cards_to_lay(table: Table, hand: Copies) -> int:
     """Return the length of a run that would go out from here."""
     return size(hand) + (table.joker_to_name != 0)
-
-
-@noinline
-def _search_for_going_out(table: Table, hand: Copies, starts: CardSet) -> bool:
-    """Say whether a capped search finds a run from one of `starts` that lays the whole hand."""
-    starts &= table.fits if table.joker_to_name else hand[0]
-    for move in members(starts if _can_be_joined(table, hand) else 0):
-        if _search_from_a_move(table, hand, move, True)[0] == cards_to_lay(table, hand):
-            return True
-    return False
 
 
 @inlined
@@ -141,8 +169,11 @@ def longest_run(table: Table, hand: Copies, card: Card) -> tuple[int, Card]:
     """Return the length and last card of the longest run from `card`, with no further Joker."""
     if _is_more_than_a_set(table, hand):
         rest = hand if table.joker_to_name else minus(hand, just(card))
-        if not table.rules.follows[card] & rest[0] | table.rules.stand_ins >> card & 1:
+        if table.rules.stand_ins >> card & 1:
+            length, last = _longest_from_a_joker(table, hand, card)
+        elif table.rules.follows[card] & rest[0]:
+            length, last = _longest_from_a_card(table, rest, card)
+        else:
             return 1, card  # Most cards begin no run.
-        length, last = _search_from_a_move(table, hand, card, False)
-        return max(length, 1), last
+        return max(length, 1), last if length else FIRST_JOKER
     return longest_run_in_a_set(table, hand[0], card)

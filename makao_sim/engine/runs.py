@@ -87,6 +87,12 @@ def _without_a_kind(table: Table, endings: CardSet) -> CardSet:
 
 
 @inlined
+def has_two_endings(table: Table, hand: CardSet) -> bool:
+    """Say whether a hand has two kinds that only their own kind may follow, and so no way out."""
+    return _without_a_kind(table, hand & ~table.rules.running & ~table.rules.bridges) != 0
+
+
+@inlined
 def count_endings(table: Table, hand: CardSet) -> int:
     """Return how many kinds a hand has that only their own kind may follow.
 
@@ -182,8 +188,7 @@ def _search_for_a_way_out(table: Table, hand: CardSet, starts: CardSet) -> bool:
 def one_run_lays_all(table: Table, hand: CardSet, starts: CardSet) -> bool:
     """Say whether one run that begins with one of `starts` lays the whole hand. It is exact."""
     linking = hand & table.rules.barrable
-    endings = hand & ~table.rules.running & ~table.rules.bridges
-    if _without_a_kind(table, endings):
+    if has_two_endings(table, hand):
         return False
     if linking and group_of(table, trailing_zeros(linking), linking)[0] != linking:
         return False

@@ -1,5 +1,6 @@
 """This module turns settings into the tables that kernels read, so new rules need no compiling."""
 
+import collections
 import functools
 from typing import TYPE_CHECKING, Annotated
 
@@ -112,6 +113,7 @@ class RuleTables(_SettingNumbers):
     follows: ByCard  #: the set that may follow it in a run, a bar aside
     prompts: ByCard  # A player who lays it and holds one of these has a rank or suit to name.
     linked: ByCard  # what may come just before or after it in a run, wilds and suit cards aside
+    alike: ByCard  # the cards that could change places with it in any run, itself among them
     demands: ByCard  # what it leaves demanded until a rank is named
     kind: ByCard  #: the set of the cards of its kind, or 0 if it is plain
     answers: ByCard  #: the set that answers its penalty
@@ -275,6 +277,18 @@ def _set_tables_by_card(tables: RuleTables, rules: Rules) -> None:
             tables.linked[follower] |= 1 << card
 
 
+def _set_alike(tables: RuleTables) -> None:
+    """Fill in which cards are interchangeable in a run, so that a search tries only one of them."""
+    deck, classes = members(tables.deck), collections.defaultdict[object, int](int)
+    follows = {card: int(tables.follows[card]) for card in deck}
+    for card in deck:
+        after = [other for other in deck if follows[other] >> card & 1]
+        rank = rank_mask(card) if tables.pairs else 0
+        classes[follows[card], tables.last_cards >> card & 1, rank, *after] |= 1 << card
+    for cards in classes.values():
+        tables.alike[members(cards)] = cards  # type: ignore[call-overload]
+
+
 def _set_scoring(tables: RuleTables, rules: Rules) -> None:
     """Fill in what a deal and a match are scored by. A Joker that stands in counts as a Joker."""
     tables.keeps_score, tables.most_wins = rules.counts_points, rules.highest_total_wins
@@ -315,6 +329,7 @@ def _compiled(encoded: bytes) -> RuleTables:
     tables.start_card_acts = rules.start_card == "takes-effect"
     _set_masks(tables, rules)
     _set_tables_by_card(tables, rules)
+    _set_alike(tables)
     _set_scoring(tables, rules)
     _set_checks(tables, rules)
     tables.unusual = _unusual_cards(tables, rules)
