@@ -13,7 +13,6 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from makao_sim.agents.agent import cost_of_a_move
 from makao_sim.agents.odds import chance_of_none
 from makao_sim.engine.determinization import (
     CONTEXTS,
@@ -38,9 +37,10 @@ from makao_sim.jit.streams import happens
 from makao_sim.sim.faults import reporting_faults
 from makao_sim.sim.game_loop import GameContext, goes_on, play_move, start_numbered_game
 from makao_sim.sim.lineup import LineUp
+from makao_sim.sim.measurements.rollouts import effort_for, effort_of_a_move
 
 SEED = 0  # The models are the same whatever seed the advice has.
-MOST_HANDS, MOST_EFFORT = 6000, 60_000_000  # Effort is what `cost_of_a_move` counts.
+MOST_HANDS, MOST_EFFORT = 6000, 20_000_000  # Effort is what `effort_of_a_move` counts.
 IMAGINED = 5  # determinized hands beside each true one
 EARLY_TURNS = 60  # Later turns of a game are sampled ever more thinly, so that none fills the data.
 # Nobody is trusted altogether: thirty cards with none that fits are a bluff, whoever holds them.
@@ -118,14 +118,14 @@ def _fill_sample(
     while effort < most_effort:
         start_numbered_game(context, game, NOBODY)
         game += 1
-        while goes_on(state, table.players - 1):
+        while goes_on(state, table.players - 1) and effort < most_effort:
             if rows + table.players > len(sample.team):
                 return rows
             player = context.occupant[table.seat]
             begins_a_turn = player == 0 and not (table.run_length or table.has_drawn)
             if begins_a_turn and happens(context.shuffling, (EARLY_TURNS / table.turns) ** 2):
                 rows = _note_the_hands(context, models, sample, rows)
-            effort += cost_of_a_move(context.agents[player], table)
+            effort += effort_of_a_move(context.agents[player], state)
             play_move(context)
     return rows
 
@@ -144,7 +144,7 @@ def _sample_hands(line_up: LineUp, models: list[HandModel], share: float, imagin
         np.zeros((rows, 1 + imagined, FEATURES)),
     )
     with reporting_faults(line_up, context, replayable=False):
-        rows = _fill_sample(context, models, sample, int(share * MOST_EFFORT))
+        rows = _fill_sample(context, models, sample, int(effort_for(line_up, share * MOST_EFFORT)))
     return _Sample(*(column[:rows] for column in sample))  # type: ignore[arg-type]
 
 

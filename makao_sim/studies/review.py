@@ -5,6 +5,7 @@ A choice is judged only on what the player could see.
 
 import enum
 import os
+import statistics
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -54,6 +55,7 @@ from makao_sim.studies.base.options import Reading, ValueType, option
 from makao_sim.studies.base.study import Study
 from makao_sim.studies.base.values import NUMBER, STRATEGY, several
 from makao_sim.studies.coaching.appraisal import (
+    FEWEST_WORLDS,
     FOR_THE_SCORE,
     Appraisal,
     PlayingOn,
@@ -327,7 +329,10 @@ def _costliest_turn(result: ReviewResult, record: GameRecord) -> list[str]:
     among = f"of {whose} {counted(len(decisions), 'choice')}"
     worst, costly = costliest(decisions, goal), sum(each.is_costly for each in decisions)
     if not (worst and costly):
-        return [f"None {among} was a clear mistake, so there is no costliest turn."]
+        none = f"None {among} was a clear mistake, so there is no costliest turn."
+        worlds = statistics.median_low(each.worlds for each in decisions)
+        rough = f"But a turn was tried on only about {counted(worlds, 'deal')}, which can miss one."
+        return [none, rough] if worlds < FEWEST_WORLDS else [none]
     return [
         f"{capitalised(whose)} costliest turn was turn {worst.turn}: {worded(worst.move)} instead "
         f"of {worded(worst.best)} {verb_for(goal)} {loss_in_words(worst, goal)}.",

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from makao_sim.agents.agent import cost_of_a_move, offer_moves, reset_agent
+from makao_sim.agents.agent import Agent, cost_of_a_move, offer_moves, reset_agent
 from makao_sim.agents.networks.master import choose_freely, outlook
 from makao_sim.engine.determinization import (
     HandModel,
@@ -47,11 +47,12 @@ from makao_sim.sim.variants import last_place_shift
 
 SWEEPS = 5  # of `determinize`, for each world
 ROUNDS_BEFORE_ESTIMATING = 3
+MORE_FOR_THINKERS = 4  # Their games are slow under any rules, and worth a longer wait.
 CAREFUL_PERSON = "tidy"  # the strongest base that a person can follow at the table
 _UNFORESEEN = {DRAW, TAKE, CALL_BLUFF}  # What follows these depends on hidden cards.
 _MATCH_BRANCH = MAX_PLAYERS  # of a world's key. The branches before it are the seats'.
 
-# These are the groups of the rollouts' moments. The effort is what `cost_of_a_move` counts.
+# These are the groups of the rollouts' moments. The effort is what `effort_of_a_move` counts.
 NEXT_OUT, EFFORT, CUT_OFF = range(3)
 # These tell what happens up to the end of the player's next turn.
 OUT_NEXT_TURN, BEATEN_TO_IT, NEXT_IS_HELD_UP, CAN_LAY_NEXT_TURN = range(3, 7)
@@ -72,6 +73,12 @@ def rounds_before_estimating(line_up: LineUp, to_the_end: bool) -> int | None:
     """
     are_hoarders = all(strategy.base.choose is choose_freely for strategy in line_up.strategies)
     return ROUNDS_BEFORE_ESTIMATING if are_hoarders and not to_the_end else None
+
+
+def effort_for(line_up: LineUp, usual: float) -> float:
+    """Return the effort that a line-up may take, where hand-written bases get the `usual`."""
+    thinks = any(strategy.base.thinking for strategy in line_up.strategies)
+    return usual * (MORE_FOR_THINKERS if thinks else 1)
 
 
 @kernel
@@ -104,10 +111,23 @@ def usual_turn(line_up: LineUp, view: State) -> CandidateTurn | None:
 
 
 @inlined
+def effort_of_a_move(agent: Agent, state: State) -> int:
+    """Return `cost_of_a_move`, and what a large hand adds to it.
+
+    A network has more turns to weigh, and a Joker that stands in multiplies the runs to search.
+    """
+    table = state.table
+    cards, thinking = int(table.hand_size[table.seat]), 0 if table.run_length else agent.thinking
+    has_a_stand_in = state.hands[table.seat] & table.rules.stand_ins != 0
+    more = thinking * max(cards - 4, 0) // 9 + has_a_stand_in * cards**4 // 32
+    return cost_of_a_move(agent, table) + more
+
+
+@inlined
 def _play_costed_move(context: GameContext, totals: Counts, world: int) -> Move:
     """Play one move, add its cost to this world's effort, and return it."""
-    table = context.state.table
-    totals[EFFORT, world] += cost_of_a_move(agent_in(context, table.seat), table)
+    state = context.state
+    totals[EFFORT, world] += effort_of_a_move(agent_in(context, state.table.seat), state)
     return play_move(context)
 
 

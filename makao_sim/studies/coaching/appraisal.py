@@ -6,6 +6,7 @@ the turns are played on in the same worlds, so they are compared on common rando
 
 import dataclasses
 import functools
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -40,6 +41,7 @@ from makao_sim.sim.measurements.rollouts import (
     POINTS_LEFT,
     SURE,
     Rollouts,
+    effort_for,
     rounds_before_estimating,
     usual_turn,
 )
@@ -67,9 +69,11 @@ ESTIMATES_WORTH = 2  # An estimate varies less than a win or a loss, so fewer ga
 FEWEST_WORLDS, MOST_WORLDS = 100, 3000
 MORE_FOR_A_MATCH = 10  # One turn moves a match less than a deal, so it takes more worlds to tell.
 # Where a pilot shows that those would take more effort than this, there are only as many as fit.
-MOST_EFFORT = 100_000_000
-PILOT_WORLDS = 4
+MOST_EFFORT = 50_000_000
+PILOT_GAMES, PILOT_SHARE = 256, 1 / 5  # It ends after so many games, or this share of the effort.
 FEWEST_SLOW_WORLDS = 10
+# Too few worlds tell no turn from another, so fewer turns are tried before there are fewer worlds.
+TELLING_WORLDS, FEWEST_TURNS = 60, 3
 # A turn that is chosen in some worlds has had luck there, so each later use of it gets fresh ones.
 Stage = Literal["ranking", "pilot", "second-look", "warning", "puzzle"]
 STAGES: tuple[Stage, ...] = get_args(Stage)
@@ -215,7 +219,8 @@ class Appraisal:
     """An appraisal plays a `view` on from each turn, with the strategies of `line_up`.
 
     A turn that was `made` comes first among them. Without a number of `worlds`, the position gets
-    this `share` of the usual number. The `models` are the line-up's, if they are at hand.
+    this `share` of the usual number, and of the usual effort unless `most_effort` is given. The
+    `models` are the line-up's, if they are at hand.
     Once somebody is out the score is settled, and the next place is played for instead.
     """
 
@@ -227,6 +232,8 @@ class Appraisal:
     share: float = 1
     goal: Goal = WIN
     models: list[HandModel] | None = None
+    most_effort: float | None = None  # for each stage
+    weighs_other_goals: bool = True
 
     def __post_init__(self) -> None:
         if self.goal in FOR_THE_SCORE and best_place_open(self.view) > 1:
@@ -259,7 +266,8 @@ class Appraisal:
         They do so even for the goal of winning, where a turn's price in last places is to be told.
         """
         return self.goal != WIN or (
-            self.view.table.players_left == self.view.table.players > MIN_PLAYERS
+            self.weighs_other_goals
+            and self.view.table.players_left == self.view.table.players > MIN_PLAYERS
             and not rounds_before_estimating(self.line_up, to_the_end=False)
         )
 
@@ -269,7 +277,7 @@ class Appraisal:
         out."""
         rules, table = self.line_up.rules, self.view.table
         is_cut_short = rounds_before_estimating(self.line_up, self._to_the_end)
-        if best_place_open(self.view) > 1 or is_cut_short:
+        if best_place_open(self.view) > 1 or is_cut_short or not self.weighs_other_goals:
             return []
         others = goals_at(self.goal, rules, int(table.players))[1:]
         # The deals of a match end with the first player out, so nobody comes last in one.
@@ -294,10 +302,8 @@ class Appraisal:
         sample = self._total(moments, {column: goal.sign, over: -goal.sign}, goal)
         return difference(sample, self.line_up.rules.most_points if goal == POINTS else 1)
 
-    def roll_out(
-        self, stage: Stage, turns: list[CandidateTurn], worlds: int
-    ) -> Simulation[Moments]:
-        """Play the turns on in worlds that no other stage uses, with a column for each turn."""
+    def _rollouts(self, stage: Stage, turns: list[CandidateTurn]) -> Rollouts:
+        """Return the measurement of these turns, in worlds that no other stage uses."""
         if self.models is None:
             self.models = hand_models(self.line_up)
         first = STAGES.index(stage) * _WORLDS_FOR_A_STAGE
@@ -305,10 +311,16 @@ class Appraisal:
         is_reported = gives_the_figures and not self.is_surely_best(turns[0])
         whole_match = self.goal == MATCH
         to_the_end = self._to_the_end and not whole_match
-        games = Rollouts(
+        return Rollouts(
             self.line_up, self.view, self.models, turns, first, to_the_end, is_reported, whole_match
         )
-        [moments] = yield from played([Task(self.key + stage, games, Budget(worlds))])
+
+    def roll_out(
+        self, stage: Stage, turns: list[CandidateTurn], worlds: int
+    ) -> Simulation[Moments]:
+        """Play the turns on in so many worlds, with a column for each turn."""
+        task = Task(self.key + stage, self._rollouts(stage, turns), Budget(worlds))
+        [moments] = yield from played([task])
         return moments
 
     def wanted_worlds(self, turns: int) -> int:
@@ -318,19 +330,59 @@ class Appraisal:
         usual = min(max(games // (turns + 1), FEWEST_WORLDS), MOST_WORLDS)
         return self.worlds or max(int(self.share * usual), FEWEST_SLOW_WORLDS)
 
+    def affordable_games(self, turns: list[CandidateTurn]) -> int:
+        """Return how many games of these turns fit in the effort, as a pilot shows.
+
+        One game comes first, and only its turn is piloted if a world of them all would be too slow.
+        """
+        most = self.most_effort or effort_for(self.line_up, self.share * MOST_EFFORT)
+        play = self._rollouts("pilot", [min(turns, key=lambda turn: turn.goes_out)]).prepare()
+        games, effort, worlds, width = 1, 1 + int(play(0, 1).sums[EFFORT].sum()), 1, 1
+        if effort * len(turns) < PILOT_SHARE * most:
+            play, width = self._rollouts("pilot", turns).prepare(), len(turns)
+        while (left := min(PILOT_GAMES, int(games * PILOT_SHARE * most / effort)) - games) >= width:
+            more = min(left // width, 4 * worlds - 3)
+            effort += int(play(worlds, more).sums[EFFORT].sum())
+            games, worlds = games + more * width, worlds + more
+        return int(games * most / effort)
+
+    def games_wanted(self, turns: int) -> int:
+        """Return the games that so many turns get in all, unless those prove to be slow."""
+        return turns * self.wanted_worlds(turns) * (MORE_FOR_A_MATCH if self.goal == MATCH else 1)
+
+    def _worlds_within(self, games: int, turns: int) -> int:
+        """Return the worlds for so many turns, where at most so many games are affordable."""
+        fewest = math.ceil(FEWEST_SLOW_WORLDS * min(self.share, 1))
+        return max(min(games, self.games_wanted(turns)) // turns, fewest)
+
     def within_budget(self, stage: Stage, turns: list[CandidateTurn]) -> Simulation[Moments]:
         """Try the turns in the wanted number of worlds, or in as many as the effort allows."""
-        worlds = self.wanted_worlds(len(turns))
-        if not self.worlds:
-            worlds *= MORE_FOR_A_MATCH if self.goal == MATCH else 1
-            pilot = yield from self.roll_out("pilot", turns, PILOT_WORLDS)
-            effort = max(pilot.sums[EFFORT].sum() / PILOT_WORLDS, 1)
-            worlds = max(min(int(self.share * MOST_EFFORT / effort), worlds), FEWEST_SLOW_WORLDS)
-        return (yield from self.roll_out(stage, turns, worlds))
+        worlds = self.worlds or self._worlds_within(self.affordable_games(turns), len(turns))
+        return self.roll_out(stage, turns, worlds)
+
+    @functools.cached_property
+    def games_for_the_ranking(self) -> int:
+        """Return the affordable games. Where they are few, give up the price in last places."""
+        games, turns = self.affordable_games(self.turns), len(self.turns)
+        is_short = games < turns * min(FEWEST_WORLDS, self.wanted_worlds(turns))
+        if is_short and self.goal == WIN and self._to_the_end:
+            self.weighs_other_goals = False
+            return self.affordable_games(self.turns)
+        return games
 
     def ranking(self) -> Simulation[Moments]:
-        """Roll out all of `turns`, and return the moments with a column for each."""
-        return self.within_budget("ranking", self.turns)
+        """Roll out `turns`, and return the moments with a column for each.
+
+        Where games are slow, `turns` is first cut down to the made, the usual and master's best.
+        """
+        if self.worlds:
+            return self.roll_out("ranking", self.turns, self.worlds)
+        games, turns = self.games_for_the_ranking, self.turns
+        room = max(games // min(TELLING_WORLDS, self.wanted_worlds(len(turns))), FEWEST_TURNS)
+        needed = {turn.outcome for turn in (self.made, self.usual) if turn}
+        kept = sorted(turns, key=lambda turn: turn.outcome not in needed)[:room]
+        self.turns = turns = [turn for turn in turns if turn in kept]
+        return self.roll_out("ranking", turns, self._worlds_within(games, len(turns)))
 
     def best_first(self, ranking: Moments, goal: Goal | None = None) -> list[int]:
         """Return the columns of the turns, from the best for the goal to the worst.

@@ -25,6 +25,7 @@ from makao_sim.studies.coaching.appraisal import (
 )
 
 NO_LOSS = Estimate(0.0, 0.0, 0.0)
+FEWEST_FOR_A_CHANCE = 30  # worlds. A graph shows no interval, so it must not show mere noise.
 
 MistakeKind = Literal[
     "missed-going-out", "call", "passed", "did-not-pass", "naming", "spent-a-wild-card",
@@ -122,13 +123,14 @@ def decision_from(
             Cost(goal.name, made.text, appraisal.gain(fresh, 1, 0, goal))
             for goal in appraisal.other_goals
         ]
+    is_known = made.goes_out or appraisal.worlds or fresh.deals >= FEWEST_FOR_A_CHANCE
     return Decision(
         turn=int(appraisal.view.table.turns),
         step=0,
         move=made.text,
         best=best.text,
         loss=loss,
-        chance=chance,
+        chance=chance if is_known else None,
         costs=costs,
         mistake=kind_of_mistake(appraisal.view, made, best) if loss.low > 0 else None,
         worlds=fresh.deals,
@@ -146,6 +148,8 @@ def judged(appraisal: Appraisal, step: int = 0, game: int = 0) -> Simulation[Dec
     rival = appraisal.turns[next(column for column in order if column)]
     has_led = order[0] != 0 and not appraisal.is_surely_best(made)
     # A loss needs closer figures than a chance does, so it gets as many games as the ranking had.
-    more = ranking.deals * len(appraisal.turns) // 2 if has_led else ranking.deals
+    # So does a chance that would be rough.
+    needs_more = has_led or ranking.deals < FEWEST_FOR_A_CHANCE
+    more = ranking.deals * len(appraisal.turns) // 2 if needs_more else ranking.deals
     fresh = yield from appraisal.roll_out("second-look", [rival, made], appraisal.worlds or more)
     return replace(decision_from(appraisal, rival, fresh, has_led), step=step, game=game)
