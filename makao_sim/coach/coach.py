@@ -10,6 +10,7 @@ from typing import Any
 from flask import current_app
 from msgspec.structs import replace
 
+from makao_sim.coach.background import Background
 from makao_sim.coach.board import Board
 from makao_sim.coach.drills import Drill
 from makao_sim.coach.folder import ANSWERS, REVIEWS
@@ -25,7 +26,7 @@ from makao_sim.coach.table import (
     fitted,
     read_remembered,
 )
-from makao_sim.coach.tutor import Hint, Prefetcher, Tutor
+from makao_sim.coach.tutor import Hint, Tutor
 from makao_sim.coach.yardsticks import Yardsticks
 from makao_sim.engine.following import Followed
 from makao_sim.engine.moves import NamedMove
@@ -48,7 +49,7 @@ class Coach:
         self.games, self.answers = GameStore(folder), PlanStore(folder / ANSWERS)
         self.reviews, self._workers = Reviews(folder / REVIEWS), Threads()
         self.yardsticks, self.drills = Yardsticks(), dict[str, Drill | None]()
-        self._prefetcher = Prefetcher[Hint]()
+        self._hints = Background[Hint](self._workers.threads)
         self._just_dealt: tuple[str, int] | None = (
             None  # This is the page that asked, and its game.
         )
@@ -173,7 +174,7 @@ class Coach:
     def tutor(self, table: TableChoice | None = None, stage: int | None = None) -> Tutor:
         """Return a tutor for this table and stage of the plan, by default the remembered ones."""
         table, stage = table or self.table, stage or self.remembered.stage
-        return Tutor(table, self.answers.plan(table), stage, self._workers, self._prefetcher)
+        return Tutor(table, self.answers.plan(table), stage, self._workers, self._hints)
 
     def tutor_for(self, game: GameRecord | SeatedSession) -> Tutor:
         """Return the tutor of a game, with its own rules, size and opponents.
@@ -206,7 +207,7 @@ class Coach:
         self.answers.cancel()
         self.reviews.close()
         self.yardsticks.close()
-        self._prefetcher.close()
+        self._hints.close()
         self._workers.close()
 
 

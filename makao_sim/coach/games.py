@@ -24,6 +24,7 @@ from makao_sim.storage.results import to_json
 from makao_sim.storage.writing import cannot_write, save_file
 
 LATEST_CHECKED = 30  # Checking a game takes a moment, so older ones wait until they are used.
+GAMES_KEPT = LATEST_CHECKED + 10  # Any others are read again when they are needed.
 _NUMBERED = re.compile(r"game-([0-9]{4}|[1-9][0-9]{4,})\.json")
 _LEVELS: dict[str, str] = {name: level for level, name in OPPONENTS.items()} | FORMER_OPPONENTS
 _LEVELS[REAL] = REAL
@@ -157,7 +158,10 @@ class GameStore:
         """Read a game without checking its moves, which would need the compiled engine."""
         stamp, game = stamp_of(path := self._path(number)), self._read.get(number)
         if not game or game.stamp != stamp:
-            game = self._read[number] = StoredGame(number, path, stamp, _read_a_coachs_record(path))
+            game = StoredGame(number, path, stamp, _read_a_coachs_record(path))
+            # It is replaced and not changed, since several threads read games.
+            kept = self._read | {number: game}
+            self._read = {each: kept[each] for each in (*sorted(kept)[-GAMES_KEPT:], number)}
         return game
 
     def saved(self, number: int) -> StoredGame:
@@ -227,4 +231,4 @@ class GameStore:
             self._path(number).unlink(missing_ok=True)
         except OSError as error:
             raise cannot_write(self._folder, error) from None
-        self._read.pop(number, None)
+        self._read = {each: game for each, game in self._read.items() if each != number}

@@ -24,6 +24,7 @@ IN_A_SET = 5
 MOST_MISSED = 2  # So many missed puzzles of a step come back at the end of its next set.
 MOST_GAMES = 30  # Only the latest are reviewed.
 MOST_PUZZLES = 10_000  # Each step has so many.
+DRILLS_KEPT = 100
 READY_WITHIN_SECONDS = 0.3
 EVERY_MISTAKE = "mistakes"  # Any other topic of a set is a kind of mistake, or a step's number.
 
@@ -109,12 +110,15 @@ class Steps:
         return [int(tail) for tail in tails if tail.isdecimal() and len(tail) < 6]
 
     def drill(self, step: TutoredStep, number: int) -> Drill | None:
-        """Return a step's puzzle, which is searched for only once."""
+        """Return a step's puzzle, which is kept for a while, since the search is slow."""
         name, found = self.name(step, number), self._running.drills
-        if name not in found:
-            is_one = 1 <= number <= MOST_PUZZLES
-            found[name] = drill_for(self.tutor, step, number) if is_one else None
-        return found[name]
+        drill = found.get(name)
+        if not drill and name not in found:
+            drill = drill_for(self.tutor, step, number) if 1 <= number <= MOST_PUZZLES else None
+            if len(found) >= DRILLS_KEPT:
+                found.clear()
+            found[name] = drill
+        return drill
 
     def next_of(self, step: TutoredStep) -> list[str]:
         """Choose a set for a step: new puzzles, and then a few that were missed."""

@@ -1,10 +1,12 @@
 """This module reviews finished games in the background, and keeps the results."""
 
 import contextlib
+import functools
 import shutil
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import wait
 from pathlib import Path
 
+from makao_sim.coach.background import Background
 from makao_sim.coach.folder import stamp_of
 from makao_sim.coach.games import StoredGame, game_name
 from makao_sim.coach.tutor import Tutor
@@ -27,14 +29,12 @@ def _is_a_review_of(review: ReviewResult, game: StoredGame) -> bool:
 
 
 class Reviews:
-    """This queue reviews one game at a time, and remembers each review that was asked for."""
+    """This reviews games in the background, and remembers the latest reviews."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder, self._queue = folder, ThreadPoolExecutor(1, "makao-sim-review")
-        self._workers = Threads(1)  # The other cores are for the game in hand.
-        self._asked: dict[tuple[str, str], Future[ReviewResult]] = {}
+        self._folder, self._jobs = folder, Background[ReviewResult]()
 
-    def _review(self, game: StoredGame, tutor: Tutor) -> ReviewResult:
+    def _review(self, game: StoredGame, tutor: Tutor, workers: Threads) -> ReviewResult:
         """Return a game's stored review if it was judged as this tutor would, or else make one."""
         folder = self._folder / game.path.stem
         spec = read_spec(Request("review", {"file": game.path, **tutor.options}))
@@ -43,7 +43,7 @@ class Reviews:
         stored = stored_in(folder)
         is_of_the_game = isinstance(stored, ReviewResult) and _is_a_review_of(stored, game)
         if not (stored and is_of_the_game and stored.spec == spec.arguments()):
-            stored = compute_result(spec, Executor(self._workers))
+            stored = compute_result(spec, Executor(workers))
             with contextlib.suppress(InputError, OutsideError):  # It can be worked out again.
                 if game.path.exists():  # It may have been deleted meanwhile.
                     save_file(folder / RESULT_FILE, to_json(stored.as_dict()))
@@ -53,17 +53,20 @@ class Reviews:
     def of(
         self, games: list[tuple[StoredGame, Tutor]], seconds: float
     ) -> list[ReviewResult | None]:
-        """Ask for each game's review, and return them, with None for any not ready in `seconds`."""
-        keys = [(game.identity, repr(tutor.options)) for game, tutor in games]
-        for key, (game, tutor) in zip(keys, games, strict=True):
-            if key not in self._asked:
-                self._asked[key] = self._queue.submit(self._review, game, tutor)
-        futures = [self._asked[key] for key in keys]
+        """Ask for each game's review, and return them, with None for any not ready in `seconds`.
+
+        A review that is asked for alone begins at once, ahead of any backlog.
+        """
+        futures = [
+            self._jobs.begin(
+                (game.identity, repr(tutor.options)),
+                functools.partial(self._review, game, tutor),
+                can_wait=len(games) > 1,
+            )
+            for game, tutor in games
+        ]
         done = wait(futures, seconds).done
-        for key, future in zip(keys, futures, strict=True):
-            if future in done and future.exception():
-                self._asked.pop(key, None)  # So that it is tried again.
-        return [future.result() if future in done else None for future in futures]
+        return [self._jobs.result(future) if future in done else None for future in futures]
 
     def names(self) -> list[str]:
         """Name the games that have a review, whether or not they are still there."""
@@ -75,5 +78,4 @@ class Reviews:
 
     def close(self) -> None:
         """Drop the reviews that are waiting, and stop the threads."""
-        self._queue.shutdown(wait=False, cancel_futures=True)
-        self._workers.close()
+        self._jobs.close()

@@ -1,14 +1,15 @@
 """This module is the tutor, which gives hints and warnings by the person's plan and by rollouts."""
 
+import functools
 import itertools
-import threading
-from collections.abc import Callable, Hashable, Sequence
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from collections.abc import Hashable, Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from makao_sim.coach.background import Background
 from makao_sim.coach.table import SEED, WHOLE_PLAN, TableChoice
 from makao_sim.common.words import capitalised, listed
 from makao_sim.engine.moves import NamedMove, parse_move, parse_turn
@@ -16,6 +17,7 @@ from makao_sim.engine.state import State
 from makao_sim.engine.transitions import open_moves, transitions_of
 from makao_sim.jit.records import copy_record
 from makao_sim.report.narration import turn_from
+from makao_sim.report.phrases import UNITS
 from makao_sim.sim.candidates import CandidateTurn
 from makao_sim.sim.execution.executor import Executor
 from makao_sim.sim.execution.simulation import play_out
@@ -24,6 +26,9 @@ from makao_sim.sim.lineup import USUAL_PLAYER, LineUp, new_line_up
 from makao_sim.sim.measurements.rollouts import CAREFUL_PERSON, usual_turn
 from makao_sim.studies.base.goals import GOALS, MATCH
 from makao_sim.studies.coaching.appraisal import (
+    FEWEST_SLOW_WORLDS,
+    FEWEST_TURNS,
+    FEWEST_WORLDS,
     Appraisal,
     as_candidate,
     is_surely_best,
@@ -36,53 +41,24 @@ from makao_sim.studies.coaching.reasons import (
     loss_in_words,
     made_and_rival,
     reason,
+    unit_of,
     what_to_do,
     whys,
 )
 from makao_sim.studies.hold.examples import ruled_out
 from makao_sim.studies.hold.result import Plan
 
-T = TypeVar("T")
 Moves = Sequence[NamedMove]
 
-RESULTS_KEPT = 8
 # A warning gets this share of the games that `advise` plays, since a move must not wait.
 SHARE_FOR_A_WARNING = 0.25
+# A move waits for two stages of a glance and for one of a warning. A hint has two stages.
+EFFORT_FOR_A_GLANCE, EFFORT_FOR_A_WARNING, EFFORT_FOR_A_HINT = 7_000_000, 20_000_000, 80_000_000
 # These are shares of a win, or of the dearest card's points. A smaller loss is not worth a word.
 COSTLY, ABOUT_AS_GOOD = 0.03, 0.02
 MATCH_SHARE = 1 / 3  # One turn decides less of a match than of a deal, so those shrink by this.
+TOO_SLOW = "Games are too slow here to try the other turns."
 _ONLY_BY_A_STEP = ("draw", "take", "stop", "call-bluff")
-
-
-class Prefetcher(Generic[T]):
-    """A prefetcher works while the person thinks, and keeps its latest few results by their
-    keys."""
-
-    def __init__(self) -> None:
-        self._thread, self._lock = ThreadPoolExecutor(1, "makao-sim-ahead"), threading.Lock()
-        self._begun: dict[Hashable, Future[T]] = {}
-
-    def begin(self, key: Hashable, work: Callable[[], T]) -> Future[T]:
-        """Begin some work in place of any that is still waiting, unless it is begun already."""
-        with self._lock:
-            for other, future in [*self._begun.items()]:
-                has_failed = future.done() and (future.cancelled() or future.exception())
-                if has_failed or (other != key and future.cancel()):
-                    del self._begun[other]
-            if key not in self._begun:
-                self._begun = dict([*self._begun.items()][1 - RESULTS_KEPT :])
-                self._begun[key] = self._thread.submit(work)
-            return self._begun[key]
-
-    def result(self, key: Hashable, work: Callable[[], T]) -> T:
-        """Wait for the result with this key, and begin the work first if need be."""
-        try:
-            return self.begin(key, work).result()
-        except CancelledError:  # Another tab has begun something else.
-            return work()
-
-    def close(self) -> None:
-        self._thread.shutdown(wait=False, cancel_futures=True)
 
 
 class Hint(NamedTuple):
@@ -90,7 +66,8 @@ class Hint(NamedTuple):
 
     turn: CandidateTurn
     is_an_exception: bool  # The plan's own turn is clearly costly here.
-    decision: Decision | None  # It judges the plan's turn, unless there is no other.
+    decision: Decision | None  # It judges the plan's turn, if there is another and time to try.
+    is_hurried: bool = False  # More effort would have played more games.
 
 
 class TutoredStep(NamedTuple):
@@ -104,6 +81,14 @@ class TutoredStep(NamedTuple):
 def _steps_in_words(steps: list[TutoredStep]) -> str:
     """Word the numbers of some steps, as in "steps 1 and 3"."""
     return f"step{'s' if len(steps) > 1 else ''} {listed([str(each.number) for each in steps])}"
+
+
+def _loss_or_its_range(decision: Decision, goal: str) -> str:
+    """Word a loss, as a range if it rests on few worlds."""
+    if decision.worlds >= FEWEST_WORLDS:
+        return loss_in_words(decision, goal)
+    low, high = (UNITS[goal].scale * end for end in (decision.loss.low, decision.loss.high))
+    return f"between {low:.{int(low < 1.5)}f} and {high:.0f} {unit_of(decision, goal)}"
 
 
 def _with_positions(view: State, turn: Moves) -> list[tuple[State, NamedMove]]:
@@ -124,7 +109,7 @@ class Tutor:
     plan: Plan | None
     stage: int
     workers: Threads
-    prefetcher: Prefetcher[Hint]
+    hints: Background[Hint]
     opponents: str = USUAL_PLAYER  # These play where there is no game to say who does.
 
     @property
@@ -202,10 +187,14 @@ class Tutor:
         cards = {move for move in open_moves(view) if move.kind == "lay"}
         return len(cards.difference(*(moves for _, moves in self._ruled_out(view)))) > 1
 
-    def _appraisal(self, view: State, made: CandidateTurn, share: float = 1) -> Appraisal:
+    def _appraisal(
+        self, view: State, made: CandidateTurn, effort: int, share: float = 1
+    ) -> Appraisal:
         """Prepare to judge the turn `made`, with this share of the usual number of games."""
-        goal = GOALS[self.table.goal]
-        return Appraisal(view, self.line_up(view.table.players), None, made, "", share, goal)
+        line_up, goal = self.line_up(view.table.players), GOALS[self.table.goal]
+        return Appraisal(
+            view, line_up, None, made, "", share, goal, most_effort=effort, weighs_other_goals=False
+        )
 
     def _cannot_be_bettered(self, turn: CandidateTurn) -> bool:
         """Say whether a turn goes out, and the table's goal can ask no more."""
@@ -217,32 +206,43 @@ class Tutor:
         return share * unit_of_loss(appraisal.goal, self.table.rules)
 
     def _is_worth_a_word(self, decision: Decision, appraisal: Appraisal) -> bool:
-        """Say whether a decision's loss is both clear and large enough to mention."""
-        return decision.is_costly and decision.loss.value >= self._in_its_unit(COSTLY, appraisal)
+        """Say whether a decision's loss is both clear and large enough to mention.
 
-    def _work_out_a_hint(self, view: State) -> Hint:
+        In few worlds a loss that stands out has had luck, so all its interval must be large.
+        """
+        loss = decision.loss.low if decision.worlds < FEWEST_WORLDS else decision.loss.value
+        return decision.is_costly and loss >= self._in_its_unit(COSTLY, appraisal)
+
+    def _work_out_a_hint(self, view: State, effort: int, workers: Threads) -> Hint:
         """Judge the plan's turn by rollouts, and hint at it unless another is clearly better."""
-        appraisal = self._appraisal(view, usual := self._usual(view))
+        appraisal = self._appraisal(view, usual := self._usual(view), effort)
         if len(appraisal.turns) == 1:
             return Hint(usual, False, None)
-        decision = play_out(judged(appraisal), Executor(self.workers))
+        games = appraisal.games_for_the_ranking
+        is_hurried = games < appraisal.games_wanted(len(appraisal.turns))
+        if games < FEWEST_TURNS * FEWEST_SLOW_WORLDS:
+            sure = filter(self._cannot_be_bettered, appraisal.turns)
+            return Hint(next(sure, usual), False, None, True)
+        decision = play_out(judged(appraisal), Executor(workers))
         if self._is_worth_a_word(decision, appraisal):
-            return Hint(as_candidate(view, parse_turn(decision.best)), True, decision)
-        return Hint(usual, False, decision)
+            return Hint(as_candidate(view, parse_turn(decision.best)), True, decision, is_hurried)
+        return Hint(usual, False, decision, is_hurried)
 
-    def _hint_job(self, view: State) -> tuple[Hashable, Callable[[], Hint]]:
-        """Return the prefetcher's key for this position's hint, and the work that gives it."""
-        view = copy_record(view)
-        key = np.asarray(view).tobytes(), self.strategy, self.opponents, self.table.goal
-        return key, lambda: self._work_out_a_hint(view)
+    def _key(self, view: State, effort: int) -> Hashable:
+        return np.asarray(view).tobytes(), self.strategy, self.opponents, self.table.goal, effort
 
-    def _hint_for(self, view: State) -> Hint:
-        """Return the hint for a position, which may have been worked out already."""
-        return self.prefetcher.result(*self._hint_job(view))
+    def think_ahead(self, view: State, effort: int = EFFORT_FOR_A_GLANCE) -> Future[Hint]:
+        """Begin on a hint. A glance, taken while the person thinks, is enough for a warning."""
+        work = functools.partial(self._work_out_a_hint, copy_record(view), effort)
+        return self.hints.begin(self._key(view, effort), work)
 
-    def think_ahead(self, view: State) -> None:
-        """Begin on the hint while the person thinks, since a warning needs it too."""
-        self.prefetcher.begin(*self._hint_job(view))
+    def _hint_for(self, view: State, is_asked_for: bool = False) -> Hint:
+        """Return a glance's hint, or one with more effort if the person has asked for that here."""
+        if self._key(view, EFFORT_FOR_A_HINT) not in self.hints:
+            glance = self.hints.result(self.think_ahead(view))
+            if not (is_asked_for and glance.is_hurried):
+                return glance
+        return self.hints.result(self.think_ahead(view, EFFORT_FOR_A_HINT))
 
     def _departs(self, view: State, turn: Moves) -> bool:
         """Say whether a turn breaks a step, or passes where the plan would not."""
@@ -255,7 +255,7 @@ class Tutor:
         best, made = (as_candidate(view, parse_turn(t)) for t in (decision.best, decision.move))
         if made.outcome == usual.outcome:
             return decision.is_costly
-        appraisal = self._appraisal(view, usual, SHARE_FOR_A_WARNING)
+        appraisal = self._appraisal(view, usual, EFFORT_FOR_A_WARNING, SHARE_FOR_A_WARNING)
         return self._tried(appraisal, best).is_costly
 
     def _tried(self, appraisal: Appraisal, best: CandidateTurn) -> Decision:
@@ -291,14 +291,14 @@ class Tutor:
         hint, rules = self._hint_for(view), self.table.rules
         if made.outcome == hint.turn.outcome:
             return []
-        appraisal = self._appraisal(view, made, SHARE_FOR_A_WARNING)
+        appraisal = self._appraisal(view, made, EFFORT_FOR_A_WARNING, SHARE_FOR_A_WARNING)
         decision = self._tried(appraisal, hint.turn)
         worse, better = made_and_rival(decision, view)
         if not self._is_worth_a_word(decision, appraisal):
             broken = [] if made.goes_out else self._against_a_step(view, moves)
             return [what_to_do(better, worse, rules), *broken] if broken else []
         verb = "gives up" if appraisal.goal.sign > 0 else "adds"
-        cost = f"Your turn {verb} {loss_in_words(decision, appraisal.goal.name)}"
+        cost = f"Your turn {verb} {_loss_or_its_range(decision, appraisal.goal.name)}"
         if step := self._first_broken(view, moves):
             cost += f", and goes against step {step.number}"
         advice = reason(better, worse, rules, decision.worlds)[:2]
@@ -333,11 +333,11 @@ class Tutor:
 
     def hint(self, view: State, so_far: Moves = ()) -> list[str]:
         """Say which turn to make from `view`, once the moves `so_far` of it have been made."""
-        view, _ = self._since_leaving_a_hint(view, so_far)
-        hint, rules = self._hint_for(view), self.table.rules
+        view, so_far = self._since_leaving_a_hint(view, so_far)
+        hint, rules = self._hint_for(view, is_asked_for=not so_far), self.table.rules
         advice = capitalised(self._in_words(view, moves_of(hint.turn), as_advice=True))
         if not (decision := hint.decision):
-            return [f"{advice}.", "There is no choice."]
+            return [f"{advice}.", TOO_SLOW if hint.is_hurried else "There is no choice."]
         usual, rival = made_and_rival(decision, view)
         if hint.is_an_exception:
             return [
@@ -358,7 +358,7 @@ class Tutor:
         best, made = (as_candidate(view, parse_turn(text)) for text in (mistake.best, mistake.move))
         if self._cannot_be_bettered(turn) or turn.outcome in (best.outcome, made.outcome):
             return turn.outcome != made.outcome
-        appraisal = self._appraisal(view, turn)
+        appraisal = self._appraisal(view, turn, EFFORT_FOR_A_HINT)
         fresh = play_out(appraisal.within_budget("puzzle", [best, turn]), Executor(self.workers))
         loss = appraisal.gain(fresh, 0, 1, appraisal.goal)
         is_close = loss.low <= 0 or loss.value < self._in_its_unit(ABOUT_AS_GOOD, appraisal)

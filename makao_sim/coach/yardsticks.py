@@ -3,10 +3,10 @@
 import dataclasses
 import statistics
 from collections.abc import Callable, Hashable
-from concurrent.futures import Future, ThreadPoolExecutor
 
 import msgspec
 
+from makao_sim.coach.background import Background
 from makao_sim.coach.table import OPPONENTS, SEED
 from makao_sim.coach.tutor import Tutor
 from makao_sim.runner.running import compute_result
@@ -34,28 +34,28 @@ def games_reviewed(opponents: str, goal: str) -> int:
 
 
 class Yardsticks:
-    """This queue works out one figure at a time in the background, and keeps each."""
+    """This works out figures in the background, and keeps the latest."""
 
     def __init__(self) -> None:
-        self._queue, self._workers = ThreadPoolExecutor(1, "makao-sim-yardstick"), Threads(1)
-        self._asked: dict[Hashable, Future[float]] = {}
+        self._jobs = Background[float]()
 
-    def _figure(self, key: Hashable, work: Callable[[], float]) -> float | None:
+    def _figure(
+        self, key: Hashable, work: Callable[[Threads], float], can_wait: bool = False
+    ) -> float | None:
         """Begin on a figure unless that was done before, and return it if it is ready."""
-        if key not in self._asked:
-            self._asked[key] = self._queue.submit(work)
-        return self._asked[key].result() if self._asked[key].done() else None
+        figure = self._jobs.begin(key, work, can_wait)
+        return self._jobs.result(figure) if figure.done() else None
 
     def wins(self, player: str, opponents: str, tutor: Tutor) -> float | None:
         """Return the share of games that a player wins at the tutor's table, once it is known."""
         table = tutor.table
 
-        def work() -> float:
+        def work(workers: Threads) -> float:
             line_up = new_line_up([player, opponents], table.players, SEED, table.rules)
             variants = (Variant(line_up.strategies[0]),)
             trial = PairedTrial(dataclasses.replace(line_up, variants=variants))
             task = Task("wins", trial, Budget(GAMES))
-            [moments] = play_out(played([task]), Executor(self._workers))
+            [moments] = play_out(played([task]), Executor(workers))
             return contrast(moments, VARIANT_WINS, {0: 1}, table.players, WHOLE).mean
 
         return self._figure((player, opponents, table.as_json()), work)
@@ -64,24 +64,23 @@ class Yardsticks:
         """Return a player's mistakes a game, once known. Its games are reviewed as the person's."""
         table = tutor.table
 
-        def in_a_game(line_up: LineUp, game: int) -> int:
+        def in_a_game(line_up: LineUp, game: int, workers: Threads) -> int:
             record = Replayer(line_up).replay(game).record
             own = line_up.strategies[0].name
             seats = [seat for seat, name in enumerate(record.strategies) if name == own]
             options = {"file": msgspec.to_builtins(record), "seat": seats[game % len(seats)]}
             spec = read_spec(Request("review", options | tutor.options))
-            review = compute_result(spec, Executor(self._workers))
+            review = compute_result(spec, Executor(workers))
             assert isinstance(review, ReviewResult)
             return sum(each.is_costly for each in review.decisions)
 
-        def work() -> float:
+        def work(workers: Threads) -> float:
             line_up = new_line_up([player, opponents], table.players, SEED, table.rules)
             games = range(games_reviewed(opponents, table.goal))
-            return statistics.fmean(in_a_game(line_up, game) for game in games)
+            return statistics.fmean(in_a_game(line_up, game, workers) for game in games)
 
-        return self._figure((player, opponents, table.as_json(), tutor.strategy), work)
+        return self._figure((player, opponents, table.as_json(), tutor.strategy), work, True)
 
     def close(self) -> None:
         """Drop the figures that are waiting, and stop the threads."""
-        self._queue.shutdown(wait=False, cancel_futures=True)
-        self._workers.close()
+        self._jobs.close()

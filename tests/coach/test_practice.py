@@ -209,7 +209,7 @@ def test_games_at_a_real_table_have_no_yardstick(client, coach, monkeypatch):
 def test_both_pages_show_what_is_known_while_games_are_reviewed(client, coach, plan, monkeypatch):
     play_badly(coach, 1)
     monkeypatch.setattr(coach.reviews, "of", lambda games, seconds: [None] * len(games))
-    monkeypatch.setattr(coach.yardsticks, "_figure", lambda key, work: None)
+    monkeypatch.setattr(coach.yardsticks, "_figure", lambda *given: None)
     for address, known in (("/practice", "Practise step 1"), ("/progress", "your first game")):
         shown = client.get(address).text
         assert "data-waiting" in shown

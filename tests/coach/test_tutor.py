@@ -157,7 +157,7 @@ def test_the_tutor_and_the_review_play_on_with_the_opponents_of_the_game(client,
         record = SeatedSession([name], 2, 0, 5, DEFAULT_RULES).record()
         tutor = coach.tutor_for(record)
         assert tutor.line_up(2).strategies[1].name == name
-        chances[level] = tutor._hint_for(seen("5S 9H KD 8C 3C")).decision.chance
+        chances[level] = tutor._hint_for(seen("5S 9H KD 8C 3C"), True).decision.chance
     assert chances["hoarder"].high < chances["casual"].low
     sit_down(coach, has_a_tutor=False, opponents="casual")
     deal(client).play_out(random.Random(3))

@@ -171,13 +171,13 @@ def tap(number: int) -> ResponseReturnValue:
             running.follow(number, game)
         screen = _screen(number, game, () if sent.do else game.made[len(before.made) :])
         tutor = running.tutor_for(running.games.read(number).record)
-        if game.is_the_writers_turn:
-            view, moves = follow.choice_so_far(game)
-            tutor.think_ahead(view)
-            is_asked = game.notes.start.others and not game.notes.lines and sent.do == "look"
-            if sent.do == "hint" or is_asked:
-                add_a_hint(screen, tutor, view, moves)
-        return reply(screen)
+    if game.is_the_writers_turn:  # The tutor thinks without the lock, so no other page waits.
+        view, moves = follow.choice_so_far(game)
+        tutor.think_ahead(view)
+        is_asked = game.notes.start.others and not game.notes.lines and sent.do == "look"
+        if sent.do == "hint" or is_asked:
+            add_a_hint(screen, tutor, view, moves)
+    return reply(screen)
 
 
 @pages.get("/<int:number>/notes.txt")

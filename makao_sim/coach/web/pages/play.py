@@ -225,22 +225,36 @@ def _question(board: Board, tutor: Tutor, tap: Tap) -> Note | None:
     return None
 
 
+def _if_moved_on(number: int, session: SeatedSession, tap: Tap) -> ResponseReturnValue | None:
+    """Answer a tap with the game as it is now, if it is over or no longer where the tap left it."""
+    if not session.over and tap.at == session.own_moves:
+        return None
+    screen = _screen(number, session, None, tap.at)
+    if tap.do in _MAKES_THE_TURN and not session.over:
+        screen.note = Note("warning", "", [MOVED_ON])
+    return reply(screen, 409 if tap.do in _MAKES_THE_TURN else 200)
+
+
 @pages.post("/<int:number>")
 def move(number: int) -> ResponseReturnValue:
-    """Act on a tap: add to the turn, give a hint or ask a question, or make the whole turn."""
+    """Act on a tap: add to the turn, give a hint or ask a question, or make the whole turn.
+
+    The tutor thinks without the lock, so that no other page waits for it.
+    """
     running, tap = coach(), tapped()
     with running.lock:
         session = running.games.session(existing(number))
         if tap.do in ("tutor-on", "tutor-off"):
             running.remember(has_a_tutor=tap.do == "tutor-on")
-        if session.over or tap.at != session.own_moves:
-            screen = _screen(number, session, None, tap.at)
-            if tap.do in _MAKES_THE_TURN and not session.over:
-                screen.note = Note("warning", "", [MOVED_ON])
-            return reply(screen, 409 if tap.do in _MAKES_THE_TURN else 200)
+        if refusal := _if_moved_on(number, session, tap):
+            return refusal
         tutor, calls = running.tutor_for(session), tap.has_called or tap.do == "call"
         board = Board(session, tap.turn, calls)
-        note = _question(board, tutor, tap) if board.is_whole else None
+    note = _question(board, tutor, tap) if board.is_whole else None
+    with running.lock:
+        session = running.games.session(existing(number))
+        if refusal := _if_moved_on(number, session, tap):
+            return refusal
         if board.is_whole and not note:
             if tap.do in _MAKES_THE_TURN:
                 # Nobody can tell beforehand whether a cheat will leave one card.
@@ -248,10 +262,10 @@ def move(number: int) -> ResponseReturnValue:
                 return reply(_screen(number, running.games.session(number), None, tap.at))
             board = Board(session, board.moves[:-1], calls)
         screen = _screen(number, session, board, tap.at)
-        screen.note, screen.has_called = note, calls and tap.do != "undo"
-        if note and note.tone == "warning":  # Under the hand, its buttons leave the pile in sight.
-            screen.offer.buttons, note.buttons = note.buttons, []
-            screen.marked = [move.what for move in tutor.hinted(board.view)]
-        elif tap.do == "hint" and not note:
-            add_a_hint(screen, tutor, board.view, board.moves)
-        return reply(screen)
+    screen.note, screen.has_called = note, calls and tap.do != "undo"
+    if note and note.tone == "warning":  # Under the hand, its buttons leave the pile in sight.
+        screen.offer.buttons, note.buttons = note.buttons, []
+        screen.marked = [move.what for move in tutor.hinted(board.view)]
+    elif tap.do == "hint" and not note:
+        add_a_hint(screen, tutor, board.view, board.moves)
+    return reply(screen)
