@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import gc
 import sys
 from collections.abc import Iterator
 
@@ -15,8 +14,7 @@ from makao_sim.report.progress import COMPILING
 
 @functools.cache  # Once is enough, though a command may compile in several stages.
 def _say_compiling() -> None:
-    """Announce the compiling, and make garbage collection rarer while it lasts."""
-    gc.set_threshold(100_000)  # The compiler makes millions of objects, and keeps most.
+    """Announce the compiling, and say whether it will have to be done again."""
     outlook = (
         "The result is kept for later runs."
         if cache_folder()

@@ -206,7 +206,7 @@ class MachineCodeCache(NullCache):  # type: ignore[misc]
         """Return the key of the kernel for these types, this processor and these versions."""
         versions = numba.__version__, sys.version_info[:2]
         target = codegen.magic_tuple(), numba.config.BOUNDSCHECK
-        return self._fingerprint, signature, target, versions
+        return self._fingerprint, [*map(str, signature)], target, versions
 
     def _to_stored(self, compiled: Any) -> Any:
         """Return the parts of a compiled kernel that are pickled."""
@@ -232,13 +232,12 @@ class HelperCache(MachineCodeCache):
 
     def _to_stored(self, compiled: Any) -> Any:
         compiled.fndesc.typemap = compiled.fndesc.calltypes = None
-        bitcode = compiled.library.to_bitcode()
-        return bitcode, compiled.fndesc, compiled.environment, compiled.signature
+        return compiled.library.parts, compiled.fndesc, compiled.environment, compiled.signature
 
     def _from_stored(self, context: Any, *stored: Any) -> Any:
-        bitcode, description, environment, signature = stored
+        parts, description, environment, signature = stored
         library = HelperLibrary(context.codegen(), description.qualname)
-        library.load_bitcode(bitcode)
+        library.load_parts(parts)
         return compile_result(
             target_context=context,
             library=library,

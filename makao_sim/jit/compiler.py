@@ -6,24 +6,44 @@ A kernel that another kernel calls is a helper, and is kept as LLVM code to be l
 """
 
 import functools
+from collections.abc import Iterable
+from types import BuiltinFunctionType
 from typing import Any
 
 from llvmlite import binding
-from numba import types
-from numba.core import cgutils, codegen, compiler, lowering, typed_passes, typing, untyped_passes
-from numba.core.compiler_machinery import PassManager, register_pass
+from numba import extending, types
+from numba.core import (
+    cgutils,
+    codegen,
+    compiler,
+    ir,
+    ir_utils,
+    lowering,
+    ssa,
+    typed_passes,
+    typing,
+    untyped_passes,
+)
+from numba.core.compiler_machinery import register_pass
+from numba.core.targetconfig import ConfigStack
+from numba.cpython import builtins
 
+from makao_sim.common.garbage import rarely_collected
 from makao_sim.jit.hooks import require
 
 require(codegen.JITCodeLibrary, "_optimize_functions", "_optimize_final_module", "_final_module")
-require(codegen.JITCodeLibrary, "_finalize_final_module", "_finalize_dynamic_globals", "_finalized")
+require(codegen.JITCodeLibrary, "add_ir_module", "_linking_libraries", "finalize", "_finalized")
 require(codegen.JITCodeLibrary, "_shared_module", "_get_module_for_linking")
 require(codegen.JITCodeLibrary, "_codegen", "codegen", "get_pointer_to_function")
 require(codegen.JITCPUCodegen, "_data_layout", "_pass_builder", "_module_pass_manager", "set_env")
 require(lowering.Lower, "setup_function", "lower_expr", "lower_getitem", "lower_setitem")
+require(lowering.Lower, "lower_assign", "storevar", "alloca_lltype", "_lower_call_normal")
 require(typed_passes.NativeLowering, "_name", "lowering_class")
-require(typing.Context, "resolve_function_type")
-require(compiler.CompilerBase, "define_pipelines")
+require(typing.Context, "resolve_function_type", "resolve_value_type")
+require(builtins, "cast_int", "min_vararg", "max_vararg")
+require(compiler.CompilerBase, "_compile_core")
+require(typed_passes.PreLowerStripPhis, "_strip_phi_nodes")
+require(ir.FunctionIR, "_definitions")
 
 
 class _KernelLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
@@ -38,27 +58,52 @@ class _KernelLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
         passes.add_dead_code_elimination_pass()
         passes.run(module, self._codegen._pass_builder())
 
+    def _parts_called(self) -> dict[bytes, None]:
+        """Take out the libraries that are still to be linked, and return their bitcode in order."""
+        parts: dict[bytes, None] = {}
+        for library in dict.fromkeys(self._linking_libraries):
+            if isinstance(library, HelperLibrary):
+                parts |= dict.fromkeys(library.parts)
+            else:
+                parts[library._get_module_for_linking().as_bitcode()] = None
+        self._linking_libraries.clear()
+        return parts
+
+
+def _linked(module: Any, parts: Iterable[bytes]) -> Any:
+    """Link into a module all that it calls in these parts, where callers come after callees."""
+    # LLVM leaves out a function that nothing calls yet.
+    for part in reversed([*parts]):
+        module.link_in(binding.parse_bitcode(part))
+    return module
+
 
 class HelperLibrary(_KernelLibrary):
     """This holds the LLVM code of a helper, which never becomes machine code by itself."""
 
-    def to_bitcode(self) -> Any:
-        return self._get_module_for_linking().as_bitcode()
+    _shared_module: Any
 
-    def load_bitcode(self, bitcode: bytes) -> None:
-        """Take stored code as this library's finished contents."""
-        self._shared_module, self._finalized = binding.parse_bitcode(bitcode), True
+    def load_parts(self, parts: tuple[bytes, ...]) -> None:
+        """Take the bitcode of a helper, after that of all it calls, as the finished contents."""
+        self.parts, self._finalized = parts, True
 
-    def _optimize_final_module(self) -> None:
-        """Optimise nothing, but let each function be linked into an entry more than once."""
-        for function in self._final_module.functions:
-            if not function.is_declaration and function.linkage == binding.Linkage.external:
+    def add_ir_module(self, module: Any) -> None:
+        """Take the helper's code, which an entry may be given more than once."""
+        for function in module.functions:
+            if function.blocks and not function.linkage:
                 function.linkage = "linkonce_odr"
+        self._final_module = binding.parse_assembly(cgutils.normalize_ir_text(str(module)))
+        self._optimize_functions(self._final_module)
 
-    def _finalize_final_module(self) -> None:
-        """Mark the library as finished, without making machine code."""
-        self._finalize_dynamic_globals()
-        self._shared_module, self._finalized = self._final_module, True
+    def finalize(self) -> None:
+        """Finish without linking, which would copy a helper once for each caller above it."""
+        self.load_parts((*self._parts_called(), self._final_module.as_bitcode()))
+
+    def _get_module_for_linking(self) -> Any:
+        """Return the helper together with all that it calls, for users' code to link in."""
+        if self._shared_module is None:
+            self._shared_module = _linked(binding.parse_bitcode(self.parts[-1]), self.parts[:-1])
+        return self._shared_module
 
     def get_pointer_to_function(self, name: str) -> int:
         """Return a null address, since a helper has no machine code."""
@@ -85,6 +130,11 @@ def make_helpers_private(module: Any) -> None:
 
 
 class _EntryLibrary(_KernelLibrary):
+    def finalize(self) -> None:
+        """Link each helper in once, and make machine code."""
+        _linked(self._final_module, self._parts_called())
+        super().finalize()
+
     def _optimize_final_module(self) -> None:
         """Optimise an entry and all of its helpers together."""
         make_helpers_private(self._final_module)
@@ -104,6 +154,44 @@ class _KernelLower(lowering.Lower):  # type: ignore[misc]
         super().setup_function(description)
         if getattr(self.func_ir.func_id.func, "is_noinline", False):
             self.function.attributes.add("noinline")
+
+    def lower_assign(self, kind: Any, statement: Any) -> Any:
+        """Lower a value. A kernel is called by name, and its address could not be stored."""
+        if isinstance(kind, types.Dispatcher):
+            return self.context.get_constant_null(kind)
+        return super().lower_assign(kind, statement)
+
+    def storevar(self, value: Any, name: str, argidx: int | None = None) -> None:
+        """Assign to a variable, whose old value needs no releasing."""
+        if name in self._singly_assigned_vars:
+            self._blk_local_varmap[name] = value
+        else:
+            self.builder.store(value, self.getvar(name))
+
+    def alloca_lltype(self, name: str, lltype: Any, datamodel: Any = None) -> Any:
+        """Make room for a variable, without describing it to a debugger."""
+        return cgutils.alloca_once(self.builder, lltype, name=name)
+
+    def _lower_call_normal(self, function: Any, call: Any, signature: Any) -> Any:
+        """Lower a call of a helper in a few instructions, since a kernel catches nothing."""
+        if signature.recvr:
+            return super()._lower_call_normal(function, call, signature)
+        context, builder = self.context, self.builder
+        values = self.fold_call_args(function, signature, call.args, call.vararg, call.kws)
+        is_optional = isinstance(signature.return_type, types.Optional)
+        if is_optional or not isinstance(function, types.Dispatcher):
+            return context.get_function(function, signature)(builder, values, self.loc)
+        helper = function.dispatcher.overloads[signature.args]
+        self.library.add_linking_library(helper.library)
+        callee = context.declare_function(self.module, helper.fndesc)
+        arguments = context.get_arg_packer(signature.args).as_arguments(builder, values)
+        with builder.goto_entry_block():
+            result = builder.alloca(callee.args[0].type.pointee)
+        # What the helper raises goes straight into the slot that this kernel was given for it.
+        code = builder.call(callee, [result, self.function.args[1], *arguments])
+        with cgutils.if_unlikely(builder, cgutils.is_not_null(builder, code)):
+            builder.ret(code)
+        return context.get_returned_value(builder, signature.return_type, builder.load(result))
 
     def _pointer(self, array: Any, index: Any) -> Any:
         """Emit the address of an item of a record's array."""
@@ -149,6 +237,25 @@ def lowering_pass(lower: type) -> Any:
     return register_pass(mutates_CFG=True, analysis_only=False)(Lowering)
 
 
+def _of_two_or_more(of_a_tuple: Any) -> Any:
+    """Return an intrinsic that gives its arguments, as one tuple, to another."""
+
+    def gather(context: Any, *numbers: Any) -> Any:
+        given = types.StarArgTuple.from_types(numbers)
+        return of_a_tuple._defn(context, given) if len(numbers) > 1 else None
+
+    return extending.intrinsic(gather)
+
+
+# Numba would compile a whole function around each of these, for each mix of types.
+_INLINE = {
+    int: builtins.cast_int,
+    min: _of_two_or_more(builtins.min_vararg),
+    max: _of_two_or_more(builtins.max_vararg),
+}
+_PLAIN_CALLABLES = types.Function, types.NumberClass, types.Dispatcher
+
+
 class _CachingTypingContext:
     """This wraps Numba's typing context, and remembers what an operator gives for some types.
 
@@ -161,9 +268,14 @@ class _CachingTypingContext:
     def __getattr__(self, name: str) -> Any:
         return getattr(self._context, name)
 
+    def resolve_value_type(self, value: Any) -> Any:
+        """Return the type of a constant or a global, taking our form of a built-in function."""
+        is_built_in = isinstance(value, BuiltinFunctionType | type)
+        return self._context.resolve_value_type(_INLINE.get(value, value) if is_built_in else value)
+
     def resolve_function_type(self, function: Any, arguments: Any, keywords: Any) -> Any:
         """Return the signature of a call with arguments of these types."""
-        if keywords or not isinstance(function, types.Function | types.NumberClass):
+        if keywords or not isinstance(function, _PLAIN_CALLABLES):
             return self._context.resolve_function_type(function, arguments, keywords)
         return _cached_signature(self._context, function, tuple(arguments))
 
@@ -174,21 +286,7 @@ def _cached_signature(context: Any, function: Any, arguments: tuple[Any, ...]) -
     return context.resolve_function_type(function, arguments, {})
 
 
-# Kernels have no closures, `with`, array expressions or parallel loops, so the passes for
-# those are left out.
-_PASSES = (
-    untyped_passes.TranslateByteCode,
-    untyped_passes.FixupArgs,
-    untyped_passes.IRProcessing,
-    untyped_passes.GenericRewrites,
-    untyped_passes.ReconstructSSA,
-    typed_passes.NopythonTypeInference,
-    typed_passes.PreLowerStripPhis,
-    typed_passes.IRLegalization,
-    typed_passes.AnnotateTypes,
-    lowering_pass(_KernelLower),
-    typed_passes.NoPythonBackend,
-)
+_LOWERING = lowering_pass(_KernelLower)()
 
 
 def use_library(state: Any, library_class: Any) -> None:
@@ -202,15 +300,31 @@ class EntryCompiler(compiler.CompilerBase):  # type: ignore[misc]
 
     library_class: Any = _EntryLibrary
 
-    def define_pipelines(self) -> list[Any]:
-        """Return the one sequence of passes that compiles a kernel."""
-        state, pipeline = self.state, PassManager("kernel")
+    def _compile_core(self) -> Any:
+        """Run the passes directly, since Numba's pipeline describes every record for each one.
+
+        Kernels have no closures, `with`, array expressions, parallel loops or reference counts, so
+        the passes for those are left out, and nothing works out when a variable dies.
+        """
+        state = self.state
         use_library(state, self.library_class)
         state.typingctx = _CachingTypingContext(state.typingctx)
-        for step in _PASSES:
-            pipeline.add_pass(step)
-        pipeline.finalize()
-        return [pipeline]
+        state.type_annotation = None  # It would keep each kernel's statements in memory.
+        with rarely_collected(), ConfigStack().enter(state.flags.copy()):
+            untyped_passes.TranslateByteCode().run_pass(state)
+            untyped_passes.FixupArgs().run_pass(state)
+            untyped_passes.GenericRewrites().run_pass(state)
+            state.func_ir = ssa.reconstruct_ssa(state.func_ir)
+            state.func_ir._definitions = ir_utils.build_definitions(state.func_ir.blocks)
+            typed_passes.NopythonTypeInference().run_pass(state)
+            typed_passes.PreLowerStripPhis()._strip_phi_nodes(state.func_ir)
+            _LOWERING.run_pass(state)
+            typed_passes.NoPythonBackend().run_pass(state)
+        return state.cr
+
+    # Python keeps frames in blocks of 16 kB, and maps and unmaps one for each call that crosses a
+    # block's end. A frame of 64 kB gets a block of twice that, with room for all that it calls.
+    _compile_core.__code__ = _compile_core.__code__.replace(co_stacksize=1 << 13)
 
 
 class HelperCompiler(EntryCompiler):

@@ -3,6 +3,7 @@
 test_checked_build.py runs these again without this processor's special instructions.
 """
 
+import gc
 import random
 from typing import Annotated
 
@@ -32,7 +33,7 @@ MASKS = [1, 1 << 62, *(GENERATOR.getrandbits(size) | 2 for size in range(2, 63))
 def compiled(function):
     """Return the function as a kernel with no cache, since the cache does not watch this file."""
     kernel = Kernel(function)
-    for form in (kernel, kernel.by_address):
+    for form in (kernel, kernel.by_address, kernel._numba_type_.dispatcher):
         form._cache = numba.core.caching.NullCache()
     return kernel
 
@@ -134,6 +135,39 @@ def test_a_call_by_address_returns_and_raises():
     pair.first = 1
     with pytest.raises(ValueError, match="from afar"):
         call(address, pair)
+
+
+def test_a_helper_under_two_others_returns_and_raises_in_kernels_and_in_users_code():
+    @compiled
+    def inner(number):
+        if number < 0:
+            raise ValueError("from below")
+        return number + 1, number > 2
+
+    left, right = compiled(lambda n: inner(n)[0] * 10), compiled(lambda n: inner(n + 1)[1])
+    outer = compiled(lambda n: left(n) + right(n))
+    for function in (outer, numba.njit(lambda n: outer(n))):
+        assert [function(1), function(2)] == [20, 31]
+        with pytest.raises(ValueError, match="from below"):
+            function(-1)
+
+
+def test_min_max_and_int_are_pythons():
+    def extremes(whole, fraction):
+        return min(whole, 3), max(whole, fraction, 2), int(fraction), int(whole > 0)
+
+    kernel = compiled(extremes)
+    for numbers in ((5, 7.5), (-4, -1.5)):
+        assert kernel(*numbers) == extremes(*numbers)
+
+
+def test_compiling_leaves_the_garbage_collector_as_it_was():
+    before = gc.get_threshold()
+    gc.set_threshold(1234)
+    try:
+        assert (compiled(lambda n: n + 1)(1), gc.get_threshold()[0]) == (2, 1234)
+    finally:
+        gc.set_threshold(*before)
 
 
 def test_a_kernel_cannot_allocate():
