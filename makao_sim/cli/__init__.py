@@ -1,5 +1,9 @@
 """This is the command line. It imports the engine only when needed, so that --help is quick."""
 
+import gc
+import os
+from typing import Any
+
 import click
 
 from makao_sim.cli.exits import Commands
@@ -17,6 +21,13 @@ from makao_sim.version import __version__
 class _WithStudies(Commands):
     """This group has a command for each study too, which it builds only when that is called."""
 
+    def __call__(self, *arguments: Any, **options: Any) -> Any:
+        """Run as the whole program, which may set the process up to start quickly."""
+        # By default, each thread of NumPy's and SciPy's BLAS spins for a while before it sleeps.
+        os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+        gc.disable()  # until the command has been imported
+        return super().__call__(*arguments, **options)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [*STUDIES, *self.commands]
 
@@ -33,7 +44,11 @@ class _WithStudies(Commands):
         names = self.list_commands(ctx)
         if args[0] not in names and not (args[0].startswith("-") or ctx.resilient_parsing):
             ctx.fail(f"No such command {args[0]!r}. {suggest(args[0], names)}")
-        return super().resolve_command(ctx, args)
+        resolved = super().resolve_command(ctx, args)
+        if not gc.isenabled():
+            gc.freeze()  # What is imported stays, so no collection need look at it, even at exit.
+            gc.enable()
+        return resolved
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         studies = [(kind, listing.summary) for kind, listing in STUDIES.items()]

@@ -106,3 +106,12 @@ def test_a_rule_file_keeps_its_name_whatever_the_terminals_encoding(encoding, tm
     printed = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": encoding})
     (tmp_path / "ours.toml").write_bytes(printed)
     assert cli_json("rules", tmp_path / "ours.toml")["rules"]["name"] == "Петък é 🃏"
+
+
+def test_the_program_collects_garbage_but_not_among_its_imports():
+    code = (
+        "import atexit, gc; from makao_sim.cli import main;"
+        "atexit.register(lambda: print(gc.isenabled(), gc.get_freeze_count() > 0)); main()"
+    )
+    said = subprocess.check_output([sys.executable, "-c", code, "serve", "--help"], text=True)
+    assert said.endswith("True True\n")
