@@ -120,11 +120,16 @@ def _best_turn(me: Player, table: Table, world: State, turns: Turns) -> int:
     for cuts_left in range(CUTS, -1, -1):
         while tried < max(int(me.value) >> cuts_left, 1):
             tried += 1
+            # Worlds are dealt even once the choice is clear, as later turns use the same stream.
             determinize(world, table, unknowns, 0, me.stream)
-            for index in members(running):
+            most = 0
+            for index in members(running if count(running) > 1 else 0):
                 rewind(trial, world)
                 play_turn(trial, turns.each[index])
                 wins[index] += _is_next_out(trial, table.seat, table.players_left)
+                most = max(most, wins[index])
+            for index in members(running):  # Drop any turn that can no longer catch up.
+                running &= ~((wins[index] + int(me.value) - tried < most) << index)
         running = _leaders(running, wins, max((count(running) + 1) // 2, FINALISTS))
     return nth(_leaders(running, wins, 1), 0)
 

@@ -61,6 +61,12 @@ def test_the_searchs_strength():
     assert run("search=300", "random", games=1000).strategies[0].win_rate.low > 0.64
 
 
+def test_the_search_plays_as_if_it_rolled_out_every_world():
+    tables = (1, 2), (30, 2), (30, 4)
+    results = [run(f"search={worlds}", "tidy", players=n, games=24) for worlds, n in tables]
+    assert [result.moves for result in results] == [570, 658, 2011]
+
+
 @pytest.mark.parametrize("rival", HAND_WRITTEN)
 def test_the_expert_beats_every_hand_written_strategy(rival):
     assert run("expert", f"{rival}+keep-wilds", games=1000).strategies[0].win_rate.low > 0.55
