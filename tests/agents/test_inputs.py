@@ -18,6 +18,7 @@ from makao_sim.agents.networks.network import BLOCKS, INPUTS, Activity, Features
 from makao_sim.agents.odds import hypergeometric_zero, tabled_hypergeometric_zero
 from makao_sim.engine.cards import card_names, cards
 from makao_sim.engine.determinization import seat_view
+from makao_sim.jit.intrinsics import address_of_record
 from makao_sim.jit.records import new_record
 from tests.drawn_rules import drawn_table
 
@@ -38,6 +39,11 @@ def inputs_of(game, index=-1):
     (options, view), features = weighed(game), new_record(Features)
     encode_option(features, options, SCORER, view, index % options.turns.count)
     return features
+
+
+def test_both_networks_start_on_a_cache_line():
+    weights = PLAYER.weights()
+    assert address_of_record(weights.duel) % 64 == address_of_record(weights.crowd) % 64 == 0
 
 
 @pytest.mark.parametrize(

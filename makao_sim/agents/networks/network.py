@@ -70,31 +70,31 @@ def close_writer(out: Writer) -> None:
 
 
 @inlined
-def _put(out: Writer, index: int, size: float, inputs: int) -> None:
-    """Advance by so many `inputs`, of which that at `index` has this size and the rest are zero."""
+def _put(out: Writer, index: int, size: float, is_active: bool, inputs: int) -> None:
+    """Advance by so many `inputs`, which are zero but for that at `index`, if it `is_active`."""
     features, counts = out
     features.index[counts.active] = np.int16(counts.encoded + index)
     features.size[counts.active] = np.float32(size)
-    counts.active += size != 0
+    counts.active += is_active
     counts.encoded += inputs
 
 
 @inlined
 def amount(out: Writer, size: float) -> None:
     """Write one input of this size."""
-    _put(out, 0, size, 1)
+    _put(out, 0, size, size != 0, 1)
 
 
 @inlined
 def flag(out: Writer, is_so: int) -> None:
     """Write one input that is 1 or 0."""
-    _put(out, 0, 1.0 if is_so else 0.0, 1)
+    _put(out, 0, 1.0, is_so != 0, 1)
 
 
 @inlined
 def one_hot(out: Writer, number: int, most: int) -> None:
     """Write `most` one-hot inputs for a number from 1. Less sets none, and more sets the last."""
-    _put(out, max(min(number, most) - 1, 0), 1.0 if number > 0 else 0.0, most)
+    _put(out, min(number, most) - 1, 1.0, number > 0, most)
 
 
 @inlined

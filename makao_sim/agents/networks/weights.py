@@ -109,8 +109,8 @@ class Weights(Record):
     """This is a trained player as compiled code plays it."""
 
     duel: Scorer  # for when two players are left
+    may_pass: int  # Here it fills a cache line, so that `crowd` starts on one too.
     crowd: Scorer
-    may_pass: int
 
 
 def set_up(scorer: Scorer, numbers: Numbers, player_format: int) -> None:
