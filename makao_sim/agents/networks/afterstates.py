@@ -24,6 +24,7 @@ from makao_sim.agents.networks.network import (
 )
 from makao_sim.agents.networks.weights import Scorer
 from makao_sim.agents.toolkit import goes_out_from
+from makao_sim.engine.apply import apply_move
 from makao_sim.engine.cards import Card, CardSet
 from makao_sim.engine.copies import just, minus
 from makao_sim.engine.legal import legal_moves
@@ -69,6 +70,7 @@ class Options(Record):
 
     turns: Turns
     scores: Annotated[list[float], MAX_TURNS]  # the log-odds of each turn
+    highest: float  # the highest of those
     finish: Finish
     begins_the_finish: int  # the index of the turn that begins `finish`, or -1
     context: TurnContext
@@ -138,12 +140,11 @@ def encode_option(
 
 
 @kernel
-def score_option(
+def _score_afterstate(
     options: Options, scorer: Scorer, trial: State, world: State, turn: Turn, finishes: bool
 ) -> float:
-    """Return the log-odds of a turn's afterstate. `finishes` says if the turn begins the finish."""
+    """Return the log-odds of `trial`, in which `turn` has been played."""
     features, sums = new_features(), new_rounded()
-    _try_out(trial, world, turn)
     features.active, options.context.begins_the_finish = 0, finishes
     inputs = features, world.table, trial.table, turn, options.context
     call_for_effect(scorer.encode_afterstate, inputs)
@@ -155,10 +156,20 @@ def score_option(
 
 
 @inlined
+def score_option(
+    options: Options, scorer: Scorer, trial: State, world: State, turn: Turn, finishes: bool
+) -> float:
+    """Return the log-odds of a turn's afterstate. `finishes` says if the turn begins the finish."""
+    _try_out(trial, world, turn)
+    return _score_afterstate(options, scorer, trial, world, turn, finishes)
+
+
+@inlined
 def _add(options: Options, turn: Turn, log_odds: float) -> None:
     """Append a turn and its score to the options."""
     overwrite(options.turns.each[options.turns.count], turn)
     options.scores[options.turns.count] = log_odds
+    options.highest = max(options.highest, log_odds)
     options.turns.count += 1
 
 
@@ -178,17 +189,21 @@ def _with_one_demand(table: Table, hand: CardSet, actions: ActionSet) -> ActionS
 def _end_run(
     options: Options, scorer: Scorer, trial: State, world: State, run: _Run, actions: ActionSet
 ) -> None:
-    """Add an option for each way to end `run` where it stands, and give it their best score.
+    """Add an option for each way to end `run` as `trial` has it, and give it their best score.
 
     Where it cannot end yet, it is scored as if it could, only to say how soon it should grow.
     """
     turn = _new_turn()
     actions = actions if options.context.may_pass else without_passing(run.onward, actions)
     run.score = -math.inf
-    for action in members(actions if actions or not run.turn.length else MAY_STOP):
+    endings = actions if actions or not run.turn.length else MAY_STOP
+    for action in members(endings):
+        if action != lowest(endings):
+            _try_out(trial, world, run.turn)
+        apply_move(trial, FIRST_ACTION + action)
         overwrite(turn, run.turn)
         _extend(world.table, turn, FIRST_ACTION + action)
-        log_odds = score_option(options, scorer, trial, world, turn, False)
+        log_odds = _score_afterstate(options, scorer, trial, world, turn, False)
         run.score = max(run.score, log_odds)
         if actions:
             _add(options, turn, log_odds)
@@ -233,7 +248,7 @@ def _grow(options: Options, scorer: Scorer, trial: State, world: State, parent: 
     options.run_count += 1
     _try_out(trial, world, run.turn)
     if not trial.table.run_length or run.turn.length == MAX_TURN_MOVES - 1:
-        _add(options, run.turn, score_option(options, scorer, trial, world, run.turn, False))
+        _add(options, run.turn, _score_afterstate(options, scorer, trial, world, run.turn, False))
         return
     run.onward, actions = legal_moves(trial)
     if trial.table.joker_to_name:
@@ -272,13 +287,13 @@ def _add_the_finish(options: Options, scorer: Scorer, trial: State, world: State
 
 
 @kernel
-def weigh_turns(options: Options, scorer: Scorer, world: State, me: Player) -> None:
-    """Fill `options` with the player's likeliest turns, and the scores of their afterstates.
-
-    `options` must come with `may_pass`, and with any finish that is left from an earlier turn.
-    """
+def weigh_turns_until(
+    options: Options, scorer: Scorer, world: State, me: Player, enough: float
+) -> None:
+    """Do what `weigh_turns` does, but stop at a turn whose log-odds are more than `enough`."""
     table, trial, root, search = world.table, local_state(), options.runs[0], scorer.search
     options.turns.count, options.scored, options.begins_the_finish = 0, 0, -1
+    options.highest = -math.inf
     # 1. If the player can go out at once, that is the only option.
     if count(me.hand) <= search.largest_exact_hand and goes_out_from(me, table, me.playable):
         list_turns(options.turns, world, me.playable, 0, False, 1)
@@ -299,12 +314,22 @@ def weigh_turns(options: Options, scorer: Scorer, world: State, me: Player) -> N
     root.onward, options.run_count = me.playable, 1
     is_one_sided = count(me.hand) > SMALL_HAND >= table.hand_size[table.next_in[table.seat]]
     options.most_scores = search.few_scores if is_one_sided else search.most_scores
+    rewind(trial, world)
     _end_run(options, scorer, trial, world, root, me.actions & ~MAY_CALL)
     while options.run_count < _MOST_RUNS and options.turns.count < _ROOM:
         index = _most_promising(options)
-        if index < 0:
+        if index < 0 or options.highest > enough:
             return
         _grow(options, scorer, trial, world, options.runs[index])
+
+
+@inlined
+def weigh_turns(options: Options, scorer: Scorer, world: State, me: Player) -> None:
+    """Fill `options` with the player's likeliest turns, and the scores of their afterstates.
+
+    `options` must come with `may_pass`, and with any finish that is left from an earlier turn.
+    """
+    weigh_turns_until(options, scorer, world, me, math.inf)
 
 
 @inlined

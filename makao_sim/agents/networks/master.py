@@ -10,7 +10,13 @@ import numpy as np
 
 from makao_sim.agents.chosen_turn import NO_MOVE, next_remembered_move, remember_turn
 from makao_sim.agents.contract import Player
-from makao_sim.agents.networks.afterstates import Options, best_option, new_options, weigh_turns
+from makao_sim.agents.networks.afterstates import (
+    Options,
+    best_option,
+    new_options,
+    weigh_turns,
+    weigh_turns_until,
+)
 from makao_sim.agents.networks.choice import chance_from, scorer_for, weights_at
 from makao_sim.agents.networks.weights import Scorer, SearchSettings
 from makao_sim.agents.suspicion import calls_by_the_pile
@@ -29,6 +35,7 @@ from makao_sim.jit.streams import Stream, below, branch, happens, start_stream
 
 # A finish is kept between turns in `me.scores`: its length, and then as many moves as fit.
 _MOST_KEPT = FIRST_ACTION - 1
+_ROUNDING = 1e-9  # more than any error in working out a chance
 
 _new_player = local(Player)
 
@@ -79,8 +86,13 @@ def _determinize_duel(world: State, stream: Stream, trust: float) -> None:
 
 
 @kernel
-def _chance_after(scorer: Scorer, dealt: State, turn: Turn, may_pass: int, key: int) -> float:
-    """Return the chance of winning after `turn`, judged by the best turn of the next to move."""
+def _chance_after(
+    scorer: Scorer, dealt: State, turn: Turn, may_pass: int, key: int, needed: float
+) -> float:
+    """Return the chance of winning after `turn`, judged by the best turn of the next to move.
+
+    As in alpha-beta search, any reply that leaves less than the chance `needed` is taken as best.
+    """
     trial, view, mover, options = local_state(), local_state(), _new_player(), new_options()
     overwrite(trial, dealt)
     play_turn(trial, turn)
@@ -93,7 +105,9 @@ def _chance_after(scorer: Scorer, dealt: State, turn: Turn, may_pass: int, key: 
     start_stream(mover.stream, key)
     copy_visible(view, table, hand_of(trial, table.seat))
     options.context.may_pass, options.finish.length = may_pass if table.seat == seat else 1, 0
-    weigh_turns(options, scorer, view, mover)
+    is_bounded = table.seat != seat and 0 < needed < 1
+    enough = math.log(1 / needed - 1) if is_bounded else math.inf
+    weigh_turns_until(options, scorer, view, mover, enough)
     chance = chance_from(options.scores[best_option(options)])
     return chance if table.seat == seat else 1 - chance
 
@@ -117,9 +131,8 @@ def chosen_option(options: Options, scorer: Scorer, world: State, me: Player) ->
         chance, options.scores[index] = chance_from(options.scores[index]), -math.inf
         if chance < highest - search.most_behind:
             break
-        after = _chance_after(
-            scorer, dealt, options.turns.each[index], options.context.may_pass, key
-        )
+        turn, needed = options.turns.each[index], 2 * highest - chance - _ROUNDING
+        after = _chance_after(scorer, dealt, turn, options.context.may_pass, key, needed)
         if (chance + after) / 2 > highest:
             chosen, highest = index, (chance + after) / 2
     return chosen
