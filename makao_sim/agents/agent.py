@@ -50,6 +50,7 @@ class Agent(Record):
     address: int  # of its base's compiled code
     modifier_count: int
     needs_more_than_its_base: int  # whether there are modifiers, cheats or a second deck
+    only_prefers: int  # whether each of its modifiers is idle unless several cards fit
     forgetfulness: float  # the P of `+forget`
     dishonesty: float  # the P of `+cheat`
     temptation: Stream  # the random numbers that decide when it cheats
@@ -85,13 +86,14 @@ def new_agent(strategy: StrategySpec, rules: Rules) -> Agent:
         slot = agent.modifiers[agent.modifier_count]
         slot.address = address_of(modifier.narrow, (Player, Table, ModifierState), types.none)
         slot.position, slot.gives_way = position, modifier.gives_way
-        slot.is_for_calls = modifier.is_for_calls
+        slot.is_for_calls, slot.only_prefers = modifier.is_for_calls, modifier.only_prefers
         slot.value, slot.cards = term.value, term.cards(rules)
         slot.has_limits = bool(term.conditions)
         set_limits(slot.limits, term.conditions)
         if any(condition.field in SHAPE_FIELDS for condition in term.conditions):
             slot.shape_last, slot.shape_first = modifier.is_quick, not modifier.is_quick
         agent.modifier_count += 1
+    agent.only_prefers = all(habit.only_prefers for _, habit, _ in habits_of(strategy.modifiers))
     agent.needs_more_than_its_base = bool(agent.modifier_count or rules.cheating or rules.decks > 1)
     return agent
 
@@ -135,9 +137,12 @@ def copy_agent(target: Agent, source: Agent) -> None:
 def take_over_from(agent: Agent, other: Agent) -> None:
     """Give `agent` the player's state of `other`, which has the same base, but keep its moves."""
     me = agent.player
-    playable, actions = me.playable, me.actions
-    overwrite(me, other.player)
-    me.playable, me.actions = playable, actions
+    if agent.has_memory:
+        playable, actions = me.playable, me.actions
+        overwrite(me, other.player)
+        me.playable, me.actions = playable, actions
+    else:
+        overwrite(me.stream, other.player.stream)
 
 
 @inlined
@@ -175,6 +180,8 @@ def _apply_modifiers(agent: Agent, table: Table, for_calls: bool) -> None:
         # 1. Skip a modifier that does not apply here.
         if modifier.is_for_calls != for_calls:
             continue
+        if modifier.only_prefers and not without_lowest(me.playable):
+            continue
         if modifier.has_limits and not is_within(modifier.limits, me, table):
             continue
         if modifier.shape_first and not has_the_shape(modifier.limits, me, table):
@@ -209,6 +216,8 @@ def _narrow_with_a_call(agent: Agent, table: Table) -> None:
 @inlined
 def narrow(agent: Agent, table: Table) -> None:
     """Narrow the player's moves by its modifiers. What a Joker stands for is left to the base."""
+    if agent.only_prefers and not without_lowest(agent.player.playable):
+        return
     if unlikely(agent.player.actions & MAY_CALL):
         _narrow_with_a_call(agent, table)
     elif not table.joker_to_name:
@@ -291,6 +300,21 @@ def offer_moves(agent: Agent, state: State) -> bool:
         return False
     narrow(agent, state.table)
     return True
+
+
+@inlined
+def also_chooses(agent: Agent, table: Table, move: Move, other: Agent) -> bool:
+    """Tell whether `agent` would make the `move` of `other`, with the same random numbers left.
+
+    Only a base without a memory is asked, since the question must leave no trace.
+    """
+    if agent.has_memory or not is_legal(agent.player, move):
+        return False
+    stream = agent.player.stream
+    before = stream.position, stream.upcoming
+    agrees = ask_base(agent, table) == move and stream.position == other.player.stream.position
+    stream.position, stream.upcoming = before
+    return agrees
 
 
 @inlined

@@ -29,7 +29,7 @@ from makao_sim.agents.toolkit import (
     next_seat,
     own_hand,
 )
-from makao_sim.engine.cards import SUIT_COUNT, CardSet
+from makao_sim.engine.cards import SUIT_COUNT
 from makao_sim.engine.copies import just, minus, within
 from makao_sim.engine.moves import FIRST_ACTION, MAY_DRAW, MAY_PASS, MAY_STOP, ActionSet
 from makao_sim.engine.rules.ruleset import Rules
@@ -77,18 +77,13 @@ def _insist_on(me: Player, action: ActionSet) -> None:
     me.actions &= action
 
 
-@inlined
-def _choice_of_cards(me: Player) -> CardSet:
-    """Return the playable cards if there are several, since a preference cannot refuse just one."""
-    return me.playable if without_lowest(me.playable) else 0
-
-
 @_habit(
     "keeping",
     "keeping {cards} for last",
     parameter=_CARDS,
     step="keep your {cards} {how_long}",
     is_quick=True,
+    only_prefers=True,
 )
 def keep(me: Player, table: Table, modifier: ModifierState) -> None:
     """Lays one of CARDS only when no other card is legal."""
@@ -121,7 +116,7 @@ def hoard_last(me: Player, table: Table, modifier: ModifierState) -> None:
         me.playable &= ~modifier.cards
 
 
-@_habit(parameter=_CARDS, step="get rid of your {cards} first")
+@_habit(parameter=_CARDS, step="get rid of your {cards} first", only_prefers=True)
 def prefer(me: Player, table: Table, modifier: ModifierState) -> None:
     """Lays one of CARDS rather than another card."""
     lay_another(me, ~modifier.cards)
@@ -132,11 +127,11 @@ def prefer(me: Player, table: Table, modifier: ModifierState) -> None:
     "laying single cards first",
     step="lay your single cards first, and keep your runs together",
     needs=has_runs,
+    only_prefers=True,
 )
 def singles_first(me: Player, table: Table, modifier: ModifierState) -> None:
     """Lays a card that makes no run with another of its own, if it can."""
-    if _choice_of_cards(me):
-        lay_another(me, ~conditions.single_cards(table, own_hand(me)))
+    lay_another(me, ~conditions.single_cards(table, own_hand(me)))
 
 
 @_habit(
@@ -145,12 +140,13 @@ def singles_first(me: Player, table: Table, modifier: ModifierState) -> None:
     parameter=Words("CARDS", "finishers"),
     step="keep your {cards} {how_long}, and go out on one if you can",
     gives_way=False,
+    only_prefers=True,
 )
 def go_out_on(me: Player, table: Table, modifier: ModifierState) -> None:
     """Lays one of CARDS only when no other card is legal. Where it can go out in several orders,
     it ends on the one of them that scores most."""
     kept, ways_out = me.hand & modifier.cards, 0
-    if not (kept and _choice_of_cards(me)):
+    if not kept:
         return
     if can_go_out(me, table):
         for card in members(me.playable):
@@ -168,11 +164,12 @@ def go_out_on(me: Player, table: Table, modifier: ModifierState) -> None:
 @_habit(
     step="lay the card that {dearest}",
     needs=lambda rules: rules.card_points or rules.lone_card_points,
+    only_prefers=True,
 )
 def dearest(me: Player, table: Table, modifier: ModifierState) -> None:
     """Lays the card that leaves the fewest points in its hand."""
     least = leaders = 0
-    for card in members(_choice_of_cards(me)):
+    for card in members(me.playable):
         left = hand_points(table.rules, minus(own_hand(me), just(card)))
         if left <= least or not leaders:
             least, leaders = left, (leaders if left == least else 0) | 1 << card
@@ -191,6 +188,7 @@ def spend(me: Player, table: Table, modifier: ModifierState) -> None:
     "keeping the last of its {wilds}",
     step="keep the last of your {wilds} {how_long}",
     needs=lambda rules: rules.wilds,
+    only_prefers=True,
 )
 def keep_last_wild(me: Player, table: Table, modifier: ModifierState) -> None:
     """Lays its only wild card only when no other card is legal."""
@@ -201,6 +199,7 @@ def keep_last_wild(me: Player, table: Table, modifier: ModifierState) -> None:
 @_habit(
     parameter=Words("WHAT", "suit", ("suit", "rank")),
     step="begin your turn by matching the {value} of the top card{without_a_wild}",
+    only_prefers=True,
 )
 def match(me: Player, table: Table, modifier: ModifierState) -> None:
     """Opens its turn by matching the WHAT, suit or rank, if it can."""
@@ -209,7 +208,7 @@ def match(me: Player, table: Table, modifier: ModifierState) -> None:
         lay_another(me, ~alike | table.rules.wilds)
 
 
-@_habit(step="lay from the suit that you hold most of{wilds_aside}")
+@_habit(step="lay from the suit that you hold most of{wilds_aside}", only_prefers=True)
 def longest_suit(me: Player, table: Table, modifier: ModifierState) -> None:
     """Lays from the suit that it holds most of, wild cards aside."""
     most = leaders = 0
@@ -231,7 +230,7 @@ def weak_suit(me: Player, table: Table, modifier: ModifierState) -> None:
     if me.actions & naming:
         me.actions &= naming
     elsewhere = 0
-    for card in members(_choice_of_cards(me) if lacking else 0):
+    for card in members(me.playable if lacking and without_lowest(me.playable) else 0):
         ends_there = lacking >> longest_run(me, table, card)[1] & 1 and ~rules.wilds >> card & 1
         elsewhere |= (1 - ends_there) << card
     lay_another(me, elsewhere)
@@ -248,13 +247,14 @@ def name_longest(me: Player, table: Table, modifier: ModifierState) -> None:
     parameter=card_count(3),
     step="attack once the next player is down to {value} card{s}",
     needs=_has_attacks,
+    only_prefers=True,
 )
 def attack(me: Player, table: Table, modifier: ModifierState) -> None:
     """Once the next player is down to N cards, lays a penalty or demand card that hits them, or a
     run that leads to one."""
-    harmless = 0
-    if table.hand_size[next_seat(table)] <= modifier.value:
-        for card in members(_choice_of_cards(me)):
+    harmless, weapons = 0, me.hand & (table.rules.attacks | table.rules.demand_cards)
+    if weapons and table.hand_size[next_seat(table)] <= modifier.value:
+        for card in members(me.playable):
             harmless |= int(not conditions.leads_to_an_attack(table, me.hand, card)) << card
     lay_another(me, harmless)
 
@@ -289,20 +289,21 @@ def draw(me: Player, table: Table, modifier: ModifierState) -> None:
     "gathering runs",
     step="let your runs grow: lay a card that nothing of yours follows first",
     needs=has_runs,
+    only_prefers=True,
 )
 def gather(me: Player, table: Table, modifier: ModifierState) -> None:
     """Keeps its runs, by laying a card that nothing of its own follows if it can."""
     in_runs = 0
-    for card in members(_choice_of_cards(me)):
+    for card in members(me.playable):
         in_runs |= int(longest_run(me, table, card)[0] > 1) << card
     lay_another(me, in_runs)
 
 
-@_habit(step="lay a whole run rather than part of one", needs=has_runs)
+@_habit(step="lay a whole run rather than part of one", needs=has_runs, only_prefers=True)
 def whole_group(me: Player, table: Table, modifier: ModifierState) -> None:
     """Prefers a card whose run lays all the cards that are linked to it."""
     breaking = 0
-    for card in members(_choice_of_cards(me)):
+    for card in members(me.playable):
         group = held(me, group_of(table, card, me.hand)[0])
         breaking |= int(longest_run(me, table, card)[0] < group) << card
     lay_another(me, breaking)
@@ -355,7 +356,9 @@ def call_from(me: Player, table: Table, modifier: ModifierState) -> None:
 # The standard modifiers follow, which fit any rules as they are.
 
 
-@_modifier("keeping", "keeping {wilds} for last", needs=lambda rules: rules.wilds)
+@_modifier(
+    "keeping", "keeping {wilds} for last", needs=lambda rules: rules.wilds, only_prefers=True
+)
 def keep_wilds(me: Player, table: Table, modifier: ModifierState) -> None:
     """Lays a wild card, by default an Ace or Joker, only when no other card is legal."""
     lay_another(me, table.rules.wilds)
@@ -366,6 +369,7 @@ def keep_wilds(me: Player, table: Table, modifier: ModifierState) -> None:
     "saving attack cards until the next player is down to {value}",
     parameter=card_count(NEARLY_OUT),
     needs=lambda rules: rules.attacks,
+    only_prefers=True,
 )
 def keep_attacks(me: Player, table: Table, modifier: ModifierState) -> None:
     """Lays a penalty card only when no other card is legal, until the next player is down to

@@ -27,6 +27,7 @@ class ModifierState(Record):
     address: int  # of its compiled function
     gives_way: int  # whether it is skipped while the player can go out
     is_for_calls: int
+    only_prefers: int
     value: float
     cards: CardSet
     position: int  # its place in the strategy's name, which picks its random stream
@@ -67,9 +68,8 @@ class Modifier:
     gives_way: bool = True  # It is skipped while the player can go out.
     is_for_calls: bool = False  # It is asked only when a bluff may be called.
     is_quick: bool = False  # It neither searches nor takes a random number.
-    stands_for: tuple[
-        str, ...
-    ] = ()  # the habits of a retired modifier, which follows VALUE of them
+    only_prefers: bool = False  # It chooses among cards, and so is idle unless several fit.
+    stands_for: tuple[str, ...] = ()  # A retired modifier follows VALUE of these habits.
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _registered, ("RETIRED" if self.stands_for else "MODIFIERS", self.name)

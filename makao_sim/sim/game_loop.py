@@ -58,6 +58,7 @@ class GameContext(Record):
     variant_count: int
     variants: Annotated[list[VariantState], MAX_VARIANTS]
     sharing: int  # a mask of the variants that differ from their players only by modifiers
+    variants_of: BySeat  # for each player, a mask of its variants
     # These describe the match in hand, where `matches` plays one.
     match: Match
     match_key: int

@@ -160,6 +160,7 @@ class LineUp:
             is_alike = has_the_same_base(agent, context.agents[variant.player])
             if is_alike and variant.is_an_ordinary_player and not needs_whole_games:
                 context.sharing |= 1 << index
+                context.variants_of[variant.player] |= 1 << index
         return context
 
 

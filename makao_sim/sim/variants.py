@@ -9,6 +9,7 @@ from typing import Annotated
 
 from makao_sim.agents.agent import (
     Agent,
+    also_chooses,
     ask_base,
     choose_move,
     offer_moves,
@@ -121,22 +122,27 @@ def count_outcome(into: Branch, state: State, seat: Seat, stop: int) -> None:
 
 @kernel
 def _move_and_compare(context: GameContext, branches: list[Branch], alike: int) -> int:
-    """Make one move, and return the mask of `alike` variants that had other moves to choose from.
+    """Make one move, and return the mask of `alike` variants that might not have made it.
 
     The game is saved for each of those, as it was before the move.
     """
     state, player = context.state, context.occupant[context.state.table.seat]
     agent, parted = context.agents[player], 0
     if offer_moves(agent, state):
-        for index in members(alike):
+        for index in members(alike & context.variants_of[player]):
             other = context.agents[FIRST_VARIANT + index]
-            if context.variants[index].player == player and offer_moves(other, state):
-                me, them = agent.player, other.player
-                if (me.playable, me.actions) != (them.playable, them.actions):
-                    take_over_from(other, agent)
-                    save_game(branches[index].game, context)
-                    parted |= 1 << index
-    apply_move(state, ask_base(agent, state.table))
+            offer_moves(other, state)
+            me, them = agent.player, other.player
+            if (me.playable, me.actions) != (them.playable, them.actions):
+                take_over_from(other, agent)
+                parted |= 1 << index
+    move = ask_base(agent, state.table)
+    for index in members(parted):
+        if also_chooses(context.agents[FIRST_VARIANT + index], state.table, move, agent):
+            parted &= ~(1 << index)
+        else:
+            save_game(branches[index].game, context)
+    apply_move(state, move)
     return parted
 
 
