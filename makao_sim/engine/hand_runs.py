@@ -100,14 +100,16 @@ def _lays_all(table: Table, rest: Copies, jokers: int, starts: CardSet, names: C
 @noinline
 def _search_for_going_out(table: Table, hand: Copies, starts: CardSet) -> bool:
     """Say whether a capped search finds a run from one of `starts` that lays the whole hand."""
-    stand_ins = table.rules.stand_ins
-    rest = within(hand, ~stand_ins)
+    rules, rest = table.rules, within(hand, ~table.rules.stand_ins)
     jokers = cards_to_lay(table, hand) - size(rest)
+    apart = rest[0] & ~rules.barrable & ~rules.bridges  # These join only their own kind.
+    if apart and rest[0] & ~rules.kind[trailing_zeros(apart)]:
+        return False
     if has_two_endings(table, rest[0]) or not _can_be_joined(table, rest[0], jokers):
         return False
     if table.joker_to_name:
         return _lays_all(table, rest, jokers, 0, starts & table.fits)
-    names = cards_to_stand_for(table, hand) if starts & hand[0] & stand_ins else 0
+    names = cards_to_stand_for(table, hand) if starts & hand[0] & rules.stand_ins else 0
     return _lays_all(table, rest, jokers, starts & rest[0], names)
 
 
