@@ -83,7 +83,7 @@ def test_advice_knows_the_whole_history(tmp_path):
 )
 def test_advice_goes_on_from_where_the_notes_stop(tmp_path, turns, position):
     path = saved(tmp_path, f"players: Me, Ana\nhand: 7S 8S 4H 2D 5C\ntop: 7H\n{turns}")
-    assert position in advise(notes=path, worlds=5).to_dict()["position"]
+    assert position in advise(notes=path, worlds=5, seed=1).to_dict()["position"]
 
 
 def test_the_rules_come_from_the_option_or_else_the_notes(tmp_path):
