@@ -106,7 +106,7 @@ def render_markdown(result: StudyResult, document: Document) -> str:
         "## Run it again",
         f"With makao-sim {escaped(result.version)}, this gives the figures in "
         f"[{RESULT_FILE}]({RESULT_FILE}):",
-        f"    {printable(result.reproduce)}",
+        f"    {printable(result.reproduce_in_full)}",
     ]
     blocks = [f"**{escaped(result.finding)}**", *details]
     if opening := document.opening:

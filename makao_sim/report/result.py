@@ -96,6 +96,11 @@ class StudyResult(msgspec.Struct, frozen=True, kw_only=True):
         """Tell whether a command can repeat it, since no Python function took part."""
         return self.reproduce.startswith("makao-sim")
 
+    @property
+    def reproduce_in_full(self) -> str:
+        """Return what repeats all of its figures. Without --full, `hold` gives a shorter answer."""
+        return self.reproduce + " --full" * self.reproduce.startswith("makao-sim hold")
+
     def with_cut_offs_shared(self) -> Self:
         """Return the result as it would be if the games that were cut off were shared equally."""
         return msgspec.convert(self.as_dict() | self.if_shared, type(self))

@@ -167,7 +167,7 @@ def print_result(console: Console, result: StudyResult, document: Document, full
     if result.study:
         console.print(printable(document.question), style="bold")
     console.print(printable(document.basis), style="bold")
-    console.print(printable(result.reproduce), style="dim", soft_wrap=True)
+    console.print(printable(result.reproduce_in_full), style="dim", soft_wrap=True)
     console.print(INTERVALS_NOTE, style="dim")
     for section in document.sections:
         print_section(console, section)

@@ -191,6 +191,12 @@ def test_a_joker_is_spelt_out_and_a_shorter_run_says_what_to_keep():
     assert what_to_do(joker, short, rules).startswith("Lay a Joker as 9D, instead of")
 
 
+def test_two_jokers_in_a_row_read_as_a_sentence():
+    view = seat_view(Game(["JK JK 5D 8S", "7C 8C"], "10D")._state)
+    both, other = (Afterstate(view, parse_turn(turn)) for turn in ("JK JK", "5D"))
+    assert what_to_do(both, other, DEFAULT_RULES).startswith("Lay a Joker and another, instead of")
+
+
 def test_a_card_is_known_to_be_held_once_the_stock_is_empty():
     game = Game(["5D 6D 9C", "5H 8C"], "10D")
     view = seat_view(game._state)

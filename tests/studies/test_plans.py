@@ -303,6 +303,15 @@ def test_the_default_rules_afford_all_the_games_and_slower_ones_fewer():
     assert share(2, decks=2, joker_stands_in=True, hand_size=15) < 0.5
 
 
+def test_the_command_under_the_details_prints_the_same_details():
+    def until_the_timing(*words):
+        return [line for line in run(*words).stdout.splitlines() if "second" not in line]
+
+    shown = until_the_timing("hold", "--players", "3", "--games", "1000", "--full")
+    [command] = [line for line in shown if line.startswith("makao-sim hold")]
+    assert until_the_timing(*shlex.split(command)[1:]) == shown
+
+
 def test_where_games_are_slow_the_default_is_fewer_and_the_answer_says_so(monkeypatch):
     monkeypatch.setattr(pilot, "AFFORDABLE", 6)
     shrunk, asked = short_answer(players=2), short_answer(players=2, games=2000)

@@ -157,6 +157,8 @@ def _worded(turn: Afterstate, rules: Rules, as_advice: bool = False, only: bool 
         if move.kind == "lay" and spoken and spoken[-1].what == "a Joker as":
             more = following and following.kind == "lay"
             spoken.append(NamedMove("lay", f"{move.what}, then" if more else move.what))
+        elif move.lays_a_joker and spoken and spoken[-1].what in ("a Joker", "and another"):
+            spoken.append(NamedMove("lay", "and another"))
         elif not (only and move.kind == "stop"):
             spoken.append(joker if move.lays_a_joker else move)
     return turn_in_words(spoken, rules, as_advice)

@@ -36,7 +36,7 @@ from makao_sim.studies.hold.study import FEWEST_GAMES, Hold, leading_size
 
 FEW_GAMES = "With so few {games}, the search may have missed steps that pay."
 SLOW_GAMES = (
-    "Games are slow at this table, so this rests on {share} of the usual number, and may miss "
+    "Games are slow at this table, so this rests on {share} of the usual games, and may miss "
     f"steps that pay. For all of them, add --games {FULL_EFFORT}."
 )
 _BLUFF_OR_CARD = "When you draw on purpose, is it the bluff that counts, or the card you keep?"
@@ -297,7 +297,7 @@ def _splits_section(result: HoldResult, whose: str) -> Section:
         'gain where the opponent cannot see that you drew on purpose. "The bluff" is the rest. '
         "Laying another card to keep one shows nothing, so that is never a bluff."
     )
-    note = "* Watching was not shown to pay at this size, so the split means nothing there."
+    note = "* With so many players the opponent gains nothing clear by watching, so skip that row."
     series = {
         "The card": [split.card.rescaled(0, 100) for split in splits],
         "The bluff": [split.value.rescaled(0, 100) for split in splits],

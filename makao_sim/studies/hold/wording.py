@@ -192,7 +192,7 @@ def terms_in(
         yield _define_an_attack(rules, players, goal)
     if "dearest" in names and (lone := rules.named(rules.lone_card_points)):
         cards = capitalised(all_of(lone, rules.all_cards))
-        yield f"{cards} have another price if you hold nothing else, so count that one."
+        yield f"Remember that {cards} count differently if you hold nothing else."
 
 
 def _default_play(base: str, steps: Sequence[Step], rules: Rules) -> str:
