@@ -30,7 +30,7 @@ from makao_sim.studies.hold.figures import bluff_or_card
 from makao_sim.studies.hold.ladder import Ladder, Step
 from makao_sim.studies.hold.wording import step_sentence, terms_in, verdict
 from tests.drawn_rules import drawn_table
-from tests.support import ask, choices, cli_json, position, records, run, spec_of
+from tests.support import ask, choices, cli, cli_json, position, records, run, spec_of
 
 FOR_POINTS = str(Path(__file__).parents[2] / "examples/rules/crazy-eights-webcasty.toml")
 [CASUAL] = parse_strategies(["casual"])
@@ -305,7 +305,7 @@ def test_the_default_rules_afford_all_the_games_and_slower_ones_fewer():
 
 def test_the_command_under_the_details_prints_the_same_details():
     def until_the_timing(*words):
-        return [line for line in run(*words).stdout.splitlines() if "second" not in line]
+        return [line for line in cli(*words).stdout.splitlines() if "second" not in line]
 
     shown = until_the_timing("hold", "--players", "3", "--games", "1000", "--full")
     [command] = [line for line in shown if line.startswith("makao-sim hold")]
