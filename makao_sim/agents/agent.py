@@ -279,7 +279,7 @@ def _choose_in_full(agent: Agent, state: State) -> Move:
     """Return the agent's move by the slow path, which handles modifiers and cheats."""
     if unlikely(state.table.rules.cheating):
         return _choose_or_cheat(agent, state)
-    if _has_a_choice(agent.player):
+    if agent.modifier_count and _has_a_choice(agent.player):
         narrow(agent, state.table)
     return ask_base(agent, state.table)
 

@@ -10,13 +10,13 @@ from makao_sim.agents.toolkit import (
     best_of,
     can_go_out,
     commonest_to_name,
-    goes_out_from,
     held,
     longest_run,
     next_seat,
     own_hand,
     pick,
     uniform,
+    ways_out,
 )
 from makao_sim.engine.cards import MOST_CARDS, SUIT_COUNT, Card, CardSet
 from makao_sim.engine.copies import Copies, just, minus, size, within
@@ -56,11 +56,10 @@ def _best_to_name(me: Player, table: Table, cards: CardSet) -> CardSet:
 
 
 @noinline
-def _with_a_joker(me: Player, table: Table, saves_it: bool) -> CardSet:
+def _with_a_joker(me: Player, table: Table, saves_it: bool, goes_out: bool) -> CardSet:
     """Return the cards that are `worth_laying` for a player who holds or has just laid a Joker."""
-    jokers, going_out = me.playable & table.rules.stand_ins, 0
-    for card in members(me.playable if goes_out_from(me, table, me.playable) else 0):
-        going_out |= goes_out_from(me, table, 1 << card) << card
+    jokers = me.playable & table.rules.stand_ins
+    going_out = ways_out(me, table, me.playable) if goes_out else 0
     if table.joker_to_name:
         return _best_to_name(me, table, going_out if going_out else me.playable)
     if going_out or not (saves_it or table.run_length):
@@ -72,16 +71,36 @@ def _with_a_joker(me: Player, table: Table, saves_it: bool) -> CardSet:
 
 
 @inlined
+def _may_lay_a_joker(me: Player, table: Table) -> bool:
+    """Tell whether the player can lay, and holds or has just laid a Joker that stands in."""
+    return unlikely(me.hand & table.rules.stand_ins | table.joker_to_name) and me.playable != 0
+
+
+@inlined
 def worth_laying(me: Player, table: Table, saves_it: bool) -> CardSet:
     """Return the playable cards that waste no Joker.
 
     A Joker is laid to go out, to bridge a gap in a long run, and as an opening. A player who
     `saves_it` opens with one only if nothing else fits.
     """
-    has_a_joker = me.hand & table.rules.stand_ins | table.joker_to_name
-    if unlikely(has_a_joker) and me.playable:
-        return _with_a_joker(me, table, saves_it)
+    if _may_lay_a_joker(me, table):
+        return _with_a_joker(me, table, saves_it, can_go_out(me, table))
     return me.playable
+
+
+@inlined
+def _going_out_first(me: Player, table: Table, saves_it: bool) -> tuple[CardSet, bool]:
+    """Return the cards `worth_laying`, or those of them that go out, and whether it can go out.
+
+    It does not look for a way out where only one card could be chosen.
+    """
+    if _may_lay_a_joker(me, table):
+        goes_out = can_go_out(me, table)
+        return _with_a_joker(me, table, saves_it, goes_out), goes_out
+    if not (without_lowest(me.playable) and can_go_out(me, table)):
+        return me.playable, False
+    cards = ways_out(me, table, me.playable)
+    return select(cards, cards, me.playable), True
 
 
 def _base(function: Choose) -> BaseStrategy:
@@ -134,25 +153,15 @@ def random(me: Player, table: Table) -> Move:
     return pick(me, 0)
 
 
-@inlined
-def _score_by_going_out(me: Player, table: Table, cards: CardSet) -> None:
-    """Score each of these cards 1 if the player can go out from it, and otherwise 0."""
-    for card in members(cards):
-        me.scores[card] = goes_out_from(me, table, 1 << card)
-
-
 @_base
 def casual(me: Player, table: Table) -> Move:
     """Goes out when it can. Otherwise it opens with any card that fits, lays the longest run that
     the rules allow, and names the rank or suit that it holds most of."""
-    cards = worth_laying(me, table, False)
-    if without_lowest(cards) and can_go_out(me, table):
-        _score_by_going_out(me, table, cards)
-    elif cards and not table.run_length:
+    cards, goes_out = _going_out_first(me, table, False)
+    if cards and (goes_out or not table.run_length):
         return pick(me, cards)
-    else:
-        for card in members(_worth_scoring(cards)):
-            me.scores[card] = longest_run(me, table, card)[0]
+    for card in members(_worth_scoring(cards)):
+        me.scores[card] = longest_run(me, table, card)[0]
     return best_of(me, cards)
 
 
@@ -230,13 +239,10 @@ def tidy(me: Player, table: Table) -> Move:
     or longest suit. A Joker that changes nothing goes first, and other wild cards last."""
     if calls_by_its_hand(me, table):
         return CALL_BLUFF
-    rules, cards = table.rules, worth_laying(me, table, True)
-    if without_lowest(cards) and can_go_out(me, table):
-        _score_by_going_out(me, table, cards)
-        return best_of(me, cards)
-    if cards & idle_wilds(rules):
+    rules, (cards, goes_out) = table.rules, _going_out_first(me, table, True)
+    if cards & idle_wilds(rules) and not goes_out:
         return pick(me, cards & idle_wilds(rules))
-    if cards and not cards & ~rules.wilds:
+    if cards and (goes_out or not cards & ~rules.wilds or not without_lowest(cards)):
         return pick(me, cards)
     cards = _of_the_smallest_groups(me, table, cards & ~rules.wilds)
     for card in members(_worth_scoring(cards)):
@@ -250,20 +256,16 @@ def tidy(me: Player, table: Table) -> Move:
 def simple(me: Player, table: Table) -> Move:
     """Lays the card that starts its longest run; of equals, the highest, and then spades, hearts,
     diamonds, clubs. It leaves nothing to chance, so that a person can make the very same move."""
-    cards = worth_laying(me, table, True)
+    cards, goes_out = _going_out_first(me, table, True)
     names = 0 if cards else commonest_to_name(me)
     if names:
         while without_lowest(names) and not names & MAY_NAME_A_SUIT:
             names = without_lowest(names)
         return FIRST_ACTION + lowest(names)
-    may_go_out = without_lowest(cards) != 0 and can_go_out(me, table)
     for card in members(_worth_scoring(cards)):
         spades_first = card ^ SUIT_COUNT - 1
-        me.scores[card] = spades_first * TIE_BREAK
-        if may_go_out:
-            me.scores[card] += goes_out_from(me, table, 1 << card)
-        else:
-            me.scores[card] += longest_run(me, table, card)[0]
+        length = 0 if goes_out else longest_run(me, table, card)[0]
+        me.scores[card] = length + spades_first * TIE_BREAK
     return best_of(me, cards)
 
 

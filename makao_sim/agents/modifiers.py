@@ -21,13 +21,13 @@ from makao_sim.agents.toolkit import (
     can_go_out,
     commonest_to_name,
     demand,
-    goes_out_from,
     held,
     is_legal,
     longest_run,
     name_suit,
     next_seat,
     own_hand,
+    ways_out,
 )
 from makao_sim.engine.cards import SUIT_COUNT
 from makao_sim.engine.copies import just, minus, within
@@ -145,16 +145,15 @@ def singles_first(me: Player, table: Table, modifier: ModifierState) -> None:
 def go_out_on(me: Player, table: Table, modifier: ModifierState) -> None:
     """Lays one of CARDS only when no other card is legal. Where it can go out in several orders,
     it ends on the one of them that scores most."""
-    kept, ways_out = me.hand & modifier.cards, 0
+    kept = me.hand & modifier.cards
     if not kept:
         return
     if can_go_out(me, table):
-        for card in members(me.playable):
-            ways_out |= goes_out_from(me, table, 1 << card) << card
-        rules, groups, most, leaders = table.rules, fewest_turns(table, me.hand), 0, ways_out
+        ways = ways_out(me, table, me.playable)
+        rules, groups, most, leaders = table.rules, fewest_turns(table, me.hand), 0, ways
         for last in members(kept):
             worth = 1 + 2 * abs(rules.last_card_points[last]) + (rules.finish_doubles >> last & 1)
-            starts = starts_of_chains(table, own_hand(me), ways_out, 0, groups, 1 << last)
+            starts = starts_of_chains(table, own_hand(me), ways, 0, groups, 1 << last)
             if starts and worth >= most:
                 most, leaders = worth, (leaders if worth == most else 0) | starts
         me.playable = leaders

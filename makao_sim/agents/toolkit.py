@@ -174,3 +174,12 @@ def goes_out_from(me: Player, table: Table, cards: CardSet) -> bool:
 def can_go_out(me: Player, table: Table) -> bool:
     """Tell whether `me` can lay the whole hand in this turn."""
     return goes_out_from(me, table, table.fits)
+
+
+@kernel
+def ways_out(me: Player, table: Table, cards: CardSet) -> CardSet:
+    """Return those of `cards` from which `me` can lay the whole hand in this turn."""
+    ways = 0
+    for card in members(cards):
+        ways |= goes_out_from(me, table, 1 << card) << card
+    return ways
