@@ -4,7 +4,15 @@ from makao_sim.engine.cards import Card, CardSet
 from makao_sim.engine.effects import barred_by_a_bar_card
 from makao_sim.engine.rules.compiled import FORBIDDEN
 from makao_sim.engine.state import Table, same_rank
-from makao_sim.jit.bits import count, lowest, select, trailing_zeros, unlikely, without_lowest
+from makao_sim.jit.bits import (
+    count,
+    highest,
+    lowest,
+    select,
+    trailing_zeros,
+    unlikely,
+    without_lowest,
+)
 from makao_sim.jit.intrinsics import scratch
 from makao_sim.jit.kernels import inlined, kernel
 from makao_sim.jit.masks import members
@@ -209,13 +217,25 @@ def _longest_of_all_orders(table: Table, cards: CardSet, starts: CardSet) -> tup
             card, laid, depth = laid & 63, laid >> 6, depth - 1
             cards |= 1 << card
             untried = select(depth, followers(table, laid & 63), starts) & cards & -2 << card
-        if depth == _MOST_PACKED:
-            break
         card = trailing_zeros(untried)
         cards, laid, depth = cards & ~(1 << card), laid << 6 | card, depth + 1
         best_last, best = select(depth > best, card, best_last), max(best, depth)
         untried = followers(table, card) & cards
     return 0, -1
+
+
+@kernel
+def _longest_in_any_order(table: Table, cards: CardSet, starts: CardSet) -> tuple[int, Card]:
+    """Return what `search_runs` would, for the followers of a card of `rules.in_any_order`.
+
+    The run lays all the running cards among them, and ends with the largest kind that it can enter.
+    """
+    running, ending, closing = starts & table.rules.running, 0, 0
+    for card in members(starts & ~running):
+        others = table.rules.follows[card] & cards & ~(1 << card)
+        if count(others) >= ending:
+            ending, closing = count(others) + 1, select(others, others, 1 << card)
+    return count(running) + ending, highest(select(closing, closing, running))
 
 
 @inlined
@@ -224,15 +244,17 @@ def _longest_by_the_rule_of_runs(table: Table, hand: CardSet, card: Card) -> tup
     # Most runs have no fork in them, and need no search.
     length, last, left = 1, card, hand & ~(1 << card)
     onward = followers(table, card) & left
-    if table.rules.finish_on_special:
-        while count(onward) == 1:
-            length, last, left = length + 1, trailing_zeros(onward), left & ~onward
-            onward = followers(table, last) & left
-        if onward:
-            more, end = _longest_of_all_orders(table, left, onward)
-            if more:
-                return length + more, end
-    if not onward:
+    while count(onward) == 1:
+        length, last, left = length + 1, trailing_zeros(onward), left & ~onward
+        onward = followers(table, last) & left
+    more = 0
+    if onward and table.rules.in_any_order >> last & 1:
+        more, last = _longest_in_any_order(table, left, onward)
+    elif onward and count(left) <= _MOST_PACKED:
+        more, last = _longest_of_all_orders(table, left, onward)
+    length, is_known = length + more, more != 0 or not onward
+    # So far nothing has checked that a run which lays the whole hand may end as it does.
+    if is_known and (table.rules.finish_on_special or length < count(hand | 1 << card)):
         return length, last
     length, last = search_runs(table, hand, 1 << card, 1, LONGEST_RUN_STEPS)
     return length, card if length == 1 else last

@@ -45,6 +45,14 @@ def trailing_zeros(mask: int) -> int:
     return int(mask & -mask).bit_length() - 1 if mask else 64
 
 
+@_instruction(
+    lambda builder, mask: builder.sub(mask.type(63), builder.ctlz(mask, cgutils.false_bit))
+)
+def highest(mask: int) -> int:
+    """Return the highest member of a mask, or -1 if it is empty."""
+    return int(mask).bit_length() - 1
+
+
 def _select(typing_context: Any, condition: Any, first: Any, second: Any) -> Any:
     """Compile `first if condition else second` without a jump.
 

@@ -2,7 +2,8 @@ import random
 
 from makao_sim import Game
 from makao_sim.engine.cards import ALL_CARDS, card_name, card_names, cards, parse_card
-from makao_sim.engine.runs import longest_run_in_a_set, one_run_lays_all
+from makao_sim.engine.runs import longest_run_in_a_set, one_run_lays_all, search_runs
+from makao_sim.engine.state import new_state
 from makao_sim.jit.masks import members
 from tests.drawn_rules import drawn_table
 from tests.plain_makao import rank
@@ -74,3 +75,17 @@ def test_the_search_agrees_with_trying_everything_under_any_rules():
         assert one_run_lays_all(table, mask, table.fits) == goes_out
         went_out += len(hand) in lengths.values()
     assert went_out > 30
+
+
+def test_a_run_of_one_suit_or_rank_ends_where_the_search_would_end_it():
+    generator, long_runs = random.Random(4), 0
+    for seed in range(200):
+        rules = drawn_table(seed)[0]
+        table = new_state(rules, 2).table
+        for _ in range(20 if rules.runs.startswith("same") and rules.pairs == "free" else 0):
+            held = generator.sample(members(rules.all_cards), 16)
+            hand, card = sum(1 << each for each in held), held[0]
+            length, last = search_runs(table, hand, 1 << card, 0, 10**6)
+            assert longest_run_in_a_set(table, hand, card) == (length, last)
+            long_runs += length > 3 and table.rules.in_any_order >> card & 1
+    assert long_runs > 100

@@ -89,6 +89,9 @@ class RuleTables(_SettingNumbers):
     not_just_stopped: CardSet  # the cards after which `stop` may not be the way to end a run
     running: CardSet  # the cards that join a run anywhere, and are followed by the rule of runs
     bridges: CardSet  # the suit cards from which a run can go on to any card
+    in_any_order: (
+        CardSet  # the cards whose running followers, and each kind after those, fit any way
+    )
     start_cards: CardSet  # the cards that may be turned up at the start
     last_cards: CardSet  # the cards that may be laid as a player's last
     notice_chance: float  #: the chance that each opponent notices a cheat
@@ -289,6 +292,24 @@ def _set_alike(tables: RuleTables) -> None:
         tables.alike[members(cards)] = cards  # type: ignore[call-overload]
 
 
+def _in_any_order(tables: RuleTables) -> CardSet:
+    """Return the cards from which no search is needed, as where a run is of one suit or rank."""
+    follows = {card: int(tables.follows[card]) | 1 << card for card in members(tables.deck)}
+
+    def is_closed(card: Card, cards: CardSet) -> bool:
+        return all(follows[other] == follows[card] for other in members(cards))
+
+    running, fixed = int(tables.running), ~int(tables.running | tables.bridges)
+    kinds = sum(
+        1 << c for c, after in follows.items() if is_closed(c, after) and not after & ~fixed
+    )
+    return sum(
+        1 << card
+        for card, after in follows.items()
+        if is_closed(card, after & running) and not after & ~running & ~kinds
+    )
+
+
 def _set_scoring(tables: RuleTables, rules: Rules) -> None:
     """Fill in what a deal and a match are scored by. A Joker that stands in counts as a Joker."""
     tables.keeps_score, tables.most_wins = rules.counts_points, rules.highest_total_wins
@@ -332,5 +353,6 @@ def _compiled(encoded: bytes) -> RuleTables:
     _set_alike(tables)
     _set_scoring(tables, rules)
     _set_checks(tables, rules)
+    tables.in_any_order = _in_any_order(tables)
     tables.unusual = _unusual_cards(tables, rules)
     return tables
