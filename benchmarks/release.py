@@ -24,7 +24,7 @@ TABLES: dict[str, tuple[list[str], dict[str, Any], int, float | None]] = {
     f"Four `{HABITS}`": ([HABITS] * 4, {}, 20_000, 2),
     "Four `tidy`, family rules": (["tidy"] * 4, FAMILY, 30_000, 2),
     "The same with `runs=same-suit`": (["tidy"] * 4, FAMILY_WITH_SUIT_RUNS, 15_000, 4),
-    "`search` against `tidy`": (["search", "tidy"], {}, 80, 2),
+    "`search` against `tidy`": (["search", "tidy"], {}, 300, 2),
     "`master` against `tidy`": (["master", "tidy"], {}, 1200, 1.5),
     "`expert` against `tidy`": (["expert", "tidy"], {}, 4000, None),
 }

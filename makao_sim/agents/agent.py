@@ -49,7 +49,7 @@ class Agent(Record):
 
     address: int  # of its base's compiled code
     modifier_count: int
-    needs_more_than_its_base: int  # whether there are modifiers, cheats or a second deck
+    needs_more_than_its_base: int  # whether there are modifiers or cheats
     only_prefers: int  # whether each of its modifiers is idle unless several cards fit
     forgetfulness: float  # the P of `+forget`
     dishonesty: float  # the P of `+cheat`
@@ -94,7 +94,7 @@ def new_agent(strategy: StrategySpec, rules: Rules) -> Agent:
             slot.shape_last, slot.shape_first = modifier.is_quick, not modifier.is_quick
         agent.modifier_count += 1
     agent.only_prefers = all(habit.only_prefers for _, habit, _ in habits_of(strategy.modifiers))
-    agent.needs_more_than_its_base = bool(agent.modifier_count or rules.cheating or rules.decks > 1)
+    agent.needs_more_than_its_base = bool(agent.modifier_count or rules.cheating)
     return agent
 
 
@@ -279,7 +279,7 @@ def _choose_in_full(agent: Agent, state: State) -> Move:
     """Return the agent's move by the slow path, which handles modifiers and cheats."""
     if unlikely(state.table.rules.cheating):
         return _choose_or_cheat(agent, state)
-    if agent.modifier_count and _has_a_choice(agent.player):
+    if _has_a_choice(agent.player):
         narrow(agent, state.table)
     return ask_base(agent, state.table)
 
@@ -321,12 +321,11 @@ def also_chooses(agent: Agent, table: Table, move: Move, other: Agent) -> bool:
 def choose_move_inline(agent: Agent, state: State) -> Move:
     """Do as `choose_move` does, inlined into the caller for the game loop's speed."""
     me, table = agent.player, state.table
-    hand, (playable, actions) = state.hands[table.seat], legal_moves(state)
+    hand, (playable, actions) = hand_of(state, table.seat), legal_moves(state)
     if not (playable | without_lowest(actions) | table.rules.cheating):
         return FIRST_ACTION + trailing_zeros(actions)
-    me.hand, me.playable, me.actions = hand, playable, actions
+    (me.hand, me.doubles), me.playable, me.actions = hand, playable, actions
     if agent.needs_more_than_its_base or not actions:
-        me.doubles = state.doubles[table.seat]
         return _choose_in_full(agent, state)
     return _bases_choice(agent, table)
 

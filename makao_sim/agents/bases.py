@@ -130,6 +130,14 @@ def _worth_scoring(cards: CardSet) -> CardSet:
     return cards if without_lowest(cards) else 0
 
 
+@inlined
+def _taking_the_lead(
+    leaders: CardSet, most: int, cards: CardSet, merit: int
+) -> tuple[CardSet, int]:
+    """Return the cards of most merit so far and that merit, once `cards` have been judged too."""
+    return select(merit > most, 0, leaders) | select(merit >= most, cards, 0), max(merit, most)
+
+
 @kernel
 def _answers(table: Table, last: Card) -> CardSet:
     """Return the cards that the next player could lay on a run that ends with `last`."""
@@ -192,9 +200,9 @@ def greedy(me: Player, table: Table) -> Move:
             return nth(cards, below(me.stream, count(cards)))
     leaders, longest = cards, 0
     for card in members(_worth_scoring(cards)):
-        length = longest_run(me, table, card)[0]
-        leaders = select(length > longest, 0, leaders) | select(length >= longest, 1 << card, 0)
-        longest = max(length, longest)
+        leaders, longest = _taking_the_lead(
+            leaders, longest, 1 << card, longest_run(me, table, card)[0]
+        )
     return pick(me, leaders) if cards else best_of(me, 0)
 
 
@@ -224,12 +232,11 @@ def suit_keeper(me: Player, table: Table) -> Move:
 @inlined
 def _of_the_smallest_groups(me: Player, table: Table, cards: CardSet) -> CardSet:
     """Return those of `cards` that are in the smallest groups of linked cards in the hand."""
-    left, chosen, fewest = _worth_scoring(cards), cards, MOST_CARDS
+    left, chosen, most = _worth_scoring(cards), cards, -MOST_CARDS
     while left:
         group = group_of(table, lowest(left), me.hand)[0]
-        number, left = held(me, group), left & ~group
-        chosen = select(number < fewest, 0, chosen) | select(number <= fewest, group & cards, 0)
-        fewest = min(number, fewest)
+        chosen, most = _taking_the_lead(chosen, most, group & cards, -held(me, group))
+        left &= ~group
     return chosen
 
 
@@ -244,12 +251,14 @@ def tidy(me: Player, table: Table) -> Move:
         return pick(me, cards & idle_wilds(rules))
     if cards and (goes_out or not cards & ~rules.wilds or not without_lowest(cards)):
         return pick(me, cards)
-    cards = _of_the_smallest_groups(me, table, cards & ~rules.wilds)
+    cards = leaders = _of_the_smallest_groups(me, table, cards & ~rules.wilds)
+    most = 0
     for card in members(_worth_scoring(cards)):
         length, last = longest_run(me, table, card)
-        tie = (length + held(me, same_suit(last)) * TIE_BREAK) * TIE_BREAK
-        me.scores[card] = rules.penalty_cards[last] + tie
-    return best_of(me, cards)
+        merit = rules.penalty_cards[last] * MOST_CARDS + length
+        merit = merit * MOST_CARDS + held(me, same_suit(last))
+        leaders, most = _taking_the_lead(leaders, most, 1 << card, merit)
+    return pick(me, leaders) if cards else best_of(me, 0)
 
 
 @_base

@@ -180,6 +180,8 @@ def can_go_out(me: Player, table: Table) -> bool:
 def ways_out(me: Player, table: Table, cards: CardSet) -> CardSet:
     """Return those of `cards` from which `me` can lay the whole hand in this turn."""
     ways = 0
+    if table.joker_to_name and me.hand and not me.hand & table.rules.stand_ins:
+        cards = hand_runs.followed_by(table, cards, me.hand)  # Most names lead nowhere.
     for card in members(cards):
         ways |= goes_out_from(me, table, 1 << card) << card
     return ways

@@ -115,7 +115,8 @@ def _take_any_effect(table: Table, card: Card) -> None:
     update_opening(table)
     if mask & rules.reverse_cards:
         table.direction = -table.direction
-        update_order(table)
+        if table.players > 2:
+            update_order(table)
 
 
 @inlined

@@ -18,7 +18,7 @@ from makao_sim.engine.runs import (
     reachable,
 )
 from makao_sim.engine.state import Table, same_rank, same_suit
-from makao_sim.jit.bits import select, trailing_zeros, unlikely
+from makao_sim.jit.bits import select, trailing_zeros, unlikely, without_lowest
 from makao_sim.jit.intrinsics import scratch
 from makao_sim.jit.kernels import inlined, noinline
 from makao_sim.jit.masks import members
@@ -44,6 +44,15 @@ def _followers(table: Table, card: Card) -> CardSet:
     return rules.follows[card] & ~(
         table.barred if is_settled else same_suit(table.top) & rules.barrable
     )
+
+
+@inlined
+def followed_by(table: Table, cards: CardSet, others: CardSet) -> CardSet:
+    """Return those of `cards` that one of the `others` could follow, a bar aside."""
+    followed = 0
+    for card in members(cards):
+        followed |= (table.rules.follows[card] & others != 0) << card
+    return followed
 
 
 @inlined
@@ -145,7 +154,10 @@ def _longest_from_a_card(table: Table, rest: Copies, first: Card) -> tuple[int, 
 def _longest_from_a_joker(table: Table, hand: Copies, joker: Card) -> tuple[int, Card]:
     """Return the length and last card of the longest run that begins with a Joker of the hand."""
     rest, best, best_last = minus(hand, just(joker)), 0, FIRST_JOKER
-    for card in members(cards_to_stand_for(table, hand)):
+    names = cards_to_stand_for(table, hand)
+    # Of the names that nothing follows, only the first could be the best.
+    alone = names & ~followed_by(table, names, rest[0])
+    for card in members(names if table.rules.pairs else names & ~without_lowest(alone)):
         length, last = _longest_from_a_card(table, rest, card)
         if length > best:
             best, best_last = length, last
