@@ -313,14 +313,16 @@ def test_the_command_under_the_details_prints_the_same_details():
 
 
 def test_where_games_are_slow_the_default_is_fewer_and_the_answer_says_so(monkeypatch):
-    monkeypatch.setattr(pilot, "AFFORDABLE", 6)
+    monkeypatch.setattr(pilot, "AFFORDABLE", 7)
     shrunk, asked = short_answer(players=2), short_answer(players=2, games=2000)
     assert (shrunk.plans[0].fewer_games, asked.plans[0].fewer_games) == (2000, None)
     assert shrunk.plans[0].stages == asked.plans[0].stages
-    assert re.search("rests on 4% of the usual .* add --games 48000", words_of(shrunk))
+    assert re.search(
+        "rests on 4% of the usual .* off by 1 in 100.* add --games 48000", words_of(shrunk)
+    )
     assert "--games" not in shrunk.reproduce + words_of(asked)
     monkeypatch.setattr(pilot, "AFFORDABLE", 0)
-    assert short_answer(players=2).plans[0].fewer_games == 1000
+    assert short_answer(players=2).plans[0].fewer_games == 500
 
 
 def test_a_slow_player_gets_fewer_games_and_so_needs_a_larger_budget():

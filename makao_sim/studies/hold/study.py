@@ -45,6 +45,7 @@ from makao_sim.studies.hold.result import (
 from makao_sim.studies.hold.search import FULL_EFFORT, Part
 
 FEWEST_GAMES = 1000  # for each figure of an answer, which is then good to about three wins in 100
+FEWEST_WHERE_SLOW = 500  # The plan's own figures get three times as many, or more.
 # Games for each comparison, and how many of them a table with a slow player gets one for.
 QUICK_GAMES, QUICK_SLOW_SHARE = FULL_EFFORT, 30
 THOROUGH_GAMES, THOROUGH_SLOW_SHARE = 600_000, 15
@@ -177,8 +178,8 @@ class Hold(StudySpec):
         table, spec = (yield from with_its_length(self, table)), copy.copy(self)
         if not (self.games or self.precision):
             share = yield from affordable_share(self, table)
-            share = max(share, FEWEST_GAMES / self.games_for_a_figure)
-            games = FEWEST_GAMES * round(share * QUICK_GAMES / FEWEST_GAMES)
+            share = max(share, FEWEST_WHERE_SLOW / self.games_for_a_figure)
+            games = FEWEST_WHERE_SLOW * round(share * QUICK_GAMES / FEWEST_WHERE_SLOW)
             spec.games = games if games < QUICK_GAMES else None
         found = yield from spec._at_one_table(table)
         fewer_games = None if self.games else spec.games

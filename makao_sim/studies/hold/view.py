@@ -36,8 +36,9 @@ from makao_sim.studies.hold.study import FEWEST_GAMES, Hold, leading_size
 
 FEW_GAMES = "With so few {games}, the search may have missed steps that pay."
 SLOW_GAMES = (
-    "Games are slow at this table, so this rests on {share} of the usual games, and may miss "
-    f"steps that pay. For all of them, add --games {FULL_EFFORT}."
+    "Games are slow at this table, so this rests on {share} of the usual games. It may miss steps "
+    "that pay, and the plan's wins may be off by {margin} in 100. For all the games, add "
+    f"--games {FULL_EFFORT}."
 )
 _BLUFF_OR_CARD = "When you draw on purpose, is it the bluff that counts, or the card you keep?"
 _ZERO = Estimate(0, 0, 0)
@@ -82,7 +83,8 @@ def _commands(plan: Plan, result: HoldResult) -> dict[str, str]:
 def _about_few_games(plan: Plan, result: HoldResult) -> list[str]:
     """Return a warning that the plan rests on fewer games than usual, or an empty list."""
     if plan.fewer_games:
-        return [SLOW_GAMES.format(share=f"{plan.fewer_games / FULL_EFFORT:.0%}")]
+        share, margin = plan.fewer_games / FULL_EFFORT, 100 * plan.win_rate.half_width
+        return [SLOW_GAMES.format(share=f"{share:.0%}", margin=f"{margin:.1g}")]
     is_hurried = plan.games * plan.match_length < FINER * FULL_EFFORT
     return [FEW_GAMES.format(games=UNITS[result.goal].games)] if is_hurried else []
 
