@@ -34,11 +34,16 @@ def sentences(words: Iterable[str]) -> list[Cell]:
 
 
 def cells(
-    estimates: Iterable[Estimate], scale: float = 1, unit: str = "", sign: str = "", least: int = 1
+    estimates: Iterable[Estimate],
+    scale: float = 1,
+    unit: str = "",
+    sign: str = "",
+    least: int = 1,
+    most: int = MAX_DECIMALS,
 ) -> list[Cell]:
     """Make a column of estimates, each multiplied by `scale` and shown with its interval.
 
-    It has `least` decimals, or enough to tell each interval's ends from its value.
+    It has `least` decimals, or up to `most` to tell each interval's ends from its value.
     """
     column = list(estimates)
     # A figure of exactly zero has next to no spread, and would drag the others to more decimals.
@@ -46,7 +51,7 @@ def cells(
     half_width = min(
         (estimate.half_width * scale for estimate in nonzero if estimate.half_width), default=1
     )
-    decimals = least and min(max(least, math.ceil(-math.log10(half_width))), MAX_DECIMALS)
+    decimals = least and min(max(least, math.ceil(-math.log10(half_width))), most)
 
     def shown(number: float) -> str:
         return f"{number * scale:{sign}z,.{decimals}f}"
@@ -54,9 +59,9 @@ def cells(
     return [Cell(shown(e.value) + unit, f"{shown(e.low)} to {shown(e.high)}") for e in column]
 
 
-def percents(estimates: Iterable[Estimate], least: int = 1) -> list[Cell]:
+def percents(estimates: Iterable[Estimate], least: int = 1, most: int = MAX_DECIMALS) -> list[Cell]:
     """Make a column of rates, as percentages."""
-    return cells(estimates, 100, "%", least=least)
+    return cells(estimates, 100, "%", least=least, most=most)
 
 
 def points(estimates: Iterable[Estimate]) -> list[Cell]:

@@ -34,7 +34,8 @@ def _table(columns: dict[str, list[Cell]], interval_gap: str) -> Table:
     """Build a Rich table of these columns, with `interval_gap` between figure and interval."""
 
     def text(cell: Cell) -> Text:
-        interval = f"{interval_gap}({cell.interval})" if cell.interval else ""
+        low, _, high = cell.interval.partition(" to ")
+        interval = f"{interval_gap}({cell.interval})" if low != high else ""
         return Text.assemble((cell.text, _COLOURS.get(cell.verdict, "")), (interval, "dim"))
 
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
@@ -131,7 +132,7 @@ def _print_sheet(console: Console, sheet: PlanSheet, caveat: str, full: bool) ->
     """Print the answer, plan and tips for one size of table; further steps only if `full`."""
     console.print(_prose(console, " ".join(sheet.summary)), style="bold")
     if caveat:
-        console.print(printable(caveat))
+        console.print(_prose(console, caveat))
     heading = Table.grid(padding=(0, 1), expand=True)
     heading.add_column(style="bold")
     heading.add_column(justify="right", style="dim")

@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 import functools
+import itertools
 import os
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, Self
@@ -12,7 +13,7 @@ from msgspec.structs import replace
 
 from makao_sim.agents.bases import HAND_WRITTEN
 from makao_sim.common.errors import InputError
-from makao_sim.common.words import counted, listed
+from makao_sim.common.words import capitalised, counted, listed
 from makao_sim.engine.calling import may_call
 from makao_sim.engine.determinization import seat_view
 from makao_sim.engine.following import Followed, followed
@@ -23,7 +24,7 @@ from makao_sim.engine.state import State, under_penalty
 from makao_sim.report.cells import cells, percents, sentences, texts
 from makao_sim.report.charts import Bar, NamedBars
 from makao_sim.report.document import Document, Section, basis, flat
-from makao_sim.report.narration import SEATS, by_name, describe_position
+from makao_sim.report.narration import SEATS, Names, by_name, describe_position
 from makao_sim.report.phrases import UNITS
 from makao_sim.report.result import NOT_EMPTY, Positive, StudyResult
 from makao_sim.sim.candidates import CandidateTurn, is_worth_trying_a_call
@@ -53,7 +54,6 @@ from makao_sim.studies.coaching.appraisal import (
     Cost,
     Outlook,
     PlayingOn,
-    as_candidate,
     best_place_open,
     is_surely_best,
     names_of_the_others,
@@ -62,14 +62,17 @@ from makao_sim.studies.coaching.appraisal import (
 )
 from makao_sim.studies.coaching.merits import going_out
 from makao_sim.studies.coaching.reasons import (
+    as_advice,
     limits_of_playing_on,
     matches_cut_off,
+    percent,
     reason,
     what_it_costs,
     who_plays_on,
+    worded,
 )
 
-CLOSE_TURNS_NAMED = 3
+CLOSE_TURNS_NAMED = 2
 SHARE_FOR_QUICK_MATCHES = 4  # Hand-written bases move several times as fast as the effort counts.
 OTHERS_ARE_WORSE = "Every other turn did clearly worse on the same deals."
 _CHARTS = {
@@ -85,6 +88,7 @@ class RatedTurn(msgspec.Struct, frozen=True):
 
     move: str  # A whole turn.
     win_rate: Estimate  # In a match, it is of this deal.
+    in_words: str = ""  # That turn as an instruction.
     reason: str | None = None  # Why it is better than the runner-up, or the best than it.
     outlook: Outlook | None = None  # The shares of the worlds in which each thing followed.
     last_rate: Estimate | None = None  # Null unless it was measured.
@@ -301,23 +305,27 @@ def _outcome(result: AdviceResult) -> str:
         return f"{verb} {left.value:.{int(bool(spread))}f} points{spread}"
     rate = best.match_rate or (result.goal == "not-last" and best.last_rate) or best.win_rate
     played = "matches" if best.match_rate else "games"
-    form = ".1%" if best.match_rate and 0 < rate.high - rate.low < 0.01 else ".0%"
-    chance = f"{rate.value:{form}} of {played} ({rate.low:{form}} to {rate.high:{form}})"
+    shares = rate.value, rate.low, rate.high
+    value, low, high = (f"{percent(share)}%" for share in shares)
+    if best.match_rate and 0 < rate.high - rate.low < 0.01:
+        value, low, high = (f"{share:.1%}" for share in shares)
+    chance = f"{value} of {played}" + f" ({low} to {high})" * (low != high)
     if result.goal == "not-last":
         return f"comes last in {chance}"
     return f"wins {chance}" if result.place == 1 else f"takes place {result.place} in {chance}"
 
 
-def _best_turn(result: AdviceResult) -> list[str]:
+def _best_turn(result: AdviceResult, turns: dict[str, Afterstate]) -> list[str]:
     """Say in sentences which turn to play, and whether others may be as good."""
-    move, too_close, outcome = result.best.move, result.too_close, _outcome(result)
+    advice = f"{result.best.in_words}: it {_outcome(result)}."
     if result.turns_found == 1:
-        return [f"Your only turn is {move}. It {outcome}."]
-    named = too_close[:CLOSE_TURNS_NAMED]
-    if len(too_close) > len(named):
-        named.append(counted(len(too_close) - len(named), "other turn"))
-    rivals = f"But {listed(named)} may be as good." if named else OTHERS_ARE_WORSE
-    return [f"Play {move}: it {outcome}.", rivals]
+        return [advice, "You have no other choice."]
+    named = [worded(turns[move], result.rules) for move in result.too_close[:CLOSE_TURNS_NAMED]]
+    rivals = [f"{capitalised(each)} may be as good." for each in named[:1]]
+    rivals += [f"So may {each}." for each in named[1:]]
+    if more := len(result.too_close) - len(named):
+        rivals.append(f"So may {counted(more, 'other turn')}.")
+    return [advice, *(rivals or [OTHERS_ARE_WORSE])]
 
 
 def limits_of(result: AdviceResult, spec: Advise) -> list[str]:
@@ -339,9 +347,14 @@ def limits_of(result: AdviceResult, spec: Advise) -> list[str]:
     return limits + limits_of_playing_on([spec.line_up], GOALS[result.goal])
 
 
+def _afterstates(result: AdviceResult, spec: Advise) -> dict[str, Afterstate]:
+    """Return what each rated turn leaves, by its moves, with the best first."""
+    return {t.move: Afterstate(spec.view, parse_turn(t.move), t.outlook) for t in result.moves}
+
+
 def _reasons(result: AdviceResult, spec: Advise) -> list[str]:
     """Set the best turn against the runner-up, and each of the others against the best."""
-    best, *others = (Afterstate(spec.view, parse_turn(t.move), t.outlook) for t in result.moves)
+    best, *others = _afterstates(result, spec).values()
     reasons = [
         " ".join(reason(best, turn, spec.rules, result.worlds, rated.move not in result.too_close))
         for turn, rated in zip(others, result.moves[1:], strict=True)
@@ -351,13 +364,23 @@ def _reasons(result: AdviceResult, spec: Advise) -> list[str]:
     return [reasons[0] if reasons else "There is no choice.", *reasons]
 
 
+def _names(spec: Advise) -> Names:
+    """Return what the players are called: as in the notes, by their place in --others, or seats."""
+    if spec.notes:
+        return by_name(spec.notes.game.notes.players, spec.notes.game.notes.seat)
+    others = [f"opponent {place}" for place in range(1, spec.line_up.players)]
+    names = ["", *(others if len(others) > 1 else ["your opponent"])]
+    return by_name(names, 0) if spec.hand else SEATS
+
+
 def _explain(result: AdviceResult, spec: Advise) -> AdviceResult:
     """Add the position in words, and each turn's reason, to a result."""
-    reasons = zip(result.moves, _reasons(result, spec), strict=True)
-    moves = [replace(rated, reason=why) for rated, why in reasons]
-    notes = spec.notes and spec.notes.game.notes
-    who = by_name(notes.players, notes.seat) if notes else SEATS
-    position, table = describe_position(spec.view, who=who), spec.view.table
+    turns, table = _afterstates(result, spec), spec.view.table
+    moves = [
+        replace(rated, in_words=as_advice(turns[rated.move], spec.rules), reason=why)
+        for rated, why in zip(result.moves, _reasons(result, spec), strict=True)
+    ]
+    position = describe_position(spec.view, who=_names(spec))
     if result.goal == "match":
         seats = [(table.seat + n * table.direction) % table.players for n in range(table.players)]
         own, *others = (str(table.scores[seat]) for seat in seats)
@@ -367,50 +390,63 @@ def _explain(result: AdviceResult, spec: Advise) -> AdviceResult:
 
 def _finding(result: AdviceResult, spec: Advise) -> list[str]:
     """Return the sentences of the finding: the best turn, what it costs, and the limits."""
-    turns = {each.move: as_candidate(spec.view, parse_turn(each.move)) for each in result.moves}
-    best, lines = turns[result.best.move], _best_turn(result)
-    ways_out = [move for move, turn in turns.items() if turn.goes_out]
-    if best.goes_out:
-        does = going_out(Afterstate(spec.view, parse_turn(result.best.move)))
-        if is_surely_best(best, GOALS[result.goal], spec.rules):
-            return [f"Play {result.best.move}: it {does}."]
+    turns = _afterstates(result, spec)
+    best, lines = turns[result.best.move], _best_turn(result, turns)
+    ways_out = [move for move, each in turns.items() if each.turn.goes_out]
+    if best.turn.goes_out:
+        does = going_out(best)
+        if is_surely_best(best.turn, GOALS[result.goal], spec.rules):
+            return [f"{result.best.in_words}: it {does}."]
         lines.insert(1, f"It {does}.")
     elif ways_out and not {*ways_out} & {*result.too_close}:
         lines.insert(1, "You could go out now, but it pays to wait.")
-    table = spec.view.table
-    may_be_mine = table.rules.again_draws and table.rules.again_cards >> table.top & 1
-    if may_be_mine and spec.hand and not (spec.must_follow or under_penalty(table)):
-        lines.append("If you laid the top card yourself, add --must-follow.")
     costs = [
-        f"Beside {each.instead_of}, it {what_it_costs(each, result.goal == 'match')}."
+        f"Compared with {worded(turns[each.instead_of], spec.rules)}, "
+        f"it {what_it_costs(each, result.goal == 'match')}."
         for each in result.costs
         if each.loss.low > 0
     ]
     if result.goal != "win" and not costs:
-        costs = ["That costs nothing clear in the other goals."]
-    return [*lines, *costs, *limits_of(result, spec)]
+        costs = ["It does not clearly hurt your chance of going out first."]
+    lines += costs
+    table = spec.view.table
+    may_be_mine = table.rules.again_draws and table.rules.again_cards >> table.top & 1
+    if may_be_mine and spec.hand and not (spec.must_follow or under_penalty(table)):
+        lines.append("If you laid the top card yourself, add --must-follow.")
+    return [*lines, *limits_of(result, spec)]
+
+
+def _objections(result: AdviceResult) -> list[str]:
+    """Return for each row a shorter form of its reason, which is not given twice in a row."""
+    best, whys = result.best, [""]
+    for turn in result.moves[1:]:
+        why = turn.reason or ""
+        if best.in_words and turn.move not in result.too_close:
+            why = f"{best.in_words} instead. {why.partition('. ')[2]}"
+        whys.append(why)
+    return ["", *("The same." if why == above else why for above, why in itertools.pairwise(whys))]
 
 
 def _document(result: AdviceResult) -> Document:
     """Lay the advice out as a table and a chart of the turns."""
     turns = result.moves
     aim = "Wins" if result.place == 1 else f"Place {result.place}"
-    columns, figures = {"Turn": texts(t.move for t in turns)}, {}
+    columns, figures = {"Turn": texts(t.in_words or t.move for t in turns)}, {}
     if rates := [turn.match_rate for turn in turns if turn.match_rate]:
-        figures["match"], columns["Wins match"] = ("Wins match", rates), percents(rates)
+        figures["match"], columns["Wins match"] = ("Wins match", rates), percents(rates, most=2)
         aim = "Wins deal"
     rates = [turn.win_rate for turn in turns]
-    figures["win"], columns[aim] = (aim, rates), percents(rates)
+    figures["win"], columns[aim] = (aim, rates), percents(rates, most=1)
     if rates := [turn.last_rate for turn in turns if turn.last_rate]:
-        figures["not-last"], columns["Comes last"] = ("Comes last", rates), percents(rates)
+        figures["not-last"], columns["Comes last"] = ("Comes last", rates), percents(rates, most=1)
     if left := [turn.points for turn in turns if turn.points]:
         points = "Points" if result.rules.finish_points else "Points left"
-        figures["points"], columns[points] = (points, left), cells(left)
-    if turns[0].reason:
-        columns["Why"] = sentences(turn.reason or "" for turn in turns)
+        figures["points"], columns[points] = (points, left), cells(left, most=1)
+    if turns[0].reason and turns[1:]:
+        columns["Why not"] = sentences(_objections(result))
     title, estimates = figures.get(result.goal, figures["win"])
     bars = [
-        Bar(turn.move, UNITS[result.goal].scaled(estimate), cell.text)
+        Bar(turn.in_words or turn.move, UNITS[result.goal].scaled(estimate), cell.text)
         for turn, estimate, cell in zip(turns, estimates, columns[title], strict=False)
     ]
     lead = f"{result.position}. After the turn, {who_plays_on(result.sources, result.opponents)}."

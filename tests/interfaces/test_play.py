@@ -149,7 +149,7 @@ def test_a_hint_stands_for_the_whole_turn(monkeypatch):
         "makao_sim.session.seated.SeatedSession", lambda **_: session_with("5S 6S 7S")
     )
     said = cli("play", typed="hint\n5s\nhint\nquit\n").stdout
-    assert "Play 5S 6S 7S: it goes out." in said
+    assert "Lay 5S 6S 7S: it goes out." in said
     assert "Go on with 6S 7S, as the last hint said." in said
 
 

@@ -31,7 +31,7 @@ def test_whole_turns_are_ranked_with_drawing_and_stopping_early_among_them():
     assert values == sorted(values, reverse=True)
     assert all(rate["low"] < rate["value"] < rate["high"] for rate in turns(result).values())
     assert result["best"] == result["moves"][0]
-    assert f"Play {result['best']['move']}: it wins {values[0]:.0%} of games" in result["finding"]
+    assert f"Lay {result['best']['move']}: it wins {values[0]:.0%} of games" in result["finding"]
     again = cli_json(*shlex.split(result["reproduce"])[1:], "--jobs", 1)
     assert again | {"timing": 0} == result | {"timing": 0}
 
@@ -199,13 +199,16 @@ def test_a_pair_that_costs_a_card_does_not_go_out():
 
 
 def test_a_turn_that_goes_out_names_its_suit():
-    assert advice_under("--rules prsi", "QS", "KH")["finding"] == "Play QS suit:S: it goes out."
+    assert (
+        advice_under("--rules prsi", "QS", "KH")["finding"]
+        == "Lay QS and name spades: it goes out."
+    )
 
 
 def test_who_made_a_demand_that_lasts_until_their_own():
     asked = "--set demand_lasts=until-own", "9S 5D", "9H", "--demand", 9
-    assert "9 demanded by seat 2" in advice_under(*asked)["position"]
-    assert "9 demanded by seat 0" in advice_under(*asked, "--demander", 0)["position"]
+    assert "9 demanded by opponent 2" in advice_under(*asked)["position"]
+    assert "9 demanded by you" in advice_under(*asked, "--demander", 0)["position"]
 
 
 def test_a_last_card_that_was_demanded_is_known():

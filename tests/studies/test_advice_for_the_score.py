@@ -75,7 +75,7 @@ def test_the_last_deal_of_a_level_match_decides_it_and_a_lost_match_stays_lost()
 
 def test_each_last_card_is_a_way_out_of_its_own():
     advice = advise(PRICES, "QS QH", top="QD")
-    assert advice.finding == "Play QH QS: it goes out on QS for a bonus of 40 points."
+    assert advice.finding == "Lay QH QS: it goes out on QS for a bonus of 40 points."
     turns = rated(advice)
     assert (turns["QH QS"].points.high, turns["QS QH"].points.low) == (-40, -20)
     assert turns["QS QH"].reason.endswith(
@@ -95,7 +95,7 @@ def test_it_pays_to_wait_when_going_out_would_lose_the_match():
     advice = advise(rules, "9H", "1", worlds=1000, **position)
     assert (advice.best.move, rated(advice)["9H"].match_rate.value) == ("draw", 0)
     assert "You could go out now, but it pays to wait." in advice.finding
-    assert advise(rules, "9H", "1", goal="win", **position).finding == "Play 9H: it goes out."
+    assert advise(rules, "9H", "1", goal="win", **position).finding == "Lay 9H: it goes out."
 
 
 @pytest.mark.parametrize("more", [{}, FAMILY, {"pairs": "forbidden"}])

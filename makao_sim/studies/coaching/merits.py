@@ -289,9 +289,8 @@ def _runs(better: Afterstate, worse: Afterstate) -> Merits:
         words = f"you are left with just {spelt(better.held)}, which can go on almost any card."
         yield Merit("keep", 7, words, soon)
     elif is_shorter and better.tame and not better.passes and wilds <= other_wilds:
-        words = f"what is left, {spelt(sum(better.runs, ()))}, can go in "
-        words += f"{counted(len(better.runs), 'turn')} instead of {len(worse.runs)}"
-        words += ", wild cards aside" * bool(other_wilds)
+        words = f"you can then lay {spelt(sum(better.runs, ()))} in "
+        words += f"{counted(len(better.runs), 'turn')}, where the other way takes {len(worse.runs)}"
         yield Merit("shape", 5.5, f"{words}.", soon)
     elif runs and len(singles) == 1:
         words = f"{spelt(singles)} can only go alone, so shed it while it fits: {spelt(runs[0])} "

@@ -147,7 +147,7 @@ def whys(better: Afterstate, worse: Afterstate, worlds: int = 0) -> list[str]:
     return [capitalised(first.words), *then, *also][:2]
 
 
-def _worded(turn: Afterstate, rules: Rules, as_advice: bool = False, only: bool = False) -> str:
+def worded(turn: Afterstate, rules: Rules, is_advice: bool = False, only: bool = False) -> str:
     """Word a turn with any Joker spelt out, since "JK" in a sentence looks like two cards."""
     moves = [NamedMove("lay", JOKER_NAME)] * bool(turn.view.table.joker_to_name) + [*turn.moves]
     spoken = [NamedMove("lay", "only")] * only
@@ -159,9 +159,18 @@ def _worded(turn: Afterstate, rules: Rules, as_advice: bool = False, only: bool 
             spoken.append(NamedMove("lay", f"{move.what}, then" if more else move.what))
         elif move.lays_a_joker and spoken and spoken[-1].what in ("a Joker", "and another"):
             spoken.append(NamedMove("lay", "and another"))
+        elif move.lays_a_joker:
+            if len(spoken) > only and not spoken[-1].what.endswith("then"):
+                spoken[-1] = NamedMove("lay", f"{spoken[-1].what}, then")
+            spoken.append(joker)
         elif not (only and move.kind == "stop"):
-            spoken.append(joker if move.lays_a_joker else move)
-    return turn_in_words(spoken, rules, as_advice)
+            spoken.append(move)
+    return turn_in_words(spoken, rules, is_advice)
+
+
+def as_advice(turn: Afterstate, rules: Rules) -> str:
+    """Word a turn as an instruction, such as "Lay 7S and stop"."""
+    return capitalised(worded(turn, rules, is_advice=True))
 
 
 def what_to_do(better: Afterstate, worse: Afterstate, rules: Rules) -> str:
@@ -172,7 +181,7 @@ def what_to_do(better: Afterstate, worse: Afterstate, rules: Rules) -> str:
         better.moves[-1],
         worse.moves[-1],
     )
-    rest = f"instead of {_worded(worse, rules)}"
+    rest = f"instead of {worded(worse, rules)}"
     both_name = last.kind == other.kind in ("demand", "suit") and last != other
     lays_fewer = bool(better.laid and kept and not shed and not both_name)
     if both_name and better.laid and better.moves[:-1] == worse.moves[:-1]:
@@ -183,7 +192,7 @@ def what_to_do(better: Afterstate, worse: Afterstate, rules: Rules) -> str:
         rest = f"instead of holding {spelt(shed)} back"
     elif better.laid and not (kept or shed) and last.kind == other.kind == "lay":
         rest = f"so that you end on {last} and not on {other}"
-    return f"{capitalised(_worded(better, rules, as_advice=True, only=lays_fewer))}, {rest}."
+    return f"{capitalised(worded(better, rules, is_advice=True, only=lays_fewer))}, {rest}."
 
 
 def reason(
@@ -193,8 +202,8 @@ def reason(
     why = whys(better, worse, worlds)
     if is_clear:
         return [what_to_do(better, worse, rules), *(why or [NO_SIMPLE_RULE])]
-    advice = capitalised(_worded(better, rules, as_advice=True))
-    return [f"{advice}.", *why[:1], f"{capitalised(_worded(worse, rules))} may be as good."]
+    rival = capitalised(worded(worse, rules))
+    return [f"{as_advice(better, rules)}.", *why[:1], f"{rival} may be as good."]
 
 
 def why_better(
@@ -234,7 +243,7 @@ def judgement(decision: Decision, view: State, rules: Rules) -> str:
     made, rival = made_and_rival(decision, view)
     if decision.is_costly:
         return " ".join(reason(rival, made, rules, decision.worlds))
-    other = _worded(rival, rules)
+    other = worded(rival, rules)
     if made.turn.goes_out and (is_ahead(decision) or decision.best == decision.move):
         return f"That {going_out(made)}."
     is_in_points = made.outlook and made.outlook.points_left is not None
@@ -242,5 +251,5 @@ def judgement(decision: Decision, view: State, rules: Rules) -> str:
         return f"We played too few games on from here to tell whether {other} is better."
     if not is_ahead(decision):
         return f"{capitalised(other)} is about as good."
-    ahead = f"{capitalised(_worded(made, rules))} did better than {other}."
+    ahead = f"{capitalised(worded(made, rules))} did better than {other}."
     return " ".join([ahead, *whys(made, rival, decision.worlds)])

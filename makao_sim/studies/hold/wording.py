@@ -70,7 +70,7 @@ _CAUSES: dict[Cause, tuple[str, int]] = {
     "next-lays": ("The next player can follow {} of your turns in 100", 100),
     "next-goes-out": ("Near the end, the next player goes out on {} turns in 100", 100),
     "points-left": ("A card left in your hand counts {} points", 1),
-    "last-card": ("When you go out, your last card pays {} times in 100", 100),
+    "last-card": ("When you go out, your last card scores extra in {} deals of 100", 100),
 }
 NO_REASON = "It helps a little in several ways, and no single one stands out."
 BLUFF_TIP = "Bluff"  # its title
