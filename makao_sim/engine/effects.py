@@ -47,9 +47,15 @@ def open_the_turn(table: Table) -> None:
 
 
 @inlined
+def laid_so_far(table: Table) -> int:
+    """Return the number of cards laid in this turn, less a Joker that is yet to name its card."""
+    return table.run_length - (table.joker_to_name != 0)
+
+
+@inlined
 def barred_by_a_bar_card(table: Table) -> CardSet:
     """Return the cards that would be barred if a card that bars a suit were laid now."""
-    is_settled = table.barred | table.run_length
+    is_settled = table.barred | laid_so_far(table)
     return select(is_settled, table.barred, same_suit(table.top) & table.rules.barrable)
 
 
@@ -65,12 +71,6 @@ def _change_the_penalty(table: Table, card: Card) -> None:
     table.penalty_turns += select(table.only_passes_on, 0, rules.penalty_turns[card])
     if mask & rules.cancel_cards:
         table.penalty_cards = table.penalty_turns = 0
-
-
-@inlined
-def laid_so_far(table: Table) -> int:
-    """Return the number of cards laid in this turn, less a Joker that is yet to name its card."""
-    return table.run_length - (table.joker_to_name != 0)
 
 
 @inlined

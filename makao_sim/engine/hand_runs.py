@@ -11,13 +11,14 @@ from makao_sim.engine.legal import cards_to_stand_for
 from makao_sim.engine.rules.compiled import FORBIDDEN
 from makao_sim.engine.runs import (
     LONGEST_RUN_STEPS,
+    followers,
     group_of,
     has_two_endings,
     longest_run_in_a_set,
     one_run_lays_all,
     reachable,
 )
-from makao_sim.engine.state import Table, same_rank, same_suit
+from makao_sim.engine.state import Table, same_rank
 from makao_sim.jit.bits import select, trailing_zeros, unlikely, without_lowest
 from makao_sim.jit.intrinsics import scratch
 from makao_sim.jit.kernels import inlined, noinline
@@ -32,18 +33,6 @@ def _is_more_than_a_set(table: Table, hand: Copies) -> bool:
     if not unlikely(table.rules.has_copies):
         return False
     return (hand[1] | hand[0] & table.rules.stand_ins | table.joker_to_name) != 0
-
-
-@inlined
-def _followers(table: Table, card: Card) -> CardSet:
-    """Return the cards that could follow `card`, where a Joker may have been laid and not named."""
-    rules = table.rules
-    if not unlikely((1 << card) & rules.bar_cards):
-        return rules.follows[card]
-    is_settled = table.barred | laid_so_far(table)
-    return rules.follows[card] & ~(
-        table.barred if is_settled else same_suit(table.top) & rules.barrable
-    )
 
 
 @inlined
@@ -66,8 +55,9 @@ def _can_be_joined(table: Table, cards: CardSet, jokers: int) -> bool:
 
 @noinline
 def _lays_all(table: Table, rest: Copies, jokers: int, starts: CardSet, names: CardSet) -> bool:
-    """Say whether a run lays `rest` and the `jokers`, from one of `starts` or a Joker as a name.
+    """Say whether one run can lay all of `rest`, and so many `jokers` too.
 
+    It begins with one of `starts`, or with a Joker that stands for one of `names`.
     What a Joker stands for matters only to the next card, so all its names are tried as one.
     """
     rules, unlaid, unnamed, laid = table.rules, scratch(), scratch(), scratch()
@@ -94,7 +84,7 @@ def _lays_all(table: Table, rest: Copies, jokers: int, starts: CardSet, names: C
         # 3. List what may follow, unless a bound shows that it cannot lay the rest.
         onward = 0
         for card in members(shown):
-            onward |= _followers(table, card) & ~select(no_pair, same_rank(card), 0)
+            onward |= followers(table, card) & ~select(no_pair, same_rank(card), 0)
         if depth == length - 1:
             if onward & rules.last_cards & (rules.deck if jokers else rest[0]):
                 return True
@@ -130,7 +120,7 @@ def _longest_from_a_card(table: Table, rest: Copies, first: Card) -> tuple[int, 
     best, best_last, card, depth = 0, first, first, 1
     for _ in range(LONGEST_RUN_STEPS):
         # 1. List what may follow, unless a bound shows that it cannot beat the best.
-        onward = _followers(table, card) & rest[0]
+        onward = followers(table, card) & rest[0]
         onward &= rules.last_cards if size(rest) == 1 else onward
         if depth > best and not (before + depth == 2 and (1 << card) & pair):
             best, best_last = depth, card

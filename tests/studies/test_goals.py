@@ -26,7 +26,7 @@ def test_advice_for_points_sheds_the_dear_card_and_says_what_that_costs_in_wins(
         turn.points.value for turn in for_points.moves
     )
     assert "Compared with laying 2C, it costs" in for_points.finding
-    assert "Beside KC KD, it adds" in for_wins.finding
+    assert "Compared with laying KC KD, it adds" in for_wins.finding
 
 
 @pytest.mark.parametrize("goal", ["win", "not-last"])
