@@ -10,7 +10,7 @@ PYTEST := $(BIN)/pytest --numprocesses 2 --dist worksteal
 # The tests start many processes, which would each compile every library's source.
 unexport PYTHONDONTWRITEBYTECODE
 
-STUDIES := holding hoarding hoarding-by-hand ranking-duel ranking-four seats luck opening-cards forgetting holding-by-rules length-by-rules cheating
+STUDIES := holding hoarding hoarding-by-hand ranking-duel ranking-four seats luck opening-cards holding-by-rules length-by-rules cheating
 REPORTS := $(STUDIES:%=reports/%)
 GAME := reports/hoarding-game
 FAMILY := reports/family-rules

@@ -33,7 +33,7 @@ LOW_LIMIT = "--set", "turn_limit=12", "--seed", 1
         "hoarding greedy+bluff --opponents random --players 2 --over jokers=0 --games 100",
         *(
             f"experiment experiments/{name}.toml --games 100"
-            for name in ("luck", "seats", "forgetting", "opening-cards")
+            for name in ("luck", "seats", "opening-cards")
         ),
     ],
 )
