@@ -165,3 +165,15 @@ def test_one_tap_is_one_move(tmp_path, coach):
         page.get_by_role("button", name="Deal").dblclick()
         page.wait_for_url("**/play/2")
         assert coach.games.numbers() == [1, 2]
+
+
+def test_a_hint_leaves_the_ranks_to_be_tapped(tmp_path):
+    dealt(tmp_path, 1, "bulgarian", 2, seed=51)
+    with serving(tmp_path) as address, browsing(**PHONE, reduced_motion="reduce") as page:
+        sit_at(page, address, 1)
+        page.locator("#hand [data-card=JD]").tap()
+        at_rest(page)
+        page.get_by_role("button", name="Hint").tap()
+        expect(note := page.locator("#note")).to_be_visible(timeout=200_000)
+        hint, ranks = note.bounding_box(), page.locator("#choices").bounding_box()
+        assert hint["y"] + hint["height"] <= ranks["y"] + 1

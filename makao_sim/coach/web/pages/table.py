@@ -1,5 +1,6 @@
 """This page lets the person set their table: the rules, the players and the goal."""
 
+import re
 from typing import NamedTuple
 
 import msgspec
@@ -156,6 +157,8 @@ def change() -> ResponseReturnValue:
         if "answer" in request.form:
             current.answers.start(current.table)
             return redirect(url_for("answer.show"), 303)
+    if re.fullmatch("/[a-z]+/?", screen := request.form.get("next", "")):
+        return redirect(screen, 303)
     return redirect(url_for("play.lobby"), 303) if "play" in request.form else _redirect_to_saved()
 
 

@@ -79,6 +79,10 @@ export class Controls {
     if (note.title) text.append(fromHtml("h2", note.title));
     text.append(...note.lines.map((line) => fromHtml("p", line)));
     const buttons = note.buttons.map(this.#button);
+    // A hint must not cover the ranks, suits or cards that it speaks of.
+    const choices = byId("choices");
+    const isAbove = choices.children.length && !buttons.length;
+    area.style.bottom = isAbove ? `calc(100% - ${choices.offsetTop}px)` : "";
     const onclick = () => {
       this.note(null);
       this.focus();

@@ -5,6 +5,7 @@ import { drawCards, pickCards } from "./card-picker.js";
 const PAUSE_MS = 200;
 const form = document.getElementById("rule-form");
 let isUnsaved = "edited" in form.dataset;
+let hasHouseRules = isUnsaved; // whether more is unsaved than the players and the goal
 let timer;
 let asking;
 
@@ -31,8 +32,9 @@ async function preview() {
   }
 }
 
-function noteAChange() {
+function noteAChange(field) {
   isUnsaved = true;
+  hasHouseRules ||= !field.closest(".seats");
   clearTimeout(timer);
   timer = setTimeout(preview, PAUSE_MS);
 }
@@ -61,14 +63,21 @@ form.addEventListener("click", ({ target }) => {
   } else if (button?.matches("[data-remove]")) {
     button.closest("fieldset").querySelector("[data-add]").focus();
     button.parentElement.remove();
-    noteAChange();
+    noteAChange(button);
   }
 });
-form.addEventListener("input", ({ target }) => target.type === "file" || noteAChange());
+form.addEventListener("input", ({ target }) => target.type === "file" || noteAChange(target));
 form.addEventListener("submit", () => {
   isUnsaved = false;
 });
 document.getElementById("file").addEventListener("change", checkTheFile);
+// The buttons of the games save at once, so a person expects that of the two lists below them.
+document.querySelector(".menu").addEventListener("click", (event) => {
+  if (!isUnsaved || hasHouseRules || !event.target.pathname) return;
+  event.preventDefault();
+  form.elements.next.value = event.target.pathname;
+  form.requestSubmit();
+});
 addEventListener("beforeunload", (event) => isUnsaved && event.preventDefault());
 
 form.querySelectorAll(".chosen input").forEach(drawCards);
