@@ -13,10 +13,10 @@ _NAMING = (
     "Name a strategy as BASE[=VALUE][+MODIFIER[=VALUE]]..., such as greedy+keep-wilds+bluff=0.1, "
     "and one of your own as my_bots.py:careful, or with parameters as "
     "my_bots.py:patient=near:3/nerve:0.2. Modifiers apply from left to right. No hold "
-    "applies while the player can go out. CARDS are written A/JK, or as wilds, suit-cards, "
-    "penalties or demand-cards. Conditions follow a modifier, as in +draw@stuck@hand:4-12: @duel, "
-    "@crowd, @demand, @stuck, @trusted, and with a count or range @hand, @next, @singles, @groups "
-    "and @turns."
+    "keeps a player from going out. CARDS are written A/JK, or as wilds, suit-cards, penalties, "
+    "demand-cards or finishers. Conditions follow a modifier, as in +draw@stuck@hand:4-12: @duel, "
+    "@crowd, @demand, @stuck, @trusted, @lead and @behind; with a count or range @hand, @next, "
+    "@fewest, @singles, @groups and @turns; and with points @limit."
 )
 _HEADINGS = {"base": "Bases", "hold": "Holds", "modifier": "Other modifiers"}
 

@@ -375,6 +375,11 @@ class _LineFollower:
     def _refuse_after_the_turn(self, word: str) -> None:
         """Refuse a move once the line's turn is over, unless its player has the next one too."""
         last, state = self._last, self._state
+        if self._game.unnamed and not self._is_own:
+            raise self._slip(
+                "you get cards here, so end this line. Name them on the next, as in "
+                f"`Me: got 4S KD`, and begin another for the {word} that follows."
+            )
         if self._game.unnamed and self._game.last and self._game.last.move.depends_on_chance:
             raise self._wrong_size(len(self._game.last.got))
         is_new = word in _CARDS and self._is_own and word not in names_held(state, self._me)

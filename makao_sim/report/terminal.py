@@ -149,6 +149,9 @@ def _print_sheet(console: Console, sheet: PlanSheet, caveat: str, full: bool) ->
 
 def print_result(console: Console, result: StudyResult, document: Document, full: bool) -> None:
     """Print a result. One that opens with a short answer shows the rest only if `full`."""
+    if not (document.opening or document.sections):
+        console.print(printable(result.finding), style="bold")
+        return
     if opening := document.opening:
         first, *others = opening.sheets
         _print_sheet(console, first, opening.caveat, full)

@@ -89,8 +89,8 @@ class CandidateTurn:
     @property
     def outcome(self) -> tuple[int, ...]:
         """Return a key that is equal for runs that lay the same cards and end in the same way."""
-        if self.last_card:
-            return self.last_card
+        if self.goes_out:
+            return self.last_card or ()  # Only the score can tell two ways out apart.
         ending = self.moves[-1 if self.moves[-1] < FIRST_ACTION else -2 :]
         return int(self.turn.hand), int(self.turn.doubles), *ending
 
@@ -188,15 +188,14 @@ def is_worth_trying_a_call(view: State) -> bool:
 def candidate_turns(view: State) -> list[CandidateTurn]:
     """Return the turns open to the player, with `master`'s favourite first and any call last."""
     options, turns, scores = new_record(Options), new_record(Turns), np.zeros(MAX_TURNS)
-    master, rules = MASTER.player().weights(), view.table.rules
+    master = MASTER.player().weights()
     best = _list_and_score(view, new_record(Player), master, options, turns, scores)
     order = np.argsort(-scores[: turns.count], kind="stable")
     listed = [CandidateTurn(copy_record(turns.each[index])) for index in order]
     if is_worth_trying_a_call(view):
         listed.append(turn_of(view, [move_name(CALL_BLUFF)]))
     if listed[0].goes_out:
-        others = [turn for turn in listed[1:] if not (turn.goes_out and rules.keeps_score)]
-        return [*_ways_out(view, listed[0]), *others]
+        return [*_ways_out(view, listed[0]), *(turn for turn in listed if not turn.goes_out)]
     chosen = CandidateTurn(copy_record(options.turns.each[best]))
     chosen = next((turn for turn in listed if turn.outcome == chosen.outcome), chosen)
     return [chosen, *(turn for turn in listed if turn is not chosen)]

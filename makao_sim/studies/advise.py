@@ -417,13 +417,14 @@ def _finding(result: AdviceResult, spec: Advise) -> list[str]:
 
 
 def _objections(result: AdviceResult) -> list[str]:
-    """Return for each row a shorter form of its reason, which is not given twice in a row."""
-    best, whys = result.best, [""]
+    """Return for each row the start of its reason, which is not given twice in a row."""
+    whys = [""]
     for turn in result.moves[1:]:
-        why = turn.reason or ""
-        if best.in_words and turn.move not in result.too_close:
-            why = f"{best.in_words} instead. {why.partition('. ')[2]}"
-        whys.append(why)
+        advice, *why = (turn.reason or "").split(". ")
+        if turn.move in result.too_close:
+            whys.append("It may be just as good.")
+        else:
+            whys.append(f"The first is better. {why[0].removesuffix('.')}." if why else advice)
     return ["", *("The same." if why == above else why for above, why in itertools.pairwise(whys))]
 
 

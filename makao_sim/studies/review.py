@@ -330,6 +330,8 @@ def _costliest_turn(result: ReviewResult, record: GameRecord) -> list[str]:
     worst, costly = costliest(decisions, goal), sum(each.is_costly for each in decisions)
     if not (worst and costly):
         none = f"None {among} was a clear mistake, so there is no costliest turn."
+        if len(decisions) == 1:
+            none = f"{capitalised(whose)} only choice was no clear mistake."
         worlds = statistics.median_low(each.worlds for each in decisions)
         rough = f"But a turn was tried on only about {counted(worlds, 'deal')}, which can miss one."
         return [none, rough] if worlds < FEWEST_WORLDS else [none]

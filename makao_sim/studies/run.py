@@ -456,7 +456,7 @@ def keep_section(players: Sequence[Standing], played: str) -> Section:
     ]
     chart = NamedBars("Keep value", f"Wins gained or lost in 100 {played}", bars, two_sided=True)
     lead = (
-        "The twin is the same strategy without its holds, on the same deals. The keep value is "
+        "Each deal is played again by a twin, who holds nothing back. The keep value is "
         f"how many more {played} in 100 the strategy wins than its twin."
     )
     return Section(

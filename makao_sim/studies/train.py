@@ -67,7 +67,8 @@ class Train(StudySpec):
     """Train a player against itself, expert and random, and draw its learning curves.
 
     The command writes it to player.npz in the --out folder, or else in ./trained. Any command takes
-    that file as a strategy. In Python it is the result's `player`. For rules of your own:
+    that file as a strategy. In Python it is the result's `player`. With --from it adapts a player
+    to rules of your own.
 
       makao-sim train --from master --rules ours.toml --out out/ours
     """

@@ -165,6 +165,11 @@ def test_a_slip_names_its_line_and_its_cause(turns, line, cause):
     assert (slip.value.line, slip.value.cause[: len(cause)]) == (line, cause)
 
 
+def test_a_caller_cannot_go_on_until_the_writer_has_named_the_cards_got():
+    with pytest.raises(SlipError, match="You get cards here, so end this line"):
+        game("Me: draw 9C; Ana: call-bluff right 7D; Me: got 4S KD", "bluff_call_cards=2")
+
+
 @pytest.mark.parametrize(
     ("old", "new", "line", "cause"),
     [

@@ -362,3 +362,13 @@ def test_draws_that_are_given_one_by_one_all_count_and_are_shown_back():
 def test_a_demander_who_then_drew_cannot_hold_one_card():
     position = '--hand "7S 9C" --top JH --demand 7 --demander 1 --others 1,4 --passed-on 1:JH'
     assert "at least 2 cards" in refusal("advise", *shlex.split(position))
+
+
+def test_one_way_out_is_listed_and_each_turn_is_told_in_words():
+    asked = (
+        '--rules polish-two-decks --set runs=same-suit --hand "5H 9H 10H JK" --top 6H --others 4'
+    )
+    best, *others = advise(asked)["moves"]
+    assert ", then a Joker as " in best["in_words"]
+    assert all(len(turn["move"].split()) < len(best["move"].split()) for turn in others)
+    assert "Draw" in [turn["in_words"] for turn in others]

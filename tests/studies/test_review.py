@@ -303,3 +303,11 @@ def test_the_call_that_repeats_a_review_of_a_dict_names_a_variable():
     result = review(record, worlds=5, seed=1).to_dict()
     assert result["reproduce"].startswith("review(record, ")
     assert json.loads(json.dumps(result))["spec"]["file"] == "record"
+
+
+def test_the_graph_falls_to_zero_as_soon_as_another_player_is_out():
+    record = Replayer(new_line_up(["tidy"], 4, 1)).replay(0).record
+    frames = walkthrough_of(record, record.places.index(4), [], "win").frames
+    first_out = next(f for f in frames if not all(each.cards for each in f.scene.seats))
+    assert first_out is not frames[-1]
+    assert first_out.chance == 0

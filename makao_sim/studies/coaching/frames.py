@@ -94,9 +94,11 @@ def walkthrough_of(
     """Lay out a game with the decisions of one seat."""
     replay, who = retraced(record), names_in(record, seat)
     frames = [*_frames(replay, seat, decisions, goal), _last_frame(replay, seat)]
-    # Once somebody is out, the chance is of a later place, and has no part in a graph of winning.
-    for frame in frames[:-1]:
-        frame.chance = frame.chance if all(each.cards for each in frame.scene.seats) else None
+    # Once somebody is out the winner is known, and a choice's own chance is of a later place.
+    settled = [frame for frame in frames if not all(each.cards for each in frame.scene.seats)]
+    for frame in settled:
+        if frame.verdict or frame is settled[0]:
+            frame.chance, frame.at_best = frames[-1].chance, frames[-1].chance or 0
     most_held = replay.states["table"]["hand_size"].max(axis=0)
     notes = [
         f"{capitalised(who(each))} is a hoarder, and held up to {most_held[each]} cards. "

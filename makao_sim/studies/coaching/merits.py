@@ -206,7 +206,7 @@ def _cards_kept(better: Afterstate, worse: Afterstate) -> Merits:
     if better.hits and (replies := saved(rules.attacks & better.table.opening)):
         words = f"you keep {spelt(replies)} to fight back with, in case the attack returns to you."
         yield Merit("keep", 4.1, words, ("can_lay_next_turn",))
-    too_soon = f"Used now, it still leaves you {len(worse.held)} cards to get rid of."
+    too_soon = f"It is too soon now, with {len(worse.held)} more cards to get rid of."
     is_early = len({card // SUIT_COUNT for card in worse.held}) > 1
     wanted, demands = better.among(rules.demandable), better.among(rules.demand_cards)
     if wanted and is_early and (jack := spelt(saved(rules.demand_cards)[:1])):

@@ -217,7 +217,7 @@ def _default_play(base: str, steps: Sequence[Step], rules: Rules) -> str:
         best = "starts your longest run" if runs else "makes the next player draw most"
         sentences.append(f"Let a Joker stand for the card that {best}.")
         if runs:
-            sentences.append(f"Add one to a run only if {BRIDGED} more cards can follow.")
+            sentences.append(f"Add a Joker to a run only if {BRIDGED} more cards can follow it.")
     return " ".join(sentences)
 
 
