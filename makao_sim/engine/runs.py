@@ -207,7 +207,8 @@ def one_run_lays_all(table: Table, hand: CardSet, starts: CardSet) -> bool:
 def _longest_of_all_orders(table: Table, cards: CardSet, starts: CardSet) -> tuple[int, Card]:
     """Return what `search_runs` would, or a length of 0 if there are too many orders to try.
 
-    In all but large groups that is quicker than pruning. The cards laid are packed into one number.
+    That is quicker than pruning. Those laid are packed into one number, so there must be no more
+    `cards` than _MOST_PACKED.
     """
     best, best_last, depth, laid, untried = 0, -1, 0, 0, starts
     for _ in range(_QUICK_STEPS):

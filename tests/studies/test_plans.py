@@ -318,7 +318,7 @@ def test_where_games_are_slow_the_default_is_fewer_and_the_answer_says_so(monkey
     assert (shrunk.plans[0].fewer_games, asked.plans[0].fewer_games) == (2000, None)
     assert shrunk.plans[0].stages == asked.plans[0].stages
     assert re.search(
-        "rests on 4% of the usual .* off by 1 in 100.* add --games 48000", words_of(shrunk)
+        "rests on 4% of the usual .* off by 2 in 100.* add --games 48000", words_of(shrunk)
     )
     assert "--games" not in shrunk.reproduce + words_of(asked)
     monkeypatch.setattr(pilot, "AFFORDABLE", 0)

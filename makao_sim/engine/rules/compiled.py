@@ -89,9 +89,7 @@ class RuleTables(_SettingNumbers):
     not_just_stopped: CardSet  # the cards after which `stop` may not be the way to end a run
     running: CardSet  # the cards that join a run anywhere, and are followed by the rule of runs
     bridges: CardSet  # the suit cards from which a run can go on to any card
-    in_any_order: (
-        CardSet  # the cards whose running followers, and each kind after those, fit any way
-    )
+    in_any_order: CardSet  # the cards from which the longest run needs no search
     start_cards: CardSet  # the cards that may be turned up at the start
     last_cards: CardSet  # the cards that may be laid as a player's last
     notice_chance: float  #: the chance that each opponent notices a cheat
@@ -293,20 +291,25 @@ def _set_alike(tables: RuleTables) -> None:
 
 
 def _in_any_order(tables: RuleTables) -> CardSet:
-    """Return the cards from which no search is needed, as where a run is of one suit or rank."""
-    follows = {card: int(tables.follows[card]) | 1 << card for card in members(tables.deck)}
+    """Return the cards whose run may go on in any order, as where it is of one suit or rank.
 
-    def is_closed(card: Card, cards: CardSet) -> bool:
+    All their running followers are followed alike, and any others only by a kind of their own.
+    """
+    follows = {card: int(tables.follows[card]) | 1 << card for card in members(tables.deck)}
+    running, go_on = int(tables.running), int(tables.running | tables.bridges)
+
+    def are_followed_like(cards: CardSet, card: Card) -> bool:
         return all(follows[other] == follows[card] for other in members(cards))
 
-    running, fixed = int(tables.running), ~int(tables.running | tables.bridges)
-    kinds = sum(
-        1 << c for c, after in follows.items() if is_closed(c, after) and not after & ~fixed
+    endings = sum(
+        1 << card
+        for card, after in follows.items()
+        if are_followed_like(after, card) and not after & go_on
     )
     return sum(
         1 << card
         for card, after in follows.items()
-        if is_closed(card, after & running) and not after & ~running & ~kinds
+        if are_followed_like(after & running, card) and not after & ~running & ~endings
     )
 
 

@@ -1,5 +1,6 @@
 """This module shows the result of `hold`: a short answer with a plan, and then the details."""
 
+import math
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -84,7 +85,7 @@ def _about_few_games(plan: Plan, result: HoldResult) -> list[str]:
     """Return a warning that the plan rests on fewer games than usual, or an empty list."""
     if plan.fewer_games:
         share, margin = plan.fewer_games / FULL_EFFORT, 100 * plan.win_rate.half_width
-        return [SLOW_GAMES.format(share=f"{share:.0%}", margin=f"{margin:.1g}")]
+        return [SLOW_GAMES.format(share=f"{share:.0%}", margin=math.ceil(margin))]
     is_hurried = plan.games * plan.match_length < FINER * FULL_EFFORT
     return [FEW_GAMES.format(games=UNITS[result.goal].games)] if is_hurried else []
 
