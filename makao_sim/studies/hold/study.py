@@ -78,7 +78,7 @@ class _TableFigures(NamedTuple):
 
 class Hold(StudySpec):
     """Is holding cards back worth it? Says yes or no for your table, and gives you a plan of three
-    steps, with why each one pays. That usually takes 3 to 10 seconds.
+    steps, with why each one pays. That usually takes 2 to 6 seconds.
 
       makao-sim hold --players 3
       makao-sim hold --rules polish --players 4 --out out/ours
