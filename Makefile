@@ -25,6 +25,7 @@ EARLIER := $(foreach rules,bulgarian polish romanian prsi mau-mau hungarian,$(PL
 
 run: $(VENV)/installed
 	$(BIN)/makao-sim run --seed 1 --out out/default --force
+	@echo "To use the makao-sim command, first type: source $(BIN)/activate"
 
 serve: $(VENV)/serving
 	$(BIN)/makao-sim serve

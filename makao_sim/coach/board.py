@@ -15,7 +15,7 @@ from makao_sim.engine.cards import SUIT_WORDS, SUITS, by_rank, one_of
 from makao_sim.engine.listing import MAX_TURN_MOVES
 from makao_sim.engine.moves import NamedMove, parse_move
 from makao_sim.engine.state import DREW, State, Table, under_penalty
-from makao_sim.engine.transitions import open_moves
+from makao_sim.engine.transitions import open_moves, transitions_of
 from makao_sim.report.narration import Names, around, by_name
 from makao_sim.report.scenes import Act, Html, Scene, html, scene_of
 from makao_sim.session.session import Session
@@ -217,12 +217,12 @@ class Board:
 
     @property
     def scene(self) -> Scene:
-        """Describe the table. A card that ends the turn lies on the pile, with no effect yet."""
+        """Describe the table. A card that ends the turn lies on the pile, with what it leaves."""
         scene = scene_of(self.state, self.rules, self.seat, self.who)
         if self.is_whole and (last := self.moves[-1]).kind == "lay":
-            if self.state.table.joker_to_name:
-                scene.tags.insert(0, html(f"Joker as {last.what}"))
-            else:
+            after = transitions_of(self.state, [last], calls=True)[0].after
+            scene.tags = scene_of(after, self.rules, self.seat, self.who).tags
+            if not self.state.table.joker_to_name:
                 scene.seats[0].hand.remove(last.what)
                 scene.pile = [last.what]
         return scene

@@ -74,7 +74,8 @@ from makao_sim.studies.coaching.reasons import (
 
 CLOSE_TURNS_NAMED = 2
 SHARE_FOR_QUICK_MATCHES = 4  # Hand-written bases move several times as fast as the effort counts.
-OTHERS_ARE_WORSE = "Every other turn did clearly worse on the same deals."
+OTHERS_ARE_WORSE = "The other turns that we tried did clearly worse."
+AS_GOOD, AS_ABOVE = "It may be just as good.", "It is worse, for the reason above."
 _CHARTS = {
     "win": ("Chance of winning", "Games won"),
     "not-last": ("Chance of coming last", "Last places"),
@@ -422,10 +423,11 @@ def _objections(result: AdviceResult) -> list[str]:
     for turn in result.moves[1:]:
         advice, *why = (turn.reason or "").split(". ")
         if turn.move in result.too_close:
-            whys.append("It may be just as good.")
+            whys.append(AS_GOOD)
         else:
             whys.append(f"The first is better. {why[0].removesuffix('.')}." if why else advice)
-    return ["", *("The same." if why == above else why for above, why in itertools.pairwise(whys))]
+    pairs = itertools.pairwise(whys)
+    return ["", *(AS_ABOVE if above == why != AS_GOOD else why for above, why in pairs)]
 
 
 def _document(result: AdviceResult) -> Document:

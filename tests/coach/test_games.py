@@ -100,6 +100,12 @@ def test_the_call_is_asked_for_when_it_is_due(client, coach, wish, held):
     assert seat.tap("8S").tap(do=wish).screen["scene"]["seats"][0]["cards"] == held
 
 
+def test_the_penalty_that_is_shown_at_the_call_counts_the_last_card(client, coach):
+    seat = seated_with(coach, client, ["3H 3D 3S KC", "5H 6D 9C"], "7H", rules=find_rules("polish"))
+    assert "Makao!" in seat.tap("3H").tap("3D").tap("3S").note
+    assert seat.screen["scene"]["tags"] == ["9 cards to take"]
+
+
 def test_thinking_again_takes_back_only_the_last_move(client, coach):
     seat = seated_with(coach, client, ["5S 6S 7S 8S", "QH 9D"], "5D").tap(do="tutor-on")
     assert "Think again" in seat.tap("5S").tap("stop").note

@@ -372,3 +372,10 @@ def test_one_way_out_is_listed_and_each_turn_is_told_in_words():
     assert ", then a Joker as " in best["in_words"]
     assert all(len(turn["move"].split()) < len(best["move"].split()) for turn in others)
     assert "Draw" in [turn["in_words"] for turn in others]
+
+
+def test_the_ways_to_spend_a_joker_do_not_crowd_out_the_plain_turns():
+    hand = "JK JK JK 5H 6H 7H 7H 7S 9S 9D QC 2C JD AS"
+    tried = turns(advise(f"--rules polish-two-decks --hand '{hand}' --top 5D --others 4,6,3"))
+    assert {"5H stop", "9D 9S stop", "JD demand:7"} <= {*tried}
+    assert 4 <= sum("JK" in turn for turn in tried) <= 6

@@ -191,6 +191,15 @@ def test_a_joker_is_spelt_out_and_a_shorter_run_says_what_to_keep():
     assert what_to_do(joker, short, rules).startswith("Lay a Joker as 9D, instead of")
 
 
+def test_a_card_that_is_laid_with_another_is_not_said_to_go_alone():
+    rules = find_rules("polish-two-decks")
+    view = seat_view(Game(["3S 7H 7D AH JK", "7C 8C"], "5C", rules=rules)._state)
+    turns = (Afterstate(view, parse_turn(t)) for t in ("JK AC AH suit:S", "JK 7C 7H 7D"))
+    said = " ".join(merit.words for merit in merits_of(*turns))
+    assert "that sheds AH, which would be left on its own" in said
+    assert "alone" not in said
+
+
 def test_two_jokers_in_a_row_read_as_a_sentence():
     view = seat_view(Game(["JK JK 5D 8S", "7C 8C"], "10D")._state)
     both, other = (Afterstate(view, parse_turn(turn)) for turn in ("JK JK", "5D"))

@@ -6,6 +6,7 @@ the turns are played on in the same worlds, so they are compared on common rando
 
 import dataclasses
 import functools
+import itertools
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ import msgspec
 from makao_sim.agents.specs import StrategySpec
 from makao_sim.common.errors import InputError
 from makao_sim.common.files import read_text
+from makao_sim.engine.cards import CardSet
 from makao_sim.engine.determinization import HandModel
 from makao_sim.engine.moves import NAMED_MOVES, NamedMove
 from makao_sim.engine.notes import Notes, blaming, read_notes
@@ -199,18 +201,25 @@ def moves_of(turn: CandidateTurn) -> list[NamedMove]:
     return [NAMED_MOVES[move] for move in turn.moves]
 
 
-def _shortlist(turns: list[CandidateTurn], usual: CandidateTurn | None) -> list[CandidateTurn]:
+def _shortlist(
+    turns: list[CandidateTurn], usual: CandidateTurn | None, stand_ins: CardSet
+) -> list[CandidateTurn]:
     """Choose the turns that are worth rollouts, from all of them in master's order.
 
     They are its favourites, its best way to draw or take and to stop early, any call, and the
-    `usual` turn of whoever plays on.
+    `usual` turn of whoever plays on. A Joker that stands in can be spent in so many ways that those
+    would fill the list, so the turns that spend none get every second place.
     """
     if usual:
         usual = next((turn for turn in turns if turn.outcome == usual.outcome), usual)
         turns = [*dict.fromkeys([*turns, usual])]
     passes = {turn.moves[-1]: turn for turn in reversed(turns) if turn.passes or turn.calls_a_bluff}
     always = {*passes.values(), usual} - {None}
-    others = [turn for turn in turns if turn not in always][: SHORTLIST - len(always)]
+    places = {True: itertools.count(), False: itertools.count()}
+    others = sorted(
+        (turn for turn in turns if turn not in always),
+        key=lambda turn: next(places[any(stand_ins >> move & 1 for move in turn.moves)]),
+    )[: SHORTLIST - len(always)]
     return [turn for turn in turns if turn in always or turn in others]
 
 
@@ -256,7 +265,8 @@ class Appraisal:
     @functools.cached_property
     def turns(self) -> list[CandidateTurn]:
         """List the turns that get rollouts: any that was made, and then the shortlist."""
-        turns, made = _shortlist(self.all_turns, self.usual), self.made
+        stand_ins = int(self.view.table.rules.stand_ins)
+        turns, made = _shortlist(self.all_turns, self.usual, stand_ins), self.made
         return [made, *(turn for turn in turns if turn.outcome != made.outcome)] if made else turns
 
     @property

@@ -277,12 +277,13 @@ def _runs(better: Afterstate, worse: Afterstate) -> Merits:
     singles = [card for card in shed if (card,) in worse.runs and not worse.partners(card)]
     is_shorter = len(better.runs) < len(worse.runs) and not worse.passes
     wilds, other_wilds = (len(each.held) - len(each.tame) for each in (better, worse))
+    lays_a_single = singles == better.laid and len(singles) == 1
     broken = [run for run in runs if {*run} - {*kept}]
     if broken and (is_shorter or better.passes or singles):
         run = max(broken, key=len)
         split, rest = ([c for c in run if (c in kept) == is_laid] for is_laid in (True, False))
         words = f"laying {spelt(split)} now leaves {spelt(rest)} behind, but later "
-        then = f"{spelt(singles)} can only go alone, so shed it first." * (len(singles) == 1)
+        then = f"{spelt(singles)} can only go alone, so shed it first." * lays_a_single
         words += f"{spelt(run)} can go in one turn."
         yield Merit("shape", 6 if is_shorter else 3.2, words, soon, then)
     elif is_shorter and better.held and not better.tame and better.size <= worse.size:
@@ -293,8 +294,11 @@ def _runs(better: Afterstate, worse: Afterstate) -> Merits:
         words += f"{counted(len(better.runs), 'turn')}, where the other way takes {len(worse.runs)}"
         yield Merit("shape", 5.5, f"{words}.", soon)
     elif runs and len(singles) == 1:
-        words = f"{spelt(singles)} can only go alone, so shed it while it fits: {spelt(runs[0])} "
-        yield Merit("shape", 4.5, f"{words}can go together later.", ("can_lay_next_turn", *soon))
+        words = f"that sheds {spelt(singles)}, which would be left on its own"
+        if lays_a_single:
+            words = f"{spelt(singles)} can only go alone, so shed it while it fits"
+        words += f": {spelt(runs[0])} can go together later."
+        yield Merit("shape", 4.5, words, ("can_lay_next_turn", *soon))
     elif runs and better.size > worse.size:
         yield Merit("shape", 2, f"{spelt(runs[0])} {can_wait}", ("can_lay_next_turn", *soon))
     mine, other = ({card % SUIT_COUNT for card in each.tame} for each in (better, worse))

@@ -431,7 +431,8 @@ def card_tips(kinds: Sequence[CardAdvice], plan: Plan, rules: Rules) -> dict[str
         ]
         # The further steps are folded away, and a printed page leaves them out.
         if further := [kind for kind in advised if kind.step > plan.short]:
-            sentences.append(f"{cards_of(further, rules)}, once you know the whole plan.")
+            sentences.append(f"{cards_of(further, rules)}, but only once you know the whole plan.")
+            sentences += ["Until then, lay them like any card."] * (advice == "keep")
         if sentences:
             tips[title] = " ".join(sentences)
     return tips
