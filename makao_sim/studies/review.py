@@ -390,10 +390,10 @@ def _choices_section(result: ReviewResult) -> Section:
     """Make the table and chart of the choices: all of one game's, or the costliest of several."""
     unit, record = UNITS[result.goal], result.record
     worst = sorted(result.decisions, key=lambda each: -each.loss.value)[:MOST_BARS]
+    drawn = decisions = costly = [each for each in worst if each.loss.value > 0]
     if record:
-        drawn, decisions = [each for each in result.decisions if each in worst], result.decisions
-    else:
-        drawn = decisions = [each for each in worst if each.loss.value > 0]
+        decisions = result.decisions
+        drawn = [each for each in decisions if each in costly or len(decisions) <= MOST_BARS]
     losses = cells((each.loss for each in decisions), unit.scale, least=0)
     columns = {
         "Turn": texts(
@@ -429,7 +429,7 @@ def _choices_section(result: ReviewResult) -> Section:
     if has_places:
         lead += " Once someone is out, the best place left is at stake."
     title = "Each choice" if record else "The costliest choices"
-    return Section("choices", title, lead, columns, chart, result.method)
+    return Section("choices", title, lead, columns, chart if drawn else None, result.method)
 
 
 def _document(result: ReviewResult) -> Document:

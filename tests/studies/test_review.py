@@ -311,3 +311,16 @@ def test_the_graph_falls_to_zero_as_soon_as_another_player_is_out():
     first_out = next(f for f in frames if not all(each.cards for each in f.scene.seats))
     assert first_out is not frames[-1]
     assert first_out.chance == 0
+
+
+@pytest.mark.parametrize(("costly", "labels"), [((3, 20), ["Turn 3", "Turn 20"]), ((), None)])
+def test_the_chart_of_a_long_game_has_no_bar_for_a_choice_that_cost_nothing(costly, labels):
+    result = review(replay(["random"], seed=1).to_dict(), worlds=5, seed=1)._result
+    made = {"step": 0, "move": "draw", "best": "draw", "worlds": 1}
+    decisions = [
+        Decision(turn=turn, **made, loss=Estimate(turn / 100 * (turn in costly), -1, 1))
+        for turn in range(1, 21)
+    ]
+    section = document_of(msgspec.structs.replace(result, decisions=decisions)).sections[0]
+    assert len(section.rows) == 20
+    assert (section.chart and section.chart.labels) == labels
