@@ -29,12 +29,12 @@ require(AttributeTemplate, "generic_resolve")
 
 SCRATCH_LENGTH = 128
 _VECTOR_BYTES = 32
-_from_dtype = functools.cache(from_dtype)
+type_of_dtype = functools.cache(from_dtype)
 
 
 def numba_type(layout: type[Record]) -> Any:
     """Return Numba's type for a record."""
-    return _from_dtype(dtype_of(layout))
+    return type_of_dtype(dtype_of(layout))
 
 
 def address_of(function: Any, layouts: tuple[type[Record], ...], returns: Any) -> int:

@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import event
 from numba.core.cpu import CPUTargetOptions
 from numba.core.registry import CPUDispatcher
@@ -14,9 +15,9 @@ from numba.core.registry import CPUDispatcher
 from makao_sim.jit.cache import HelperCache, MachineCodeCache, cache_folder
 from makao_sim.jit.compiler import EntryCompiler, HelperCompiler
 from makao_sim.jit.hooks import require
-from makao_sim.jit.intrinsics import compile_members_as_a_loop
+from makao_sim.jit.intrinsics import compile_members_as_a_loop, type_of_dtype
 
-require(CPUDispatcher, "_cache", "_numba_type_", "get_call_template")
+require(CPUDispatcher, "_cache", "_numba_type_", "get_call_template", "typeof_pyval")
 require(CPUTargetOptions, "_nrt")
 require(event.Listener, "on_start", "on_end")
 
@@ -68,6 +69,12 @@ class Kernel(_Dispatcher):
         """Return the type that compiled callers see, which leads them to the helper form."""
         self._helper = _Helper(self.py_func, **self._options)  # The type does not keep it alive.
         return numba.types.Dispatcher(self._helper)
+
+    def typeof_pyval(self, value: Any) -> Any:
+        """Return an argument's type. Numba would build a record's anew for each kernel, slowly."""
+        if isinstance(value, np.record):
+            return type_of_dtype(value.dtype)
+        return super().typeof_pyval(value)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle the kernel by name, for a user's strategy that calls it in another process."""

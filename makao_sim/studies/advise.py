@@ -353,9 +353,9 @@ def _afterstates(result: AdviceResult, spec: Advise) -> dict[str, Afterstate]:
     return {t.move: Afterstate(spec.view, parse_turn(t.move), t.outlook) for t in result.moves}
 
 
-def _reasons(result: AdviceResult, spec: Advise) -> list[str]:
+def _reasons(result: AdviceResult, spec: Advise, turns: dict[str, Afterstate]) -> list[str]:
     """Set the best turn against the runner-up, and each of the others against the best."""
-    best, *others = _afterstates(result, spec).values()
+    best, *others = turns.values()
     reasons = [
         " ".join(reason(best, turn, spec.rules, result.worlds, rated.move not in result.too_close))
         for turn, rated in zip(others, result.moves[1:], strict=True)
@@ -379,7 +379,7 @@ def _explain(result: AdviceResult, spec: Advise) -> AdviceResult:
     turns, table = _afterstates(result, spec), spec.view.table
     moves = [
         replace(rated, in_words=as_advice(turns[rated.move], spec.rules), reason=why)
-        for rated, why in zip(result.moves, _reasons(result, spec), strict=True)
+        for rated, why in zip(result.moves, _reasons(result, spec, turns), strict=True)
     ]
     position = describe_position(spec.view, who=_names(spec))
     if result.goal == "match":

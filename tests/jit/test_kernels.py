@@ -187,3 +187,11 @@ def test_the_checked_build_checks_and_is_portable(index):
     with pytest.raises(IndexError):
         compiled(lambda pair, index: pair.items[index])(new_record(Pair), index)
     assert not bits._has_a_fast_deposit(numba.core.registry.cpu_target.target_context)
+
+
+def test_a_records_type_is_numbas_own_and_is_built_once(monkeypatch):
+    pair, first = new_record(Pair), compiled(lambda pair: pair.items[0])
+    expected = numba.typeof(pair)
+    assert first.typeof_pyval(pair) == expected
+    monkeypatch.delattr("numba.np.numpy_support.from_struct_dtype")
+    assert compiled(lambda pair: pair.items[1]).typeof_pyval(pair) == expected
