@@ -104,7 +104,8 @@ def _usual_waits(table: Table, level: Level, beside_a_plan: bool = False) -> dic
 
 def waits() -> Iterator[Row]:
     """Time moves and hints at each level, in a default duel and at the slowest tables."""
-    suspects = slowest(1, lambda each: each.advice, lambda each: each.game, lambda each: each.move)
+    # The screening's order is rough, and its first table is often not the coach's slowest.
+    suspects = slowest(5, lambda each: each.advice, lambda each: each.game, lambda each: each.move)
     for level in OPPONENTS:
         found = {str(table): _usual_waits(table, level) for table in (DEFAULT_DUEL, *suspects)}
         for kind, limit in LIMITS.items():
