@@ -71,7 +71,8 @@ class Kernel(_Dispatcher):
         return numba.types.Dispatcher(self._helper)
 
     def typeof_pyval(self, value: Any) -> Any:
-        """Return an argument's type. Numba would build a record's anew for each kernel, slowly."""
+        """Return Numba's type for an argument."""
+        # Numba would build a record's type anew for each kernel, which is slow for large records.
         if isinstance(value, np.record):
             return type_of_dtype(value.dtype)
         return super().typeof_pyval(value)

@@ -390,10 +390,10 @@ def _choices_section(result: ReviewResult) -> Section:
     """Make the table and chart of the choices: all of one game's, or the costliest of several."""
     unit, record = UNITS[result.goal], result.record
     worst = sorted(result.decisions, key=lambda each: -each.loss.value)[:MOST_BARS]
-    drawn = decisions = costly = [each for each in worst if each.loss.value > 0]
-    if record:
-        decisions = result.decisions
-        drawn = [each for each in decisions if each in costly or len(decisions) <= MOST_BARS]
+    costly = [each for each in worst if each.loss.value > 0]
+    decisions = result.decisions if record else costly
+    all_fit = len(decisions) <= MOST_BARS
+    drawn = decisions if all_fit else [each for each in decisions if each in costly]
     losses = cells((each.loss for each in decisions), unit.scale, least=0)
     columns = {
         "Turn": texts(
